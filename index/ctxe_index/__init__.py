@@ -1,0 +1,1 @@
+"""Knows files and code. Knows no protocol, and writes no text for a model."""

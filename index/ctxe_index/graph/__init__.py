@@ -1,0 +1,1 @@
+"""Resolved imports as a graph."""

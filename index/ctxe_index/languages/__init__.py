@@ -1,0 +1,53 @@
+"""The table of languages. A language's module is imported only when one of its files is met."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple, Protocol, cast
+
+from ctxe_index.languages.facts import Facts, Import
+from ctxe_index.languages.links import Link, Tree
+
+
+class LanguageModule(Protocol):
+    """What indexing needs of a language. Navigation's needs are in `ctxe_index.navigation`."""
+
+    def extract(self, source: bytes, extension: str) -> Facts:
+        """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""
+
+    def link(self, tree: Tree, path: str, statement: Import) -> Sequence[Link]:
+        """One link for each file that the statement reaches, or one that says why it reaches none."""
+
+
+class Language(NamedTuple):
+    name: str
+    module: str
+    extensions: str
+    needs_imports: bool = False
+    """Whether a file can use another only by importing it."""
+
+    def load(self) -> LanguageModule:
+        return _load(self.module)
+
+
+LANGUAGES = (
+    Language("python", "python", ".py .pyi .pyw", needs_imports=True),
+    Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True),
+    Language("javascript", "typescript", ".js .jsx .mjs .cjs", needs_imports=True),
+)
+
+BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}
+
+
+def extension_of(path: str) -> str:
+    dot = path.rfind(".")
+    return path[dot:] if dot > path.rfind("/") + 1 else ""
+
+
+def language_of(path: str) -> Language | None:
+    return BY_EXTENSION.get(extension_of(path))
+
+
+@cache
+def _load(module: str) -> LanguageModule:
+    return cast(LanguageModule, import_module(f"{__name__}.{module}"))

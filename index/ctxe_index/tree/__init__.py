@@ -1,0 +1,1 @@
+"""Which files exist, and what changed."""

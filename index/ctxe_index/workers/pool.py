@@ -1,0 +1,162 @@
+"""Hands jobs to worker processes, and outlives their deaths."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any, TypeVar, cast
+
+from ctxe_index.errors import Cancellation
+
+T = TypeVar("T")
+Job = tuple[Any, ...]
+
+MAX_PROCESSES = 8
+MAX_BATCH = 24
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A job that raised, ran out of time or memory, or killed its worker."""
+
+    reason: str
+    timed_out: bool = False
+
+
+class _Worker:
+    def __init__(self, memory_limit: int) -> None:
+        # -P and a folder of our own: no module of the user's tree can stand in for one that we import.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "ctxe_index.workers.child", str(memory_limit)],
+            cwd=os.path.dirname(os.path.dirname(os.path.dirname(__file__))),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self._jobs = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def run(self, function: Callable[..., T], jobs: Sequence[Job], seconds: float) -> Iterator[T | Failure]:
+        """Yield a result for each job in turn; end early after the job that the process died on."""
+        started = time.monotonic()
+        try:
+            pickle.dump((function, jobs, seconds), self._jobs)
+            self._jobs.flush()
+            for _ in jobs:
+                value, error = pickle.load(self._replies)
+                yield value if error is None else Failure(error)
+                started = time.monotonic()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.kill()
+            late = time.monotonic() - started >= seconds * 0.9
+            yield Failure(f"took over {seconds:g} s" if late else "crashed its worker", timed_out=late)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        self._replies.close()
+        with suppress(OSError):
+            self._jobs.close()
+
+
+class WorkerPool:
+    """Starts processes on first need. Calls from several threads never wait for each other.
+
+    A job's function must be importable by name; its arguments and result are pickled.
+    """
+
+    def __init__(self, memory_limit: int = 2 << 30) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._size = min(cores or 1, MAX_PROCESSES)
+        self._memory_limit = memory_limit
+        self._idle: list[_Worker] = []
+        self._lock = threading.Lock()
+
+    def call(self, function: Callable[..., T], job: Job, cancellation: Cancellation, seconds: float) -> T | Failure:
+        [(_, result)] = self.map(function, [job], cancellation, seconds)
+        return result
+
+    def map(
+        self, function: Callable[..., T], jobs: Sequence[Job], cancellation: Cancellation, seconds: float
+    ) -> Iterator[tuple[int, T | Failure]]:
+        """Yield each job's position and result as it ends. Cancelling, or leaving the loop, kills the work."""
+        waiting = deque(range(len(jobs)))
+        results: queue.SimpleQueue[tuple[int, T | Failure] | Exception] = queue.SimpleQueue()
+        busy: set[_Worker] = set()
+        abandoned = threading.Event()
+
+        def take_batch() -> list[int]:
+            with self._lock:
+                size = min(len(waiting) // (4 * self._size) + 1, MAX_BATCH, len(waiting))
+                return [waiting.popleft() for _ in range(size)]
+
+        def feed() -> None:
+            try:
+                while not abandoned.is_set() and (batch := take_batch()):
+                    worker = self._lease()
+                    busy.add(worker)
+                    done = list(worker.run(function, [jobs[position] for position in batch], seconds))
+                    busy.discard(worker)
+                    self._release(worker)
+                    waiting.extend(batch[len(done) :])
+                    for result in zip(batch, done, strict=False):
+                        results.put(result)
+            except Exception as error:
+                results.put(error)
+
+        for _ in range(min(self._size, len(jobs))):
+            threading.Thread(target=feed, daemon=True).start()
+        try:
+            for _ in jobs:
+                yield _next_result(results, cancellation)
+        finally:
+            abandoned.set()
+            for worker in list(busy):
+                worker.kill()
+
+    def close(self) -> None:
+        """End the idle processes. The pool can still be used."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            worker.close()
+
+    def _lease(self) -> _Worker:
+        with self._lock:
+            while self._idle:
+                if (worker := self._idle.pop()).alive:
+                    return worker
+                worker.close()
+        return _Worker(self._memory_limit)
+
+    def _release(self, worker: _Worker) -> None:
+        with self._lock:
+            if worker.alive and len(self._idle) < self._size:
+                self._idle.append(worker)
+                return
+        worker.close()
+
+
+def _next_result(results: queue.SimpleQueue[T | Exception], cancellation: Cancellation) -> T:
+    while True:
+        cancellation.check()
+        with suppress(queue.Empty):
+            result = results.get(timeout=POLL_SECONDS)
+            if isinstance(result, Exception):
+                raise result
+            return result
