@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
 
 import attrs
+
+from ctxe_server.checking import Spec
 
 if TYPE_CHECKING:
     from ctxe_server.tools.call import Call
@@ -31,14 +33,6 @@ class Tool(Generic[A, R]):
     run: Callable[[A, Call], R]
     recorded: bool = True
     """Whether the savings ledger counts its calls."""
-
-
-class Spec(NamedTuple):
-    help: str
-    positional: bool
-    everyday: bool
-    minimum: float | None
-    maximum: float | None
 
 
 def argument(

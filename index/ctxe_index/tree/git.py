@@ -1,0 +1,82 @@
+"""The little that is asked of git: where a repository is, and which files it tracks."""
+
+import os
+from typing import NamedTuple
+
+from ctxe_index.source import open_regular
+
+LIST_SECONDS = 30
+MAX_POINTER_BYTES = 4096
+
+
+class Repository(NamedTuple):
+    """Absolute paths."""
+
+    top: str
+    git_folder: str
+    common_folder: str
+    """Shared by all the worktrees of one repository."""
+
+    @property
+    def index_file(self) -> str:
+        return os.path.join(self.git_folder, "index")
+
+    @property
+    def exclude_file(self) -> str:
+        return os.path.join(self.common_folder, "info", "exclude")
+
+
+class GitError(Exception):
+    pass
+
+
+def enclosing_repository(folder: str) -> str | None:
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+    return folder
+
+
+def repository_at(top: str) -> Repository:
+    marker = os.path.join(top, ".git")
+    pointer = _pointer(marker).removeprefix("gitdir:").strip()
+    git_folder = os.path.normpath(os.path.join(top, pointer)) if pointer else marker
+    common_folder = os.path.normpath(os.path.join(git_folder, _pointer(os.path.join(git_folder, "commondir"))))
+    return Repository(top, git_folder, common_folder)
+
+
+def tracked_files(folder: str) -> bytes:
+    """The paths below a folder that git tracks, relative to it, each ended by a NUL."""
+    import subprocess
+
+    # Without the first option, git runs the command that the repository's own config names.
+    command = [_git_program(), "-c", "core.fsmonitor=false", "--no-optional-locks", "ls-files", "-z", "--cached"]
+    # A hook or an editor may have pointed git at another repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=LIST_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git could not be run ({error})") from None
+    if done.returncode:
+        raise GitError("git failed: " + done.stderr.decode(errors="replace").strip().partition("\n")[0])
+    return done.stdout
+
+
+def _git_program() -> str:
+    # A relative entry in PATH, and Windows by default, would find a program in the repository.
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise GitError("git is not installed")
+
+
+def _pointer(file: str) -> str:
+    try:
+        with open_regular(file) as stream:
+            return os.fsdecode(stream.read(MAX_POINTER_BYTES)).partition("\0")[0].strip()
+    except OSError:
+        return ""

@@ -1,0 +1,5 @@
+import sys
+
+from ctxe_server.cli import main
+
+sys.exit(main())

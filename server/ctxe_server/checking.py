@@ -1,0 +1,175 @@
+"""Checks JSON from outside against an attrs class, once, at the edge."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import attrs
+import cattrs
+
+from ctxe_index.errors import InputError
+
+T = TypeVar("T")
+
+MAX_INTEGER = 2**53
+STRINGS = tuple[str, ...]
+EXPECTED = {str: "a string", int: "an integer", float: "a number", bool: "true or false", STRINGS: "a list of strings"}
+
+
+class Spec(NamedTuple):
+    """What a field's metadata holds."""
+
+    help: str
+    positional: bool = False
+    everyday: bool = False
+    minimum: float | None = None
+    maximum: float | None = None
+
+
+class Field(NamedTuple):
+    name: str
+    wire_name: str
+    type: Any
+    """Without its `| None`."""
+    default: Any
+    spec: Spec
+
+    @property
+    def required(self) -> bool:
+        return self.default is attrs.NOTHING
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def expected(self) -> str:
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        limits = (("at least", self.spec.minimum), ("at most", self.spec.maximum))
+        bounds = " and ".join(f"{word} {bound}" for word, bound in limits if bound is not None)
+        return EXPECTED[self.type] + (f" of {bounds}" if bounds else "")
+
+
+@cache
+def fields_of(cls: type) -> tuple[Field, ...]:
+    hints = get_type_hints(cls)
+    return tuple(
+        Field(field.name, _camel(field.name), _without_none(hints[field.name]), field.default, field.metadata[Spec])
+        for field in attrs.fields(cls)
+    )
+
+
+def structure(cls: type[T], given: object) -> T:
+    """Build `cls` from a JSON object. A null stands for an absent value."""
+    if not isinstance(given, Mapping | NoneType):
+        raise InputError(f"the arguments must be one object, not {_quoted(given)}")
+    values = {}
+    for key, value in (given or {}).items():
+        field = field_named(cls, key, "argument")
+        if value is not None:
+            values[field.name] = check(field, value)
+    for field in fields_of(cls):
+        if field.required and field.name not in values:
+            raise InputError(f"{field.wire_name} is required: {field.spec.help}")
+    return cls(**values)
+
+
+def unstructure(instance: object) -> dict[str, Any]:
+    """Every field by its wire name, defaults filled in."""
+    cls: type = type(instance)
+    return {field.wire_name: getattr(instance, field.name) for field in fields_of(cls)}
+
+
+def field_named(cls: type, wire_name: str, noun: str) -> Field:
+    for field in fields_of(cls):
+        if field.wire_name == wire_name:
+            return field
+    known = [field.wire_name for field in fields_of(cls)]
+    cure = suggestion(wire_name, known) or f"; use {', '.join(known)}"
+    raise InputError(f"unknown {noun} {_quoted(wire_name)}{cure}")
+
+
+def check(field: Field, value: object) -> Any:
+    try:
+        checked = _converter().structure(value, field.type)
+        low, high = field.spec.minimum, field.spec.maximum
+        if (low is not None and checked < low) or (high is not None and checked > high):
+            raise ValueError(value)
+    except (ValueError, TypeError, OverflowError, cattrs.CattrsError):
+        raise InputError(f"{field.wire_name} must be {field.expected}, not {_quoted(value)}") from None
+    return checked
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A clause that names the nearest known words, or ""."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word[:200], list(known), n=3)
+    return f"; did you mean {', '.join(nearest)}?" if nearest else ""
+
+
+@cache
+def _converter() -> cattrs.BaseConverter:
+    converter = cattrs.BaseConverter(detailed_validation=False)
+    converter.register_structure_hook(str, _string)
+    converter.register_structure_hook(int, _integer)
+    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook(bool, _boolean)
+    converter.register_structure_hook_func(lambda type_: type_ == STRINGS, _strings)
+    return converter
+
+
+def _string(value: object, _: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    value.encode()  # A lone surrogate raises a ValueError here, instead of deep inside a query.
+    return value
+
+
+def _number(value: object, _: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float | str) or not math.isfinite(float(value)):
+        raise TypeError(value)
+    return float(value)
+
+
+def _integer(value: object, _: object) -> int:
+    number = _number(value, float)
+    if not number.is_integer() or abs(number) > MAX_INTEGER:
+        raise ValueError(value)
+    return int(number)
+
+
+def _boolean(value: object, _: object) -> bool:
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if not isinstance(value, bool):
+        raise TypeError(value)
+    return value
+
+
+def _strings(value: object, _: object) -> tuple[str, ...]:
+    return tuple(_string(item, str) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
+def _camel(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+def _without_none(hint: Any) -> Any:
+    if get_origin(hint) in (Union, UnionType):
+        [hint] = [member for member in get_args(hint) if member is not NoneType]
+    return hint
+
+
+def _quoted(value: object) -> str:
+    text = json.dumps(value, default=str)
+    return text if len(text) <= 60 else text[:57] + "..."

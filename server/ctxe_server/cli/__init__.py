@@ -1,0 +1,50 @@
+"""The command `ctxe`. Each subcommand is imported only when it is run."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ctxe_server import __version__
+from ctxe_server.tools import COMMANDS, load_tool
+
+TOOL_OF = {command: tool for tool, command in COMMANDS.items()}
+OTHER_COMMANDS = {
+    "lsp": "Run the language server on standard input and output.",
+    "mcp": "Run the MCP server on standard input and output.",
+    "setup": "Print the configuration for an agent or editor.",
+}
+# These have a module here with its own `main`; the other tools need only their definition.
+OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings"}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, *rest = (sys.argv[1:] if argv is None else argv) or [""]
+    if command in ("-V", "--version"):
+        print(f"ctxe {__version__}")
+        return 0
+    if command in ("-h", "--help", "help", ""):
+        print(_usage(), file=sys.stdout if command else sys.stderr)
+        return 0 if command else 2
+    from ctxe_server.cli.terminal import guarded
+
+    return guarded(command, lambda: _run(command, rest))
+
+
+def _run(command: str, argv: list[str]) -> int:
+    if command in OWN_MODULE:
+        status: int = import_module(f"{__name__}.{command}").main(argv)
+        return status
+    if command in TOOL_OF:
+        from ctxe_server.cli.tool_command import ToolCommand
+
+        return ToolCommand(TOOL_OF[command]).main(argv)
+    from ctxe_index.errors import InputError
+    from ctxe_server.checking import suggestion
+
+    raise InputError(f"no such command{suggestion(command, [*TOOL_OF, *OTHER_COMMANDS]) or '; see ctxe --help'}")
+
+
+def _usage() -> str:
+    summaries = {command: load_tool(tool).summary for command, tool in TOOL_OF.items()} | OTHER_COMMANDS
+    rows = [f"  {command:8} {summary.partition('. ')[0].rstrip('.')}" for command, summary in summaries.items()]
+    return "\n".join(["usage: ctxe COMMAND [ARGUMENTS]", "", *rows, "", "`ctxe COMMAND --help` lists its arguments."])

@@ -1,0 +1,35 @@
+"""Paths as callers spell them."""
+
+import os
+from pathlib import Path
+
+from ctxe_index.errors import InputError
+
+MAX_PATH_LENGTH = 4096
+
+
+def parse_path(text: str, argument: str) -> Path:
+    """A relative or absolute path with either slash, or a `file:` URI. Nothing is resolved."""
+    if text.startswith("file:"):
+        from pygls.uris import to_fs_path
+
+        try:
+            text = to_fs_path(text) or text
+        except ValueError as error:
+            raise InputError(f"{argument} is not a file URI: {error}") from None
+    if "\0" in text or len(text) > MAX_PATH_LENGTH:
+        raise InputError(f"{argument} is not a path: it holds a NUL, or is over {MAX_PATH_LENGTH} characters")
+    return Path(text.replace("\\", "/"))
+
+
+def real(path: Path) -> Path:
+    """With symlinks resolved. Unlike `Path.resolve`, a loop raises nothing."""
+    return Path(os.path.realpath(path))
+
+
+def relative_to(path: Path, root: Path) -> str | None:
+    """The path as the index spells it, or None where it lies outside the root. A last symlink is kept."""
+    for candidate in (real(path.parent) / path.name, real(path)):
+        if candidate.name != ".." and candidate.is_relative_to(root):
+            return candidate.relative_to(root).as_posix() if candidate != root else ""
+    return None

@@ -1,0 +1,32 @@
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Tools
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Where the product writes during one test."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CTXE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path.resolve() / "project"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def tools(root):
+    with closing(Tools(root)) as tools:
+        yield tools

@@ -1,0 +1,72 @@
+"""What tests of the index and the tools share."""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+from textwrap import dedent
+
+from ctxe_index.buffers import Buffers
+from ctxe_index.errors import Cancellation
+from ctxe_index.options import IndexOptions
+from ctxe_index.workers.pool import WorkerPool
+from ctxe_server.settings import client_layer
+from ctxe_server.tools.runner import run_tool
+from ctxe_server.workspace import Workspace
+
+CTXE = [sys.executable, "-P", "-m", "ctxe_server"]
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+# One pool for the whole run: starting workers for each test would take most of the time.
+WORKERS = WorkerPool()
+
+
+def write_tree(root, files):
+    """Write {path: text or bytes}. Text is dedented, and loses a first newline."""
+    for path, content in files.items():
+        file = root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else dedent(content).removeprefix("\n").encode())
+    return root
+
+
+def open_index(root, cache, *, watch=False, buffers=None, **options):
+    from ctxe_index.index import Index
+
+    return closing(Index(str(root), IndexOptions(str(cache), **options), WORKERS, buffers or Buffers(), watch=watch))
+
+
+@contextmanager
+def indexed(root, **options):
+    """A view of a fresh index of the folder."""
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        open_index(root, cache, **options) as index,
+        index.view(Cancellation()) as view,
+    ):
+        yield view
+
+
+class Tools:
+    """The tools on a server's workspace, in this process: `tools("project_files", limit=3)`."""
+
+    def __init__(self, *folders, shell=False, **settings):
+        self.workspace = Workspace(folders, client_layer(settings), shell=shell)
+        self.workspace.workers = WORKERS
+
+    def __call__(self, tool, /, **arguments):
+        return run_tool(self.workspace, tool, arguments)
+
+    def close(self):
+        self.workspace.workers = WorkerPool()
+        self.workspace.close()
+
+
+def ctxe(*words, cwd, **options):
+    """Run the real command."""
+    return subprocess.run([*CTXE, *map(str, words)], cwd=cwd, capture_output=True, encoding="utf-8", **options)
+
+
+def git(root, *words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True, text=True).stdout
