@@ -1,0 +1,1 @@
+"""Definitions, references and hierarchies, for any language. Start at `navigator.Navigator`."""
