@@ -2,19 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.languages.facts import Kind, Symbol
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 MAX_SIGNATURE = 400
+MAX_VALUE = 48
+"""How many bytes of a variable's value its signature shows."""
+
+
+class Owner(NamedTuple):
+    """What encloses a declaration."""
+
+    container: str = ""
+    depth: int = 0
+    kind: Kind | None = None
+
+
+TOP = Owner()
+
+
+class Collector:
+    """Gathers a file's symbols, in any order."""
+
+    def __init__(self) -> None:
+        self._symbols: list[Symbol] = []
+
+    def add(
+        self, owner: Owner, name: str, kind: Kind, point: tuple[int, int], first: int, last: int, signature: str
+    ) -> Owner:
+        """Take the name's point and the first and last row as tree-sitter counts them. Returns the members' owner."""
+        container, depth, _ = owner
+        row, column = point
+        self._symbols.append(Symbol(name, kind, container, depth, first + 1, row + 1, column, last + 1, signature))
+        return Owner(f"{container}.{name}" if container else name, depth + 1, kind)
+
+    def in_order(self) -> list[Symbol]:
+        return sorted(self._symbols, key=attrgetter("line", "column"))
 
 
 def parse(source: bytes, grammar: str, entry: str = "language") -> Node:
     """The root of the tree, by the wheel `tree_sitter_<grammar>` and its function `entry`."""
     return _parser(grammar, entry).parse(source).root_node
+
+
+def parse_part(source: bytes, start: int, end: int, row: int, grammar: str, entry: str = "language") -> Node:
+    """Parse whole lines as if they were alone, with the file's positions. `row` is that of `start`."""
+    from tree_sitter import Parser, Range
+
+    end_point = (row + source.count(b"\n", start, end), end - source.rfind(b"\n", 0, end) - 1)
+    part = Range((row, 0), end_point, start, end)
+    return Parser(_parser(grammar, entry).language, included_ranges=[part]).parse(source).root_node
 
 
 def text_of(node: Node) -> str:
@@ -25,6 +70,39 @@ def one_line(source: bytes, start: int, end: int) -> str:
     """A stretch of source as a signature: white space folded, and cut where it is very long."""
     text = " ".join(source[start : min(end, start + 4 * MAX_SIGNATURE)].decode(errors="ignore").split())
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"
+
+
+def tidy(signature: str) -> str:
+    """Drop the spaces and trailing commas that folding one parameter a line leaves inside brackets."""
+    return signature.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+
+
+def short_head(source: bytes, start: int, value: int, end: int) -> str:
+    """A variable's signature: all that stands before its value, and the start of the value's first line."""
+    stop = min(end, value + MAX_VALUE)
+    line_end = source.find(b"\n", value, stop)
+    if line_end >= 0:
+        stop = line_end
+    return one_line(source, start, stop) + ("…" if stop < end else "")
+
+
+def last_row(node: Node) -> int:
+    """Some grammars end a node after its line break, which is not on a line of its own."""
+    row, column = node.end_point
+    return row if column or row == node.start_point[0] else row - 1
+
+
+def doc_start(node: Node, leading: Container[str] = ("comment",)) -> int:
+    """The first row of the comments or attributes (the types in `leading`) that stand directly above a node."""
+    row = node.start_point[0]
+    above = node.prev_sibling
+    while above is not None and above.type in leading and last_row(above) >= row - 1:
+        first = above.start_point[0]
+        above = above.prev_sibling
+        if above is not None and above.type not in leading and last_row(above) == first:
+            break  # It trails the code before it.
+        row = first
+    return row
 
 
 @cache

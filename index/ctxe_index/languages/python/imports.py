@@ -1,0 +1,182 @@
+"""Where a Python import leads."""
+
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ctxe_index.languages.facts import Import
+from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
+from ctxe_index.languages.python.layout import (
+    SCRIPT,
+    SearchPath,
+    child,
+    is_package,
+    offered_modules,
+    script_folders,
+    search_path,
+)
+from ctxe_index.languages.python.projects import project_in
+
+# The interpreter has these before it searches any folder, so no file can shadow them.
+_PRELOADED = frozenset(
+    {"abc", "builtins", "codecs", "encodings", "errno", "gc", "io", "itertools", "os", "site", "stat", "sys", "time"}
+)
+
+
+class Module(NamedTuple):
+    file: str | None
+    """None for a namespace package."""
+    folders: tuple[str, ...] = ()
+    """Where its submodules lie. Empty unless it is a package."""
+
+
+def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
+    found = _find(tree, path, statement.specifier)
+    if not isinstance(found, Module):
+        return found
+    if not found.folders and found.file:
+        return (Link("resolved", found.file),)
+    names = [name for name in statement.names if name != "*"]
+    modules = [find_submodule(tree, found, name, stubs=path.endswith(".pyi")) or found for name in names] or [found]
+    if files := dict.fromkeys(module.file for module in modules if module.file):
+        return resolved(*files)
+    # A namespace package has no file, and may have more portions elsewhere.
+    is_missing = bool(names) and found in modules and statement.specifier.startswith(".")
+    return UNRESOLVED if is_missing else EXTERNAL
+
+
+def find_module(tree: Tree, path: str, specifier: str) -> Module | None:
+    """The project's module that a dotted name, absolute or with leading dots, means in the file `path`."""
+    found = _find(tree, path, specifier)
+    return found if isinstance(found, Module) else None
+
+
+def find_submodule(tree: Tree, package: Module, name: str, *, stubs: bool = False) -> Module | None:
+    """`stubs` prefers a `.pyi` file to the source beside it."""
+    return tree.cached(_module_in, package.folders, name, stubs) if package.folders else None
+
+
+def _find(tree: Tree, path: str, specifier: str) -> Module | Sequence[Link]:
+    folder, stubs = folder_of(path), path.endswith(".pyi")
+    if specifier.startswith("."):
+        return tree.cached(_relative, folder, specifier, stubs)
+    search = tree.cached(search_path, folder)
+    top = specifier.partition(".")[0]
+    if top in sys.stdlib_module_names:
+        if top in _PRELOADED or folder != search.roots[0]:
+            return EXTERNAL
+        return _beside_script(tree, path, specifier, search) or EXTERNAL
+    found = tree.cached(_absolute, search, specifier, stubs)
+    if not isinstance(found, Module):
+        return _beside_script(tree, path, specifier, search) or found
+    # `import redis` in a file redis.py means the library.
+    return EXTERNAL if found.file == path and not found.folders and top == specifier else found
+
+
+def _relative(tree: Tree, folder: str, specifier: str, stubs: bool) -> Module | Sequence[Link]:
+    dotted = specifier.lstrip(".")
+    base = join(folder, "../" * (len(specifier) - len(dotted) - 1))
+    if base is None:
+        return OUTSIDE
+    if not dotted:
+        return _package(tree, base, stubs)
+    module = Module(None, (base,))
+    for name in dotted.split("."):
+        if not module.folders:
+            break  # A plain module can only make up its submodules as it runs.
+        if (inner := find_submodule(tree, module, name, stubs=stubs)) is None:
+            return UNRESOLVED
+        module = inner
+    return module
+
+
+def _absolute(tree: Tree, search: SearchPath, specifier: str, stubs: bool) -> Module | Sequence[Link]:
+    names = specifier.split(".")
+    projects = [tree.cached(project_in, folder) for folder in search.projects]
+    is_required = any(names[0].lower() in project.requirements for project in projects)
+    roots = [root for root in search.roots if not (is_required and root in search.guessed)]
+
+    renamed = [item for project in projects for item in project.packages.items()]
+    if is_package(tree, ""):
+        renamed.append((tree.root_name(), ""))
+    for package, folder in renamed:
+        if f"{specifier}.".startswith(f"{package}."):
+            rest = names[package.count(".") + 1 :]
+            if module := _descend(tree, _package(tree, folder, stubs), rest, stubs):
+                return module
+
+    found = [module for root in roots if (module := _under(tree, root, names, stubs))]
+    if with_file := next((module for module in found if module.file), None):
+        return with_file
+    found += _in_other_projects(tree, names, is_required, stubs)
+    if len(names) > 1 and not is_required:
+        found += [module for gap in search.gaps if (module := _under(tree, gap, names, stubs))]
+    if found:
+        namespace = Module(None, tuple(dict.fromkeys(folder for module in found for folder in module.folders)))
+        return next((module for module in found if module.file), namespace)
+    tops = [_under(tree, root, names[:1], stubs) for root in roots]
+    return UNRESOLVED if any(top and top.file and top.folders for top in tops) else EXTERNAL
+
+
+def _in_other_projects(tree: Tree, names: list[str], is_required: bool, stubs: bool) -> list[Module]:
+    """Modules that another project of the tree would install. A name that several could give means none."""
+    offers = tree.cached(offered_modules).get(names[0], [])
+    namesakes = [(root, project) for root, project in offers if project.name == names[0].lower()]
+    if is_required:
+        offers = [(root, project) for root, project in offers if project.name.startswith(names[0].lower())]
+    for candidates in (namesakes, offers):
+        found = [module for root, _ in candidates if (module := _under(tree, root, names, stubs))]
+        if found and sum(module.file is not None for module in found) <= 1:
+            return found
+    return []
+
+
+def _beside_script(tree: Tree, path: str, specifier: str, search: SearchPath) -> Module | None:
+    """The folder of the file that is run comes first on the path, even before the standard library."""
+    folder, _, name = path.rpartition("/")
+    names = specifier.split(".")
+    if not tree.is_file(child(folder, f"{names[0]}.py")) and not tree.is_folder(child(folder, names[0])):
+        return None
+    if folder == search.roots[0]:
+        runs = not is_package(tree, folder) and (folder in search.projects or folder in tree.cached(script_folders))
+    elif folder in search.gaps and (name.startswith("test_") or name == "conftest.py"):
+        runs = True
+    else:
+        runs = name != "__main__.py" and path in tree.providers(SCRIPT)
+    module = _under(tree, folder, names, False) if runs else None
+    return module if module and module.file not in (None, path) else None
+
+
+def _under(tree: Tree, root: str, names: list[str], stubs: bool) -> Module | None:
+    return _descend(tree, Module(None, (root,)), names, stubs)
+
+
+def _descend(tree: Tree, module: Module, names: list[str], stubs: bool) -> Module | None:
+    for name in names:
+        if (inner := find_submodule(tree, module, name, stubs=stubs)) is None:
+            return None
+        module = inner
+    return module
+
+
+def _module_in(tree: Tree, folders: tuple[str, ...], name: str, stubs: bool) -> Module | None:
+    """Python's own order: a package, then a module, then the portions of a namespace package."""
+    portions = []
+    for folder in folders:
+        path = child(folder, name)
+        if tree.is_folder(path):
+            if (package := _package(tree, path, stubs)).file:
+                return package
+            portions.append(path)
+        if file := _source(tree, path, stubs):
+            return Module(file)
+    return Module(None, tuple(portions)) if portions else None
+
+
+def _package(tree: Tree, folder: str, stubs: bool) -> Module:
+    return Module(_source(tree, child(folder, "__init__"), stubs), (folder,))
+
+
+def _source(tree: Tree, stem: str, stubs: bool) -> str | None:
+    extensions = (".pyi", ".py", ".pyx") if stubs else (".py", ".pyi", ".pyx")
+    return next((stem + extension for extension in extensions if tree.is_file(stem + extension)), None)

@@ -1,0 +1,86 @@
+"""Which folders would be on `sys.path` when a file runs, as far as the tree shows."""
+
+from typing import NamedTuple
+
+from ctxe_index.languages.links import Tree, folder_of, folders_above
+from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in
+
+SCRIPT = "python:script"
+"""Provided by a file that is made to be run: it has a `#!` line or a main guard, and no relative import."""
+
+
+class SearchPath(NamedTuple):
+    """Equal for all folders of one package, so that they share their answers."""
+
+    roots: tuple[str, ...]
+    """In the order of search."""
+    guessed: frozenset[str]
+    """The roots that no manifest vouches for: plain folders above the file."""
+    gaps: tuple[str, ...]
+    """Folders without `__init__.py` inside a package: most likely namespace packages, and not roots."""
+    projects: tuple[str, ...]
+    """The folders of the enclosing projects, nearest first."""
+
+
+def child(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_package(tree: Tree, folder: str) -> bool:
+    return tree.is_file(child(folder, "__init__.py")) or tree.is_file(child(folder, "__init__.pyi"))
+
+
+def project_folders(tree: Tree) -> frozenset[str]:
+    # A package may well hold a module named setup.py.
+    return frozenset(
+        folder
+        for name in (*MANIFESTS, "pytest.ini")
+        for folder in map(folder_of, tree.files_named(name))
+        if name != "setup.py" or not is_package(tree, folder)
+    ) | {""}
+
+
+def script_folders(tree: Tree) -> frozenset[str]:
+    return frozenset(map(folder_of, tree.providers(SCRIPT)))
+
+
+def search_path(tree: Tree, folder: str) -> SearchPath:
+    chain = folders_above(child(folder, "_"))
+    known = tree.cached(project_folders)
+    projects = tuple(above for above in chain if above in known)
+    stated = [root for above in projects for root in (*tree.cached(project_in, above).roots, above)]
+    plain: list[str] = []
+    gaps: list[str] = []
+    in_package = False
+    for above in reversed(chain):
+        if above in stated:
+            in_package = above not in projects
+            plain.append(above)
+        elif is_package(tree, above):
+            in_package = True
+        else:
+            (gaps if in_package else plain).append(above)
+    roots = tuple(dict.fromkeys([plain[-1], *stated, *reversed(plain)]))
+    guessed = frozenset(root for root in roots if root not in stated)
+    return SearchPath(roots, guessed, tuple(reversed(gaps)), projects)
+
+
+def offered_modules(tree: Tree) -> dict[str, list[tuple[str, Project]]]:
+    """For each top-level name that some project in the tree would install: the roots that hold it."""
+    owners: dict[str, Project] = {}
+    offered: dict[str, dict[str, Project]] = {}
+    for folder in sorted(tree.cached(project_folders) - {""}):
+        project = tree.cached(project_in, folder)
+        owners |= dict.fromkeys((folder, *project.roots), project)
+        names = {(root, path.rpartition("/")[2]) for root in project.roots for path in tree.files_in(root)}
+        if project.name and tree.is_file(f"{folder}/{project.name}.py"):
+            names.add((folder, f"{project.name}.py"))
+        for root, name in names:
+            if name.endswith(".py"):
+                offered.setdefault(name.removesuffix(".py"), {})[root] = project
+    for path in tree.files_named("__init__.py") if owners else ():
+        holder = next((above for above in folders_above(folder_of(path)) if above in owners), None)
+        if holder is not None:
+            name = path.removeprefix(child(holder, "")).partition("/")[0]
+            offered.setdefault(name, {})[holder] = owners[holder]
+    return {name: sorted(roots.items(), key=lambda pair: pair[0]) for name, roots in offered.items()}
