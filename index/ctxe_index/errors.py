@@ -1,4 +1,4 @@
-"""The two ways in which a call ends early."""
+"""The ways in which a call ends early."""
 
 import threading
 
@@ -17,3 +17,11 @@ class Cancellation(threading.Event):
     def check(self) -> None:
         if self.is_set():
             raise Cancelled
+
+
+class NotReady(Exception):
+    """An early view was asked for what only the whole index knows."""
+
+
+class Closed(Exception):
+    """The index was closed under a call: its folder was removed, or its settings changed."""

@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import attrs
 import cattrs
+from cattrs.errors import CattrsError
 
 from ctxe_index.errors import InputError
 
@@ -58,13 +59,15 @@ class Field(NamedTuple):
         return EXPECTED[self.type] + (f" of {bounds}" if bounds else "")
 
 
-@cache
-def fields_of(cls: type) -> tuple[Field, ...]:
+def _read_fields(cls: type) -> tuple[Field, ...]:
     hints = get_type_hints(cls)
     return tuple(
         Field(field.name, _camel(field.name), _without_none(hints[field.name]), field.default, field.metadata[Spec])
         for field in attrs.fields(cls)
     )
+
+
+fields_of: Callable[[type], tuple[Field, ...]] = cache(_read_fields)
 
 
 def structure(cls: type[T], given: object) -> T:
@@ -103,7 +106,7 @@ def check(field: Field, value: object) -> Any:
         low, high = field.spec.minimum, field.spec.maximum
         if (low is not None and checked < low) or (high is not None and checked > high):
             raise ValueError(value)
-    except (ValueError, TypeError, OverflowError, cattrs.CattrsError):
+    except (ValueError, TypeError, OverflowError, CattrsError):
         raise InputError(f"{field.wire_name} must be {field.expected}, not {_quoted(value)}") from None
     return checked
 

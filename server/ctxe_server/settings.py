@@ -68,6 +68,9 @@ class Layer(NamedTuple):
     values: Mapping[str, Any] = {}
     problems: tuple[str, ...] = ()
 
+    def under(self, upper: "Layer") -> "Layer":
+        return Layer({**self.values, **upper.values}, self.problems + upper.problems)
+
 
 def data_folder() -> Path:
     return _home("data") or platformdirs.user_data_path("ctxe", appauthor=False)

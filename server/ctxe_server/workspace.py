@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from ctxe_index.barrier import Barrier
 from ctxe_index.buffers import Buffers
-from ctxe_index.errors import InputError
+from ctxe_index.errors import Cancellation, Cancelled, Closed, InputError
 from ctxe_index.keeping import Keeper
 from ctxe_index.tree.git import enclosing_repository
 from ctxe_index.tree.stamps import stamp_at
@@ -19,8 +21,10 @@ from ctxe_server.settings import FILE_NAME, Layer, Settings, file_layer
 
 if TYPE_CHECKING:
     from ctxe_index.index import Index
-
     from ctxe_index.progress import Progress
+    from ctxe_index.view import View
+
+T = TypeVar("T")
 
 NAME_A_ROOT = "open a project's folder, or name one with `root` (--root in the shell)"
 
@@ -28,6 +32,7 @@ NAME_A_ROOT = "open a project's folder, or name one with `root` (--root in the s
 class RootSettings(NamedTuple):
     settings: Settings
     problems: tuple[str, ...]
+    """What is wrong in the root's own file."""
 
 
 class Workspace:
@@ -46,28 +51,29 @@ class Workspace:
         self.buffers = Buffers()
         self.workers = WorkerPool()
         self.kept = Keeper()
-        self._client_settings = client_settings or Layer()
+        self.client_settings = client_settings or Layer()
         self._on_progress = on_progress
         self._settings: dict[Path, tuple[str | None, RootSettings]] = {}
         self._indexes: dict[Path, Index] = {}
+        self._closed = False
         self._lock = threading.Lock()
 
     @property
     def settings(self) -> Settings:
         """The settings that belong to no root."""
-        return Settings(**self._client_settings.values)
+        return Settings(**self.client_settings.values)
 
     def settings_of(self, root: Path) -> RootSettings:
         stamp = stamp_at(str(root / FILE_NAME))
         known = self._settings.get(root)
         if known is None or known[0] != stamp:
-            file, client = file_layer(root), self._client_settings
-            merged = RootSettings(Settings(**{**file.values, **client.values}), file.problems + client.problems)
+            file, client = file_layer(root), self.client_settings
+            merged = RootSettings(Settings(**{**file.values, **client.values}), file.problems)
             known = self._settings[root] = stamp, merged
         return known[1]
 
     def configure(self, client_settings: Layer) -> None:
-        self._client_settings = client_settings
+        self.client_settings = client_settings
         self._settings = {}
         self._close_unreachable()
 
@@ -117,6 +123,19 @@ class Workspace:
             raise InputError(f"the server has no workspace folder; {NAME_A_ROOT}")
         return holder or self.roots[0]
 
+    def query(self, root: Path, answer: Callable[[View], T], cancellation: Cancellation, barrier: Barrier) -> T:
+        while True:
+            try:
+                return self.index_of(root).query(answer, cancellation, barrier)
+            except Closed:
+                if not self.shell and not any(map(root.is_relative_to, self.roots)):
+                    raise InputError(f"the folder {root} was removed from the workspace") from None
+
+    def heal_soon(self, root: Path, barrier: Barrier) -> None:
+        """Start a check and return. If it fails, so will that of the next query, which has someone to tell."""
+        with suppress(InputError, Cancelled):
+            self.index_of(root).start_check(barrier)
+
     def index_of(self, root: Path) -> Index:
         from ctxe_index.index import Index
 
@@ -127,6 +146,8 @@ class Workspace:
             raise InputError(f"the root {root} is gone; {NAME_A_ROOT}")
         options = self.settings_of(root).settings.index_options()
         with self._lock:
+            if self._closed:
+                raise Cancelled
             index = self._indexes.get(root)
             if index is None or index.options != options:
                 if index is not None:
@@ -142,6 +163,7 @@ class Workspace:
             return list(self._indexes)
 
     def close(self) -> None:
+        self._closed = True
         self._close_indexes(self.loaded_roots)
         self.workers.close()
         self.kept.close()

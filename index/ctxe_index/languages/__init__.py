@@ -25,6 +25,8 @@ class Language(NamedTuple):
     extensions: str
     needs_imports: bool = False
     """Whether a file can use another only by importing it."""
+    prose: bool = False
+    """Whether its files are documents, which are never orphans."""
 
     def load(self) -> LanguageModule:
         return _load(self.module)
@@ -37,6 +39,13 @@ LANGUAGES = (
 )
 
 BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}
+
+# Code in these is listed but has no facts, so an answer says that it was not searched.
+UNSUPPORTED = (
+    ".astro .clj .cljs .cr .cu .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
+    " .nim .pas .pl .pm .proto .ps1 .pyx .r .R .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
+)
+CODE_EXTENSIONS = frozenset([*BY_EXTENSION, *UNSUPPORTED.split()])
 
 
 def extension_of(path: str) -> str:

@@ -27,6 +27,9 @@ class Tree(Protocol):
     So import rules keep no state and touch no disk: all that they know comes through here.
     """
 
+    def root_name(self) -> str:
+        """The name of the root's own folder."""
+
     def is_file(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ctxe_index.barrier import PLAIN, Barrier
 from ctxe_index.errors import Cancellation, InputError
 from ctxe_index.tree.stamps import stamp_of
 from ctxe_server.checking import fields_of, suggestion
@@ -55,10 +56,9 @@ class Call:
     def settings(self) -> Settings:
         return self.workspace.settings_of(self.root).settings if self.root else self.workspace.settings
 
-    def query(self, answer: Callable[[View], T], *, reconcile: bool = False) -> T:
+    def query(self, answer: Callable[[View], T], barrier: Barrier = PLAIN) -> T:
         """Run `answer` on a fresh view of the root's index. It may be run again, so it changes nothing."""
-        index = self.workspace.index_of(self._root)
-        return index.query(answer, self.cancellation, patience=self._patience, reconcile=reconcile)
+        return self.workspace.query(self._root, answer, self.cancellation, barrier._replace(patience=self._patience))
 
     def project_path(self, text: str, argument: str) -> str:
         """A path argument as the index spells it. The file need not exist."""

@@ -1,0 +1,1 @@
+"""Brings the stored index into line with the disk."""

@@ -1,0 +1,148 @@
+"""One refresh: survey the tree, parse what changed, link, and note the heal."""
+
+import os
+import time
+from collections.abc import Callable, Generator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ctxe_index.errors import Cancellation
+from ctxe_index.heal.linker import Linker
+from ctxe_index.heal.survey import Findings, Survey
+from ctxe_index.languages import BY_EXTENSION, extension_of
+from ctxe_index.options import IndexOptions
+from ctxe_index.progress import Progress
+from ctxe_index.scan import PARSE_SECONDS, Scan, Unreadable, read_file, scan_file, statements_in
+from ctxe_index.source import digest_of
+from ctxe_index.store.link_tree import probe
+from ctxe_index.store.records import Heal, SourceRow
+from ctxe_index.store.writer import Writer
+from ctxe_index.tree.listing import Lister
+from ctxe_index.tree.stamps import stamp_at
+from ctxe_index.tree.watcher import Suspects, Watcher
+from ctxe_index.workers.pool import Failure, WorkerPool
+
+BATCH = 100
+COMMIT_SECONDS = 3
+MIN_FILES_FOR_PROGRESS = 200
+
+
+class Job(NamedTuple):
+    """What a refresh works with."""
+
+    root: str
+    options: IndexOptions
+    writer: Writer
+    workers: WorkerPool
+    cancellation: Cancellation
+    report: Callable[[Progress], None]
+
+
+class Refresh:
+    """It is one transaction. A first index alone commits as it goes: it can be navigated early, and resumed."""
+
+    def __init__(self, job: Job, watcher: Watcher, *, reconcile: bool) -> None:
+        self._job = job
+        self._writer = job.writer
+        self._watcher = watcher
+        self._reconcile = reconcile
+        self._meta = job.writer.meta()
+        self._first = self._meta.stage in ("new", "listed")
+        self._linker = Linker(job.root, job.writer)
+        self._extensions = BY_EXTENSION.keys() & job.options.extensions
+        self._rescanned = 0
+        self._scanned_bytes = 0
+
+    def run(self, suspects: Suspects, trigger: str) -> None:
+        started = time.monotonic()
+        job, writer = self._job, self._writer
+        findings = Survey(job.root, writer, Lister(job.root, job.options), self._watcher, job.cancellation).run(
+            suspects
+        )
+        if self._first:
+            writer.set_meta(stage="listed")
+            writer.commit()
+            self._linker.invalidate_all()
+        else:
+            moved = {probe("root", "")} if self._meta.stage == "copied" else set()
+            self._linker.invalidate(findings.probes() | moved)
+        for row in writer.sources(findings.dropped):
+            writer.drop_source(row.id, row.path)
+        self._parse(self._changed_sources(findings, suspects))
+        self._linker.finish(job.cancellation)
+        if findings.folders_changed:
+            writer.set_meta(folders_version=self._meta.folders_version + 1)
+        if self._meta.stage != "complete" or findings.added or findings.dropped or findings.configs or self._rescanned:
+            now, ms = time.time(), round((time.monotonic() - started) * 1000)
+            writer.set_meta(stage="complete", generation=self._meta.generation + 1, updated_at=now)
+            added, rescanned = len(findings.added), self._rescanned + len(findings.configs)
+            heal = Heal(now, trigger, added, rescanned, len(findings.dropped), self._scanned_bytes, ms)
+            writer.add_history(heal, job.options.history_max_rows)
+
+    def _changed_sources(self, findings: Findings, suspects: Suspects) -> list[tuple[str, int | None]]:
+        """The path of each file to parse, and its id where it has one."""
+        listed = {path for path in findings.added + findings.seen if extension_of(path) in self._extensions}
+        rows = self._writer.sources(listed | suspects.files)
+        changed = [(row.path, row.id) for row in sorted(rows) if self._needs_parsing(row)]
+        return [*changed, *((path, None) for path in sorted(listed - {row.path for row in rows}))]
+
+    def _needs_parsing(self, row: SourceRow) -> bool:
+        """A file whose bytes are known, or cannot be had, is settled here, with no worker."""
+        self._job.cancellation.check()
+        file = os.path.join(self._job.root, row.path)
+        if not self._reconcile and stamp_at(file) == row.stamp:
+            return False
+        try:
+            stamp, data = read_file(file, self._job.options.max_scan_bytes)
+        except Unreadable as error:
+            stamp = error.scan.stamp
+            if (error.scan.state, error.scan.reason) != (row.state, row.reason):
+                self._store(row.path, row.id, error.scan)
+        else:
+            if digest_of(data) != row.digest or (self._reconcile and row.state == "failed"):
+                return True
+        self._writer.restamp(row.id, stamp)
+        return False
+
+    def _parse(self, files: Sequence[tuple[str, int | None]]) -> None:
+        job = self._job
+        shown = self._first or len(files) >= MIN_FILES_FOR_PROGRESS
+        scans, committed = self._scans([path for path, _ in files]), time.monotonic()
+        try:
+            for done in range(0, len(files), BATCH):
+                if shown:
+                    job.report(Progress(job.root, done, len(files)))
+                for position, scan in sorted(islice(scans, BATCH), key=lambda result: result[0]):
+                    self._store(*files[position], scan)
+                if self._first and time.monotonic() - committed > COMMIT_SECONDS:
+                    self._writer.commit()
+                    committed = time.monotonic()
+        finally:
+            scans.close()
+            if shown and files:
+                job.report(Progress(job.root, len(files), len(files), finished=True))
+
+    def _scans(self, paths: Sequence[str]) -> Generator[tuple[int, Scan], None, None]:
+        job = self._job
+        jobs = [(os.path.join(job.root, path), job.options.max_scan_bytes) for path in paths]
+        for position, first in job.workers.map(scan_file, jobs, job.cancellation, PARSE_SECONDS):
+            # Something else may have killed the worker, so a file is blamed only the second time.
+            retry = isinstance(first, Failure) and not first.timed_out
+            scan = job.workers.call(scan_file, jobs[position], job.cancellation, PARSE_SECONDS) if retry else first
+            yield position, _failed(*jobs[position], scan) if isinstance(scan, Failure) else scan
+
+    def _store(self, path: str, source: int | None, scan: Scan) -> None:
+        statements = statements_in(scan.statements)
+        self._linker.link(
+            self._writer.put_source(source, path, scan, len(statements)), path, scan.statements, statements
+        )
+        self._rescanned += source is not None
+        self._scanned_bytes += scan.size
+
+
+def _failed(file: str, max_bytes: int, failure: Failure) -> Scan:
+    try:
+        stamp, data = read_file(file, max_bytes)
+    except Unreadable as error:
+        return error.scan
+    return Scan.failed(failure)._replace(stamp=stamp, digest=digest_of(data))

@@ -1,0 +1,51 @@
+"""What an index holds, and what it had to leave out."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ctxe_index.languages import language_of
+from ctxe_index.tree.listing import child_of
+from ctxe_index.view import View
+
+
+class Health(NamedTuple):
+    files: int
+    symbols: int
+    imports: int
+    languages: Counter[str]
+    """Source files, by language."""
+    pending: dict[str, str]
+    """Each of these three gives a file's reason."""
+    failed: dict[str, str]
+    unparsed: dict[str, str]
+    errors: list[str]
+
+
+def health_of(view: View) -> Health:
+    """Of the saved files."""
+    rows = view.store.sources()
+    reasons: dict[str, dict[str, str]] = {"pending": {}, "failed": {}, "unparsed": {}}
+    for row in rows:
+        if row.reason:
+            reasons[row.state][row.path] = row.reason
+    errors = input_problems(view)
+    for folder in view.store.troubled_folders():
+        reasons["unparsed"].update((child_of(folder.path, name), reason) for name, reason in folder.left_out)
+        if folder.error:
+            errors.append(f"{folder.path or '.'}/ cannot be listed: {folder.error}")
+    pending, failed, unparsed = (dict(sorted(group.items())) for group in reasons.values())
+    return Health(
+        files=view.store.file_count(),
+        symbols=sum(row.symbols for row in rows),
+        imports=sum(row.imports for row in rows),
+        languages=Counter(language.name for row in rows if (language := language_of(row.path))),
+        pending=pending,
+        failed=failed,
+        unparsed=unparsed,
+        errors=errors,
+    )
+
+
+def input_problems(view: View) -> list[str]:
+    """A message for each config or ignore file that is broken."""
+    return [f"{found.path}: {found.problem}" for found in view.store.inputs() if found.problem]

@@ -1,0 +1,110 @@
+"""Turns one file into what is stored of it."""
+
+import json
+import os
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ctxe_index.languages import BY_EXTENSION, extension_of
+from ctxe_index.languages.facts import Facts, Import, Symbol
+from ctxe_index.source import decode, digest_of, open_regular
+from ctxe_index.store.words import Words, words_of
+from ctxe_index.tokens import estimate_tokens
+from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
+from ctxe_index.workers.pool import Failure
+
+PARSE_SECONDS = 10
+MAX_CONTEXT = 400
+MINIFIED_LINE_LENGTH = 400
+MINIFIED_STATEMENTS_A_LINE = 5
+
+State = Literal["parsed", "unparsed", "failed", "pending"]
+
+
+class Statement(NamedTuple):
+    """An import, with its line of source."""
+
+    written: Import
+    context: str
+
+
+class Scan(NamedTuple):
+    stamp: str
+    digest: bytes | None
+    state: State
+    reason: str | None = None
+    tokens: int = 0
+    symbols: Sequence[Symbol] = ()
+    statements: str = "[]"
+    """JSON, for `statements_in`."""
+    provides: Sequence[str] = ()
+    words: Words | None = None
+    size: int = 0
+
+    @classmethod
+    def failed(cls, failure: Failure) -> "Scan":
+        return cls("", None, "failed", f"the parser failed: {failure.reason}")
+
+
+class Unreadable(Exception):
+    """The file has no bytes to parse. `scan` is what to store instead."""
+
+    def __init__(self, scan: Scan) -> None:
+        self.scan = scan
+
+
+def read_file(file: str, max_bytes: int) -> tuple[str, bytes]:
+    """The file's stamp and bytes."""
+    try:
+        with open_regular(file) as stream:
+            status = os.fstat(stream.fileno())
+            stamp = settled_stamp(status)
+            if status.st_size > max_bytes:
+                raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
+            return stamp, stream.read(status.st_size)
+    except OSError as error:
+        raise Unreadable(Scan(UNSETTLED, None, "pending", error.strerror)) from None
+
+
+def scan_file(file: str, max_bytes: int) -> Scan:
+    """Runs in a worker."""
+    try:
+        stamp, data = read_file(file, max_bytes)
+    except Unreadable as error:
+        return error.scan
+    scan = scan_text(decode(data), extension_of(file.replace(os.sep, "/")))
+    return scan._replace(stamp=stamp, digest=digest_of(data), size=len(data))
+
+
+def scan_text(text: str, extension: str) -> Scan:
+    """Runs in a worker."""
+    source = text.encode()
+    if reason := unparsable(source):
+        return Scan("", None, "unparsed", reason)
+    facts = BY_EXTENSION[extension].load().extract(source, extension)
+    tokens, statements = estimate_tokens(text), _statements(facts, text)
+    return Scan("", None, "parsed", None, tokens, facts.symbols, statements, facts.provides, words_of(source))
+
+
+def unparsable(source: bytes) -> str | None:
+    lines = source.count(b"\n") + 1
+    # Real sources hold a stray NUL in a string now and then.
+    if source.count(b"\0", 0, 8192) > min(len(source), 8192) // 500:
+        return "binary"
+    if len(source) > MINIFIED_LINE_LENGTH * (lines + 1):
+        statements = source.count(b";") + source.count(b"){")
+        return "minified" if statements > MINIFIED_STATEMENTS_A_LINE * lines else None
+    return None
+
+
+def statements_in(stored: str) -> list[Statement]:
+    return [
+        Statement(Import(specifier, line, tuple(names), form), context)
+        for specifier, line, names, form, context in json.loads(stored)
+    ]
+
+
+def _statements(facts: Facts, text: str) -> str:
+    lines = text.split("\n", max((statement.line for statement in facts.imports), default=0))
+    rows = [(*statement, lines[statement.line - 1].strip()[:MAX_CONTEXT]) for statement in facts.imports]
+    return json.dumps(rows, separators=(",", ":"))

@@ -1,0 +1,45 @@
+"""Names an index file, so that whatever would store other facts has a file of its own."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+from ctxe_index.options import IndexOptions
+from ctxe_index.source import digest_of
+from ctxe_index.tree.git import enclosing_repository, repository_at
+
+# The code that shapes what is stored. Navigation's `scopes` store nothing.
+SHAPING_CODE = ("languages", "store", "tree", "search", "graph", "heal", "scan.py", "source.py", "tokens.py")
+
+
+def file_stem(root: str, options: IndexOptions) -> str:
+    """FAMILY-ROOT. Worktrees of one repository have the same family, and can start from each other's file."""
+    top = enclosing_repository(root)
+    origin = (os.path.realpath(repository_at(top).common_folder), os.path.relpath(root, top)) if top else root
+    shaping = options.skip_dirs, options.extensions, options.exclude, options.max_scan_bytes
+    return f"{_short((origin, shaping, _code_version()))}-{_short(root)}"
+
+
+def _short(value: object) -> str:
+    return digest_of(ascii(value).encode())[:8].hex()
+
+
+@cache
+def _code_version() -> tuple[bytes, list[str]]:
+    package = os.path.dirname(os.path.dirname(__file__))
+    code = b"".join(_code_in(os.path.join(package, name)) for name in SHAPING_CODE)
+    # The names of the installed distributions hold their versions; importlib.metadata would take 30 ms.
+    parser = find_spec("tree_sitter")
+    installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin))) if parser and parser.origin else []
+    return digest_of(code), sorted(name for name in installed if name.startswith("tree_sitter"))
+
+
+def _code_in(path: str) -> bytes:
+    name = os.path.basename(path)
+    if name.startswith(("scopes", "__pycache__")):
+        return b""
+    if name.endswith(".py"):
+        with open(path, "rb") as stream:
+            return stream.read()
+    children = sorted(os.listdir(path)) if os.path.isdir(path) else []
+    return b"".join(_code_in(os.path.join(path, child)) for child in children)

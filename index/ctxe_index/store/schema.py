@@ -1,0 +1,58 @@
+"""The tables. The index is a cache: a change here changes the fingerprint, and needs no migration."""
+
+from ctxe_index.store.words import WordIndex
+
+SCHEMA = f"""
+    CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+    -- Every folder that was walked. `files` and `folders` are names, joined and framed by slashes.
+    CREATE TABLE folders(
+        path TEXT PRIMARY KEY, stamp TEXT NOT NULL, files TEXT NOT NULL, folders TEXT NOT NULL,
+        marks TEXT NOT NULL, left_out TEXT, error TEXT, unsupported TEXT NOT NULL);
+    CREATE INDEX unsupported_code ON folders(unsupported) WHERE unsupported != '';
+    CREATE INDEX unreadable_folders ON folders(path) WHERE error IS NOT NULL;
+
+    CREATE TABLE inputs(
+        path TEXT NOT NULL, role TEXT NOT NULL, folder TEXT NOT NULL, stamp TEXT, digest BLOB, problem TEXT,
+        PRIMARY KEY (path, role)) WITHOUT ROWID;
+
+    -- The listed files of a parsed language.
+    CREATE TABLE sources(
+        id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, digest BLOB,
+        state TEXT NOT NULL, reason TEXT, tokens INTEGER NOT NULL,
+        symbols INTEGER NOT NULL, imports INTEGER NOT NULL);
+    CREATE INDEX unread_sources ON sources(state) WHERE state != 'parsed';
+
+    CREATE TABLE symbols(
+        source INTEGER NOT NULL, ordinal INTEGER NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
+        container TEXT NOT NULL, depth INTEGER NOT NULL, start_line INTEGER NOT NULL, line INTEGER NOT NULL,
+        "column" INTEGER NOT NULL, end_line INTEGER NOT NULL, signature TEXT NOT NULL,
+        PRIMARY KEY (source, ordinal)) WITHOUT ROWID;
+    CREATE INDEX symbols_by_name ON symbols(name);
+
+    -- Distinct names: a substring search scans these, which are far fewer than the symbols.
+    CREATE TABLE names(folded TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (folded, name)) WITHOUT ROWID;
+
+    CREATE TABLE providers(key TEXT NOT NULL, source INTEGER NOT NULL, PRIMARY KEY (key, source)) WITHOUT ROWID;
+    CREATE INDEX providers_by_source ON providers(source);
+
+    -- JSON: a file's statements, and for each the links that it makes.
+    CREATE TABLE imports(source INTEGER PRIMARY KEY, statements TEXT NOT NULL, links TEXT NOT NULL);
+
+    CREATE TABLE edges(
+        target TEXT NOT NULL, source INTEGER NOT NULL, count INTEGER NOT NULL,
+        PRIMARY KEY (target, source)) WITHOUT ROWID;
+
+    CREATE TABLE ranks(edges_version TEXT NOT NULL, weights TEXT NOT NULL);
+
+    CREATE TABLE history(
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, trigger TEXT NOT NULL, added INTEGER NOT NULL,
+        rescanned INTEGER NOT NULL, dropped INTEGER NOT NULL, scanned_bytes INTEGER NOT NULL, ms INTEGER NOT NULL);
+
+    -- The words in each source.
+    {WordIndex.schema("mentions")}
+    -- The questions that linking each source asked of the tree.
+    {WordIndex.schema("probes")}
+"""
+
+SYMBOL_COLUMNS = 'symbols.name, kind, container, depth, start_line, line, "column", end_line, signature'

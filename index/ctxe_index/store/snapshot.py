@@ -1,0 +1,164 @@
+"""Every read of the stored index."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ctxe_index.languages.facts import Symbol
+from ctxe_index.languages.links import Link
+from ctxe_index.scan import Statement, statements_in
+from ctxe_index.store.records import Heal, Meta, SourceRow
+from ctxe_index.store.schema import SYMBOL_COLUMNS
+from ctxe_index.store.words import WordIndex, split_words
+from ctxe_index.tree.inputs import Input
+from ctxe_index.tree.listing import Folder, child_of
+
+Linked = tuple[Statement, Sequence[Link]]
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Snapshot:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self._execute = connection.execute
+
+    def meta(self) -> Meta:
+        return Meta(**{key: value for key, value in self._execute("SELECT * FROM meta") if key in Meta._fields})
+
+    def value(self, key: str) -> Any:
+        row = self._execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return row and row[0]
+
+    def folder(self, path: str) -> Folder | None:
+        row = self._execute("SELECT * FROM folders WHERE path = ?", (path,)).fetchone()
+        return _folder(row) if row else None
+
+    def folder_stamps(self) -> list[tuple[str, str]]:
+        return self._execute("SELECT path, stamp FROM folders").fetchall()
+
+    def troubled_folders(self) -> list[Folder]:
+        rows = self._execute("SELECT * FROM folders WHERE left_out IS NOT NULL OR error IS NOT NULL ORDER BY path")
+        return list(map(_folder, rows))
+
+    def unreadable_folders(self) -> list[str]:
+        return self._column("SELECT path FROM folders WHERE error IS NOT NULL")
+
+    def unsupported_extensions(self) -> list[str]:
+        """One for each such file."""
+        return "".join(self._column("SELECT unsupported FROM folders WHERE unsupported != ''")).split()
+
+    def holds_files(self, folder: str) -> bool:
+        query = "SELECT 1 FROM folders WHERE path >= ?1 || '/' AND path < ?1 || '0' AND files != '/' LIMIT 1"
+        own = self.folder(folder)
+        return not folder or bool(own and own.files) or bool(self._column(query, folder))
+
+    def files(self) -> list[str]:
+        rows = self._execute("SELECT path, files FROM folders")
+        return [child_of(folder, name) for folder, names in rows for name in _names(names)]
+
+    def file_count(self) -> int:
+        query = "SELECT total(length(files) - length(replace(files, '/', '')) - 1) FROM folders"
+        return int(self._column(query)[0])
+
+    def files_named(self, name: str) -> list[str]:
+        folders = self._column("SELECT path FROM folders WHERE instr(files, ?)", f"/{name}/")
+        return [child_of(folder, name) for folder in folders if "/" not in name]
+
+    def inputs(self) -> list[Input]:
+        return list(map(Input._make, self._execute("SELECT * FROM inputs WHERE role != 'absent'")))
+
+    def absent_inputs(self, folders: Iterable[str]) -> list[Input]:
+        query = f"SELECT * FROM inputs WHERE role = 'absent' AND folder {AMONG}"
+        return list(map(Input._make, self._execute(query, _list(folders))))
+
+    def source(self, path: str) -> SourceRow | None:
+        row = self._execute("SELECT * FROM sources WHERE path = ?", (path,)).fetchone()
+        return SourceRow._make(row) if row else None
+
+    def sources(self, paths: Iterable[str] | None = None) -> list[SourceRow]:
+        if paths is None:
+            return list(map(SourceRow._make, self._execute("SELECT * FROM sources")))
+        return list(map(SourceRow._make, self._execute(f"SELECT * FROM sources WHERE path {AMONG}", _list(paths))))
+
+    def source_stamps(self) -> list[tuple[str, str]]:
+        return self._execute("SELECT path, stamp FROM sources").fetchall()
+
+    def unread_sources(self) -> list[SourceRow]:
+        return list(map(SourceRow._make, self._execute("SELECT * FROM sources WHERE state != 'parsed'")))
+
+    def paths_of(self, ids: Iterable[int]) -> list[str]:
+        return self._column(f"SELECT path FROM sources WHERE id {AMONG}", *_list(ids))
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        query = f"SELECT {SYMBOL_COLUMNS} FROM sources JOIN symbols ON source = id WHERE path = ? ORDER BY ordinal"
+        return list(map(Symbol._make, self._execute(query, (path,))))
+
+    def symbols_matching(self, folded: str, *, whole: bool) -> list[tuple[str, Symbol]]:
+        """The symbols whose case-folded name is, or holds, this text."""
+        rows = self._execute(
+            f"""SELECT path, {SYMBOL_COLUMNS}
+                FROM names CROSS JOIN symbols USING (name) CROSS JOIN sources ON id = source
+                WHERE {"folded = ?" if whole else "instr(folded, ?)"}""",
+            (folded,),
+        )
+        return [(row[0], Symbol._make(row[1:])) for row in rows]
+
+    def names(self) -> list[str]:
+        return self._column("SELECT name FROM names")
+
+    def mentioning(self, name: str) -> list[str]:
+        words = split_words(name.encode())
+        if not words:  # An operator's name is not a word, so any file may hold it.
+            return self._column("SELECT path FROM sources WHERE state = 'parsed'")
+        return self.paths_of(WordIndex(self.connection, "mentions").holding_all(words))
+
+    def providers(self, key: str) -> list[str]:
+        return self._column("SELECT path FROM providers JOIN sources ON id = source WHERE key = ?", key)
+
+    def imports_of(self, paths: Iterable[str]) -> Iterator[tuple[str, list[Linked]]]:
+        query = f"SELECT path, statements, links FROM sources JOIN imports ON source = id WHERE path {AMONG}"
+        for path, statements, links in self._execute(query, _list(paths)).fetchall():
+            yield path, list(zip(statements_in(statements), links_in(links), strict=True))
+
+    def importers(self, targets: Iterable[str]) -> set[str]:
+        query = f"SELECT path FROM sources WHERE id IN (SELECT source FROM edges WHERE target {AMONG})"
+        return set(self._column(query, *_list(targets)))
+
+    def edge_counts(self) -> list[tuple[str, str, int]]:
+        """Source, target, and the number of edges between them."""
+        paths = dict(self._execute("SELECT id, path FROM sources"))
+        return [(paths[source], target, count) for target, source, count in self._execute("SELECT * FROM edges")]
+
+    def weights(self, edges_version: str) -> dict[str, float] | None:
+        stored = self._column("SELECT weights FROM ranks WHERE edges_version = ?", edges_version)
+        return json.loads(stored[0]) if stored else None
+
+    def history(self, most: int) -> list[Heal]:
+        rows = self._execute("SELECT * FROM history ORDER BY id DESC LIMIT ?", (most,))
+        return [Heal._make(row[1:]) for row in rows]
+
+    def check_integrity(self) -> None:
+        if (verdict := self._column("PRAGMA quick_check(1)")[0]) != "ok":
+            raise sqlite3.DatabaseError(verdict.rpartition("\n")[2])
+
+    def _column(self, query: str, *parameters: object) -> list[Any]:
+        return [value for (value,) in self._execute(query, parameters)]
+
+
+def links_in(stored: str) -> list[list[Link]]:
+    return [[Link(*link) for link in links] for links in json.loads(stored)]
+
+
+def _list(values: Iterable[object]) -> tuple[str]:
+    return (json.dumps(list(values)),)
+
+
+def _names(joined: str) -> tuple[str, ...]:
+    return tuple(joined.split("/")[1:-1])
+
+
+def _folder(row: tuple[Any, ...]) -> Folder:
+    path, stamp, files, folders, marks, left_out, error, unsupported = row
+    reasons = tuple(map(tuple, json.loads(left_out))) if left_out else ()
+    return Folder(path, stamp, _names(files), _names(folders), marks, reasons, error, unsupported)

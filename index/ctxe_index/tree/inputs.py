@@ -1,0 +1,58 @@
+"""Files that are not parsed, but decide what is listed or linked. Every check compares their stamps."""
+
+import os
+from typing import Literal, NamedTuple
+
+from ctxe_index.source import decode, digest_of, open_regular
+from ctxe_index.tree.git import GitError, tracked_files
+from ctxe_index.tree.stamps import settled_stamp_at
+
+MAX_INPUT_BYTES = 1 << 20
+
+Role = Literal["ignore", "tracked", "symlink", "config", "absent"]
+"""An "absent" config was looked for in a listed folder, and is looked for again only when that folder changes."""
+
+
+class Input(NamedTuple):
+    path: str
+    """Relative to the root, or absolute for the files of an enclosing repository."""
+    role: Role
+    folder: str
+    """The folder whose listing depends on it."""
+    stamp: str | None = None
+    digest: bytes | None = None
+    problem: str | None = None
+
+
+def read_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Input, bytes | None]:
+    """The input as it is now, and its content: for git's index, the list of tracked files."""
+    file = os.path.join(root, path)
+    stamp = settled_stamp_at(file)
+    data, problem = None, None
+    try:
+        if stamp is None or role == "symlink" or os.path.isdir(file):
+            pass
+        elif role == "tracked":
+            data = tracked_files(os.path.join(root, folder))
+        elif (role == "config" or not os.path.isabs(path)) and not is_inside(root, file):
+            problem = "is a link that leaves the root"
+        else:
+            with open_regular(file) as stream:
+                data = stream.read(MAX_INPUT_BYTES + 1)
+            if len(data) > MAX_INPUT_BYTES:
+                data, problem = None, "is over 1 MiB, and was not read"
+    except OSError as error:
+        problem = f"cannot be read: {error.strerror}"
+    except GitError as error:
+        problem = f"{error}, so tracked files in ignored folders are left out"
+    digest = digest_of(data) if data is not None else problem.encode() if problem else None
+    return Input(path, role, folder, stamp, digest, problem), data
+
+
+def read_text_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Input, str | None]:
+    found, data = read_input(root, path, role, folder)
+    return found, None if data is None else decode(data)
+
+
+def is_inside(root: str, file: str) -> bool:
+    return os.path.realpath(file).startswith(os.path.join(root, ""))

@@ -1,0 +1,208 @@
+"""Lists one folder at a time, by the ignore rules, so that a change costs only the folders that it touched."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.languages import BY_EXTENSION, CODE_EXTENSIONS, extension_of
+from ctxe_index.languages.links import folder_of, folders_above
+from ctxe_index.options import DEFAULT_SKIP_DIRS, IndexOptions
+from ctxe_index.tree.git import enclosing_repository, repository_at
+from ctxe_index.tree.inputs import Input, is_inside, read_input, read_text_input
+from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
+
+if TYPE_CHECKING:
+    from ctxe_index.tree.ignore import IgnoreRules
+
+SKIPPED_UNLESS_TRACKED = frozenset(DEFAULT_SKIP_DIRS) - {".git", "node_modules"}
+ALWAYS_SKIPPED = (".git", "site-packages")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+RULE_MARKS = (".git", ".gitignore")
+MAX_DEPTH = 200
+
+
+class Folder(NamedTuple):
+    path: str
+    stamp: str
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    marks: str = ""
+    """Which of `RULE_MARKS` it holds. When that changes, so may everything below."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """The name and the reason, for entries that no rule ignores but that cannot be listed."""
+    error: str | None = None
+    unsupported: str = ""
+    """The extension of each file of code that is not parsed, after a space."""
+
+
+class _Layer(NamedTuple):
+    """An ignore file. It sees a path without its first `cut` characters, and after `prefix`."""
+
+    rules: "IgnoreRules"
+    source: Input
+    cut: int = 0
+    prefix: str = ""
+
+
+class _Context(NamedTuple):
+    layers: tuple[_Layer, ...] = ()
+    """The nearest first."""
+    tracked: Callable[[], frozenset[str]] = frozenset
+    ignored: bool = False
+    """Inside an ignored folder, where only what git tracks is listed."""
+
+
+def child_of(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+class Lister:
+    """Serves one check of the tree: it reads each ignore file once, and notes what it read in `inputs`."""
+
+    def __init__(self, root: str, options: IndexOptions) -> None:
+        self.inputs: dict[str, Input] = {}
+        self._root = root
+        self._skipped = frozenset(options.skip_dirs)
+        self._unsupported = CODE_EXTENSIONS - (BY_EXTENSION.keys() & options.extensions)
+        self._own_folder = os.path.dirname(options.folder)
+        self._contexts: dict[str, _Context] = {}
+        self._too_slow: set[str] = set()
+        self._excluded = self._layers(Input("the exclude setting", "ignore", ""), "\n".join(options.exclude))
+
+    def list(self, path: str) -> Folder:
+        absolute = os.path.join(self._root, path)
+        try:
+            if path.count("/") >= MAX_DEPTH:
+                raise OSError(0, f"it is over {MAX_DEPTH} folders deep")
+            stamp = settled_stamp(os.stat(absolute))
+            with os.scandir(absolute) as scan:
+                entries = {entry.name: entry for entry in scan}
+        except OSError as error:
+            return Folder(path, UNSETTLED, error=error.strerror)
+        if path and _is_foreign(absolute, entries):
+            return Folder(path, stamp)
+        marks = " ".join(mark for mark in RULE_MARKS if mark in entries)
+        context = self._context(path, marks)
+        files, folders, left_out = [], [], []
+        for name, entry in sorted(entries.items()):
+            is_folder = entry.is_dir(follow_symlinks=False)
+            child = child_of(path, name)
+            if name in ALWAYS_SKIPPED or entry.path == self._own_folder:
+                continue
+            if not name.isascii() and (readable := os.fsencode(name).decode(errors="backslashreplace")) != name:
+                left_out.append((readable, "its name is not UTF-8"))
+            elif not self._is_listed(context, child, name, is_folder):
+                continue
+            elif is_folder:
+                folders.append(name)
+            elif not entry.is_file(follow_symlinks=False) and (reason := self._unlistable(entry, child)):
+                left_out.append((name, reason))
+            else:
+                files.append(name)
+        unsupported = "".join(f" {ending}" for ending in map(extension_of, files) if ending in self._unsupported)
+        return Folder(path, stamp, tuple(files), tuple(folders), marks, tuple(left_out), None, unsupported)
+
+    def _is_listed(self, context: _Context, path: str, name: str, is_folder: bool) -> bool:
+        if self._excluded and self._ignores(self._excluded, path, name, is_folder):
+            return False
+        if name in self._skipped and (is_folder or name == "node_modules"):
+            return name in SKIPPED_UNLESS_TRACKED and path in context.tracked()
+        if context.ignored or (context.layers and self._ignores(context.layers, path, name, is_folder)):
+            return path in context.tracked()
+        return True
+
+    def _ignores(self, layers: tuple[_Layer, ...], path: str, name: str, is_folder: bool) -> bool:
+        for rules, source, cut, prefix in layers:
+            if source.path in self._too_slow:
+                continue
+            try:
+                if (verdict := rules.verdict(prefix + path[cut:], name, is_folder)) is not None:
+                    return verdict
+            except TimeoutError:
+                self._too_slow.add(source.path)
+                self.inputs[source.path] = source._replace(problem="is ignored: a pattern takes too long to match")
+        return False
+
+    def _unlistable(self, entry: os.DirEntry[str], path: str) -> str | None:
+        if not entry.is_symlink():
+            return "a pipe, socket or device"
+        # No watcher reports a change to a link's target under the link's own name.
+        self.inputs[path] = read_input(self._root, path, "symlink", folder_of(path))[0]
+        if os.path.isdir(entry.path):
+            return "a link to a folder, which is not followed"
+        if not os.path.isfile(entry.path):
+            return "a link that loops, or leads to no regular file"
+        return None if is_inside(self._root, entry.path) else "a link that leaves the root"
+
+    def _context(self, path: str, marks: str | None = None) -> _Context:
+        if path in self._contexts:
+            return self._contexts[path]
+        absolute = os.path.join(self._root, path)
+        held = [m for m in RULE_MARKS if os.path.lexists(os.path.join(absolute, m))] if marks is None else marks.split()
+        if ".git" in held:
+            context = self._repository_context(os.path.normpath(absolute), path)
+        elif path:
+            context = self._context(folder_of(path))
+            if not context.ignored and self._ignores(context.layers, path, path.rpartition("/")[2], True):
+                context = context._replace(ignored=True)
+        else:
+            context = self._enclosing_context()
+        if ".gitignore" in held:
+            own = self._ignore_file(child_of(path, ".gitignore"), path, cut=len(child_of(path, "")))
+            context = context._replace(layers=own + context.layers)
+        self._contexts[path] = context
+        return context
+
+    def _repository_context(self, top: str, folder: str, prefix: str = "") -> _Context:
+        repository = repository_at(top)
+
+        @cache
+        def tracked() -> frozenset[str]:
+            found, listed = read_input(self._root, repository.index_file, "tracked", folder)
+            self.inputs[found.path] = found
+            files = [child_of(folder, file) for file in os.fsdecode(listed or b"").split("\0")[:-1]]
+            parents = {folder_of(file) for file in files}
+            return frozenset(files).union(parents, *map(folders_above, parents))
+
+        return _Context(self._ignore_file(repository.exclude_file, folder, len(child_of(folder, "")), prefix), tracked)
+
+    def _enclosing_context(self) -> _Context:
+        """The rules of a repository above the root. They do not hold where they ignore the root itself."""
+        top = enclosing_repository(self._root)
+        if top is None:
+            return _Context()
+        names = os.path.relpath(self._root, top).split(os.sep)
+        context = self._repository_context(top, "", "/".join(names) + "/")
+        for depth, name in enumerate(names):
+            file = os.path.join(top, *names[:depth], ".gitignore")
+            layers = self._ignore_file(file, "", prefix="/".join(names[depth:]) + "/") + context.layers
+            below = len("/".join(["", *names[depth + 1 :], ""]))
+            if self._ignores(tuple(layer._replace(prefix=layer.prefix[:-below]) for layer in layers), "", name, True):
+                return _Context()
+            context = context._replace(layers=layers)
+        return context
+
+    def _ignore_file(self, path: str, folder: str, cut: int = 0, prefix: str = "") -> tuple[_Layer, ...]:
+        source, text = read_text_input(self._root, path, "ignore", folder)
+        self.inputs[path] = source
+        return self._layers(source, text or "", cut, prefix)
+
+    def _layers(self, source: Input, text: str, cut: int = 0, prefix: str = "") -> tuple[_Layer, ...]:
+        if all(not line or line.startswith("#") for line in text.split("\n")):
+            return ()
+        from ctxe_index.tree.ignore import rules_of  # Slow to import, and many trees have no patterns.
+
+        try:
+            return (_Layer(rules_of(text), source, cut, prefix),)
+        except ValueError as error:
+            self.inputs[source.path] = source._replace(problem=f"is ignored: {error}")
+            return ()
+
+
+def _is_foreign(absolute: str, entries: dict[str, os.DirEntry[str]]) -> bool:
+    """Whether the folder is a virtual environment, or another worktree, which would list every file twice."""
+    if ".git" in entries:
+        repository = repository_at(absolute)
+        return repository.git_folder != repository.common_folder
+    return any(mark in entries for mark in ENVIRONMENT_MARKS)

@@ -1,0 +1,1 @@
+"""The language server: lifecycle, buffers, positions, the standard methods and the bridge to tools."""

@@ -1,0 +1,37 @@
+"""Serves each tool as the request `ctxe/<tool>` and as the command `ctxe.<tool>`."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcInvalidParams
+
+from ctxe_server.checking import suggestion
+from ctxe_server.lsp.server import Server
+from ctxe_server.tools import COMMANDS
+from ctxe_server.tools.runner import run_tool
+
+
+def serve_tools(server: Server) -> None:
+    for name in COMMANDS:
+        server.feature(f"ctxe/{name}")(_handler(server, name))
+        server.command(f"ctxe.{name}")(_handler(server, name))
+    server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(_execute_command)
+
+
+def _handler(server: Server, name: str) -> Callable[[object], Awaitable[dict[str, Any]]]:
+    async def handle(arguments: object) -> dict[str, Any]:
+        return await server.work(partial(run_tool, server.project, name, arguments))
+
+    return handle
+
+
+async def _execute_command(ls: Server, params: lsp.ExecuteCommandParams) -> Any:
+    commands = ls.protocol.fm.commands
+    if params.command not in commands:
+        raise JsonRpcInvalidParams(f"unknown command {params.command}{suggestion(params.command, commands)}")
+    arguments, *extra = params.arguments or [None]
+    if extra:
+        raise JsonRpcInvalidParams("arguments must be a list of one object")
+    return await commands[params.command](arguments)

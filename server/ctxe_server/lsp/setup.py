@@ -1,0 +1,40 @@
+"""Builds the server."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcInvalidParams
+
+from ctxe_server.lsp import lifecycle, synchronisation
+from ctxe_server.lsp.bridge import serve_tools
+from ctxe_server.lsp.server import Server
+from ctxe_server.settings import Layer
+
+HANDLERS: dict[str, Callable[..., Any]] = {
+    lsp.INITIALIZE: lifecycle.initialize,
+    lsp.INITIALIZED: lifecycle.initialized,
+    lsp.SHUTDOWN: lifecycle.shutdown,
+    lsp.WORKSPACE_DID_CHANGE_CONFIGURATION: lifecycle.did_change_configuration,
+    lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lifecycle.did_change_workspace_folders,
+    lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: lifecycle.did_change_watched_files,
+    lsp.TEXT_DOCUMENT_DID_OPEN: synchronisation.did_open,
+    lsp.TEXT_DOCUMENT_DID_CHANGE: synchronisation.did_change,
+    lsp.TEXT_DOCUMENT_DID_SAVE: synchronisation.did_save,
+    lsp.TEXT_DOCUMENT_DID_CLOSE: synchronisation.did_close,
+}
+
+
+def create_server(flag_settings: Layer) -> Server:
+    server = Server(flag_settings)
+    for method, handler in HANDLERS.items():
+        server.feature(method)(handler)
+    serve_tools(server)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_our_fault)
+    return server
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for a caller's wrong argument too."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcInvalidParams))

@@ -1,0 +1,145 @@
+"""project_symbols_find: where a name is declared."""
+
+from collections.abc import Callable, Sequence
+from typing import NotRequired, TypedDict
+
+import attrs
+
+from ctxe_index.errors import InputError
+from ctxe_index.languages.facts import Kind
+from ctxe_index.lookup import EXACT, Hit, file_filter, find_symbols, names_near, ranked
+from ctxe_index.view import View
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.coverage import gaps
+from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.tools.paging import Counts, page
+from ctxe_server.tools.text import UNSAVED, clipped, counted, shown
+
+MAX_NAME_LENGTH = 1000
+NEAR_HITS_SHOWN = 3
+# Languages name these differently, and callers cannot know which one a language module chose.
+WIDER_KINDS = {"variable": ("constant",), "method": ("constructor",), "property": ("field",)}
+
+
+@attrs.frozen
+class Arguments:
+    name: str = argument("part of a name, or Class.method", positional=True, everyday=True)
+    kind: Kind | None = argument("only this kind", None)
+    file: str | None = argument("path or glob", None, everyday=True)
+    exact: bool = argument("whole name", False, everyday=True)
+    ranking: bool = argument("the likeliest first; else by file and line", True)
+    boost_files: tuple[str, ...] = argument("prefer what these files import", ())
+    limit: int | None = limit_argument()
+    root: str | None = root_argument()
+
+
+class SymbolHit(TypedDict):
+    name: str
+    container: NotRequired[str]
+    kind: str
+    file: str
+    line: int
+    endLine: int
+    context: str
+
+
+class Found(Result, Counts):
+    hits: list[SymbolHit]
+
+
+def run(arguments: Arguments, call: Call) -> Found:
+    call.enter(arguments.root, arguments.file)
+    return call.query(lambda view: answer(view, arguments, call))
+
+
+def answer(view: View, arguments: Arguments, call: Call) -> Found:
+    length = call.settings.max_context_len
+    hits = matching_hits(view, arguments, call)
+    first = page(call, hits, arguments.limit, lambda hit: hit.file, lambda hit: f"{hit.file}:{_row(hit, length)}")
+    exact = [hit for hit in first.items if hit.closeness == EXACT]
+    near = [hit for hit in first.items if hit.closeness != EXACT]
+    visible = [*exact, *near[:NEAR_HITS_SHOWN]] if exact and arguments.ranking else first.items
+    lines = _by_file(view, visible, length) if hits else [_no_match(view, arguments)]
+    lines += [_rest(hits, visible, arguments, call)] if len(visible) < len(first.items) else first.footer
+    call.stands_for(view, {hit.file for hit in visible})
+    return Found(
+        text="\n".join(lines + gaps(view, unread=not exact)),
+        hits=[_entry(hit, length) for hit in first.items],
+        **first.counts,
+    )
+
+
+def matching_hits(view: View, arguments: Arguments, call: Call) -> list[Hit]:
+    name = arguments.name.strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise InputError(f"name must have 1 to {MAX_NAME_LENGTH} characters; give a name or part of one")
+    hits = find_symbols(view, name, exact=arguments.exact)
+    if arguments.kind:
+        kinds = arguments.kind, *WIDER_KINDS.get(arguments.kind, ())
+        hits = [hit for hit in hits if hit.symbol.kind in kinds]
+    if arguments.file:
+        wanted = _file_filter(view, arguments.file, call)
+        files = set(filter(wanted, {hit.file for hit in hits}))
+        hits = [hit for hit in hits if hit.file in files]
+    boosted = [call.listed_file(view, file, "boostFiles") for file in arguments.boost_files]
+    return ranked(view, hits, boosted) if arguments.ranking else hits
+
+
+def _file_filter(view: View, text: str, call: Call) -> Callable[[str], bool]:
+    return file_filter(view, call.project_path(text, "file")) or call.listed_file(view, text, "file").__eq__
+
+
+def _by_file(view: View, hits: Sequence[Hit], length: int) -> list[str]:
+    rows: dict[str, list[str]] = {}
+    for hit in hits:
+        rows.setdefault(hit.file, []).append(shown(_row(hit, length)))
+    lines = []
+    for file, own in rows.items():
+        unsaved = UNSAVED if view.is_unsaved(file) else ""
+        lines += [f"{shown(file)}:{own[0]}{unsaved}"] if len(own) == 1 else [shown(file) + unsaved, *own]
+    return lines
+
+
+def _row(hit: Hit, length: int) -> str:
+    symbol = hit.symbol
+    lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else symbol.line
+    signature = clipped(symbol.signature, length)
+    named = signature if symbol.name in signature else f"{symbol.name} {signature}"
+    return f"{lines} {symbol.container}: {named}" if symbol.container else f"{lines} {named}"
+
+
+def _rest(hits: Sequence[Hit], visible: Sequence[Hit], arguments: Arguments, call: Call) -> str:
+    """Without ranking the text shows every match, so that is the call which continues it."""
+    rest = attrs.asdict(arguments, recurse=False) | {"ranking": False, "boost_files": (), "limit": None}
+    if len(hits) > call.settings.max_hits:
+        rest["limit"] = len(hits)
+    more = counted(len(hits) - len(visible), "more match", "more matches")
+    return f"{more}: {call.continuation(TOOL.name, **rest)}"
+
+
+def _no_match(view: View, arguments: Arguments) -> str:
+    narrowed = arguments.kind or arguments.file or arguments.exact
+    if narrowed and (wider := len(find_symbols(view, arguments.name.strip(), exact=False))):
+        return f"No match; {wider} without kind, file and exact."
+    nearest = names_near(view, arguments.name.strip())
+    return shown(f"No match. Nearest: {', '.join(nearest)}") if nearest else "No match."
+
+
+def _entry(hit: Hit, length: int) -> SymbolHit:
+    symbol = hit.symbol
+    entry = SymbolHit(
+        name=symbol.name,
+        kind=symbol.kind,
+        file=hit.file,
+        line=symbol.line,
+        endLine=symbol.end_line,
+        context=clipped(symbol.signature, length),
+    )
+    if symbol.container:
+        entry["container"] = symbol.container
+    return entry
+
+
+TOOL = Tool(
+    "project_symbols_find", "Find where symbols are declared, with signatures. Use instead of grep.", Arguments, run
+)

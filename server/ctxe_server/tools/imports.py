@@ -1,0 +1,187 @@
+"""project_imports: who imports a file, what it imports, and which files are central or alone."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NotRequired, TypedDict
+
+import attrs
+
+from ctxe_index.errors import InputError
+from ctxe_index.graph.reach import Centrality, hotspots, loners, reach
+from ctxe_index.health import input_problems
+from ctxe_index.store.records import Edge
+from ctxe_index.view import View
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.coverage import gaps
+from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.tools.paging import Counts, page
+from ctxe_server.tools.text import UNSAVED, clipped, counted, folder_lines, shown
+
+Step = tuple[int, Edge]
+NAMED_PROBLEMS = 3
+
+
+@attrs.frozen
+class Arguments:
+    file: str | None = argument("for in and out", None, positional=True, everyday=True)
+    direction: Literal["in", "out", "hotspots", "orphans"] = argument("in: its importers", "in", everyday=True)
+    depth: int = argument("steps to follow", 1, minimum=1, everyday=True)
+    limit: int | None = limit_argument()
+    root: str | None = root_argument()
+
+
+EdgeEntry = TypedDict(
+    "EdgeEntry",
+    {
+        "from": str,
+        "to": str,
+        "specifier": str,
+        "status": str,
+        "target": NotRequired[str],
+        "line": int,
+        "context": str,
+        "depth": int,
+    },
+)
+
+
+class FileEntry(TypedDict):
+    file: str
+    indegree: int
+    rank: float
+
+
+class Edges(Result, Counts):
+    edges: list[EdgeEntry]
+
+
+class Items(Result, Counts):
+    items: list[FileEntry]
+
+
+Imports = Edges | Items
+
+
+def run(arguments: Arguments, call: Call) -> Imports:
+    call.enter(arguments.root, arguments.file)
+    if arguments.direction in ("in", "out") and not arguments.file:
+        raise InputError(f"file is required for direction {arguments.direction}; or use hotspots or orphans")
+    return call.query(lambda view: _answer(view, arguments, call))
+
+
+def _answer(view: View, arguments: Arguments, call: Call) -> Imports:
+    answers = {"in": _edges, "out": _edges, "hotspots": _hotspots, "orphans": _orphans}
+    result = answers[arguments.direction](view, arguments, call)
+    warnings = [shown(f"warning: {problem}") for problem in input_problems(view)[:NAMED_PROBLEMS]]
+    missing = gaps(view, unread=arguments.direction == "orphans" or not result["total"])
+    result["text"] = "\n".join([result["text"], *(missing if arguments.direction != "out" else []), *warnings])
+    return result
+
+
+def _edges(view: View, arguments: Arguments, call: Call) -> Imports:
+    path, inward = call.listed_file(view, arguments.file or "", "file"), arguments.direction == "in"
+    steps = reach(view, path, arguments.depth, inward=inward)
+    length = call.settings.max_context_len
+    first = page(
+        call,
+        steps,
+        arguments.limit,
+        lambda step: step[1].source if inward else step[1].target or step[1].source,
+        lambda step: f"{step[1].source}:{step[1].line} -> {step[1].target or step[1].specifier}",
+    )
+    ends = {edge.source if inward else edge.target for _, edge in steps} - {None, path}
+    lines = [_heading(view, path, len(ends), inward)]
+    seen = {path}
+    for depth, group in groupby(first.items, key=lambda step: step[0]):
+        edges = [edge for _, edge in group]
+        lines += [f"Step {depth}:"] if depth > 1 else []
+        lines += _importer_lines(view, edges, seen) if inward else _imported_lines(edges, seen, direct=depth == 1)
+    call.stands_for(view, {edge.source for _, edge in first.items})
+    entries = [_edge_entry(depth, edge, length) for depth, edge in first.items]
+    return Edges(text="\n".join(lines + first.footer), edges=entries, **first.counts)
+
+
+def _heading(view: View, path: str, count: int, inward: bool) -> str:
+    name = shown(path) + (UNSAVED if view.is_unsaved(path) else "")
+    if inward:
+        return f"{name}: {counted(count, 'importer')}"
+    if reason := view.unparsed(path) if view.parses(path) else "unsupported language":
+        return f"{name} is not parsed ({reason}), so its imports are unknown"
+    return f"{name} imports {counted(count, 'project file')}"
+
+
+def _importer_lines(view: View, edges: Sequence[Edge], seen: set[str]) -> list[str]:
+    places: dict[str, set[int]] = {}
+    for edge in edges:
+        if edge.source not in seen:
+            places.setdefault(edge.source, set()).add(edge.line)
+    seen.update(places)
+    return folder_lines(
+        (file, f":{','.join(map(str, sorted(lines)))}{UNSAVED if view.is_unsaved(file) else ''}")
+        for file, lines in places.items()
+    )
+
+
+def _imported_lines(edges: Sequence[Edge], seen: set[str], *, direct: bool) -> list[str]:
+    """The project's files by folder, then the rest by status."""
+    targets = {edge.target for edge in edges if edge.target} - seen
+    seen.update(targets)
+    lines = folder_lines((file, "") for file in sorted(targets))
+    for status in ("external", "outside", "unresolved"):
+        chosen = [edge for edge in edges if edge.status == status]
+        names = [
+            edge.specifier if direct or status == "external" else f"{edge.specifier} in {edge.source}"
+            for edge in chosen
+        ]
+        lines += [shown(f"{status}: {', '.join(dict.fromkeys(names))}")] if names else []
+    return lines
+
+
+def _hotspots(view: View, arguments: Arguments, call: Call) -> Imports:
+    first = page(call, hotspots(view), arguments.limit, lambda item: item.file, _hotspot_row)
+    heading = "By PageRank: file, imports of it" if first.items else "No file imports another."
+    lines = [heading, *(shown(_hotspot_row(item)) for item in first.items), *first.footer]
+    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), **first.counts)
+
+
+def _hotspot_row(item: Centrality) -> str:
+    return f"{item.file} {item.indegree}"
+
+
+def _orphans(view: View, arguments: Arguments, call: Call) -> Imports:
+    found = loners(view)
+    first = page(call, found.orphans, arguments.limit, lambda item: item.file, lambda item: item.file)
+    lines = [
+        f"{counted(len(found.orphans), 'orphan')} (no import in or out)",
+        *folder_lines((item.file, "") for item in first.items),
+        *first.footer,
+        f"Nothing imports {counted(found.unimported, 'file')} in all.",
+    ]
+    if found.unconfirmed:
+        count = len(found.unconfirmed)
+        lines[-1] += f" Not confirmed as orphans: {count}, unparsed or with external or unresolved imports only."
+    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), **first.counts)
+
+
+def _file_entry(item: Centrality) -> FileEntry:
+    return FileEntry(file=item.file, indegree=item.indegree, rank=item.rank)
+
+
+def _edge_entry(depth: int, edge: Edge, length: int) -> EdgeEntry:
+    entry: EdgeEntry = {
+        "from": edge.source,
+        "to": edge.target or edge.specifier,
+        "specifier": edge.specifier,
+        "status": edge.status,
+        "line": edge.line,
+        "context": clipped(edge.context, length),
+        "depth": depth,
+    }
+    if edge.target:
+        entry["target"] = edge.target
+    return entry
+
+
+TOOL = Tool(
+    "project_imports", "A file's importers or imports; or the most central or unconnected files.", Arguments, run
+)
