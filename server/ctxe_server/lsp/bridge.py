@@ -15,14 +15,14 @@ from ctxe_server.tools.runner import run_tool
 
 def serve_tools(server: Server) -> None:
     for name in COMMANDS:
-        server.feature(f"ctxe/{name}")(_handler(server, name))
-        server.command(f"ctxe.{name}")(_handler(server, name))
+        server.feature(f"ctxe/{name}")(_handler(name))
+        server.command(f"ctxe.{name}")(_handler(name))
     server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(_execute_command)
 
 
-def _handler(server: Server, name: str) -> Callable[[object], Awaitable[dict[str, Any]]]:
-    async def handle(arguments: object) -> dict[str, Any]:
-        return await server.work(partial(run_tool, server.project, name, arguments))
+def _handler(name: str) -> Callable[[Server, object], Awaitable[dict[str, Any]]]:
+    async def handle(ls: Server, arguments: object) -> dict[str, Any]:
+        return await ls.work(partial(run_tool, ls.project, name, arguments))
 
     return handle
 
