@@ -35,6 +35,9 @@ class Collector:
     def __init__(self) -> None:
         self._symbols: list[Symbol] = []
 
+    def __len__(self) -> int:
+        return len(self._symbols)
+
     def add(
         self, owner: Owner, name: str, kind: Kind, point: tuple[int, int], first: int, last: int, signature: str
     ) -> Owner:
@@ -72,9 +75,19 @@ def one_line(source: bytes, start: int, end: int) -> str:
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"
 
 
-def tidy(signature: str) -> str:
-    """Drop the spaces and trailing commas that folding one parameter a line leaves inside brackets."""
-    return signature.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+def header(source: bytes, node: Node, start: int, end: int, comment_mark: bytes = b"/") -> str:
+    """A stretch of a declaration as a signature, without comments or what one parameter a line leaves behind."""
+    end = min(end, start + 16 * MAX_SIGNATURE)
+    kept, at = b"", start
+    while (mark := source.find(comment_mark, at, end)) >= 0:
+        found = node.descendant_for_byte_range(mark, mark + 1)
+        at = mark + 1
+        if found is not None and found.type.endswith("comment"):
+            kept += source[start:mark]
+            start = at = found.end_byte
+    kept = (kept + source[start:end]).rstrip()
+    text = one_line(kept, 0, len(kept))
+    return text.replace("( ", "(").replace(", )", ")").replace(" )", ")") if b"\n" in kept else text
 
 
 def short_head(source: bytes, start: int, value: int, end: int) -> str:
@@ -84,6 +97,11 @@ def short_head(source: bytes, start: int, value: int, end: int) -> str:
     if line_end >= 0:
         stop = line_end
     return one_line(source, start, stop) + ("…" if stop < end else "")
+
+
+def first_part(node: Node) -> Node | None:
+    """The first named child. `Node.named_child` raises where there is none."""
+    return node.named_child(0) if node.named_child_count else None
 
 
 def last_row(node: Node) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxe_index.languages.facts import Import
+from ctxe_index.languages.folders import child
 from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
 from ctxe_index.languages.python.layout import (
     SCRIPT,
     SearchPath,
-    child,
     is_package,
     offered_modules,
     script_folders,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ctxe_index.languages.folders import child, folders_from
 from ctxe_index.languages.links import Tree, folder_of, folders_above
 from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in
 
@@ -20,10 +21,6 @@ class SearchPath(NamedTuple):
     """Folders without `__init__.py` inside a package: most likely namespace packages, and not roots."""
     projects: tuple[str, ...]
     """The folders of the enclosing projects, nearest first."""
-
-
-def child(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
 
 
 def is_package(tree: Tree, folder: str) -> bool:
@@ -45,7 +42,7 @@ def script_folders(tree: Tree) -> frozenset[str]:
 
 
 def search_path(tree: Tree, folder: str) -> SearchPath:
-    chain = folders_above(child(folder, "_"))
+    chain = folders_from(folder)
     known = tree.cached(project_folders)
     projects = tuple(above for above in chain if above in known)
     stated = [root for above in projects for root in (*tree.cached(project_in, above).roots, above)]

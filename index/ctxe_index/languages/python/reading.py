@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.python.layout import SCRIPT
 from ctxe_index.languages.python.statements import Statement, split_statements
-from ctxe_index.languages.syntax import TOP, Collector, Owner, one_line, parse, parse_part, short_head, tidy
+from ctxe_index.languages.syntax import (
+    TOP,
+    Collector,
+    Owner,
+    first_part,
+    header,
+    one_line,
+    parse,
+    parse_part,
+    short_head,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -136,27 +146,10 @@ class _Reader:
         is_class = node.type == "class_definition"
         kind = "class" if is_class else self._function_kind(name, owner, start, head)
         first = self._comment_start(start, *whole.start_point)
-        signature = self._header(node, head, body.start_byte)
+        signature = header(self.source, node, head, body.start_byte, b"#").removesuffix(":")
         inner = self.symbols.add(owner, name, kind, name_node.start_point, first, whole.end_point[0], signature)
         if is_class or self._may_declare(node):
             pending.append((body, inner))
-
-    def _header(self, node: Node, start: int, end: int) -> str:
-        header = self.source[start:end]
-        if b"#" in header:
-            header = self._without_comments(node, start, end)
-        text = one_line(header, 0, len(header)).removesuffix(":")
-        return tidy(text) if b"\n" in header.rstrip() else text
-
-    def _without_comments(self, node: Node, start: int, end: int) -> bytes:
-        source, kept, at = self.source, [], start
-        while (mark := source.find(b"#", at, end)) >= 0:
-            found = node.descendant_for_byte_range(mark, mark + 1)
-            at = mark + 1
-            if found is not None and found.type == "comment":
-                kept.append(source[start:mark])
-                start = at = found.end_byte
-        return b"".join([*kept, source[start:end]])
 
     def _function_kind(self, name: str, owner: Owner, decorators: int, head: int) -> Kind:
         if owner.kind != "class":
@@ -166,7 +159,7 @@ class _Reader:
         return "constructor" if name == "__init__" else "method"
 
     def _assignment(self, statement: Node, owner: Owner) -> None:
-        node = statement.child(0)
+        node = first_part(statement)
         targets = []
         value, annotation = None, None
         while node is not None and node.type == "assignment":
@@ -193,7 +186,7 @@ class _Reader:
     def _type_alias(self, node: Node, owner: Owner) -> None:
         name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
         while name is not None and name.type in ("type", "generic_type"):
-            name = name.child(0)
+            name = first_part(name)
         # The grammar also takes `type(x).y = z` for an alias.
         if name is not None and name.type == "identifier" and value is not None:
             first = self._comment_start(node.start_byte, *node.start_point)
@@ -234,7 +227,7 @@ class _Reader:
         row = statement.end_point[0]
         if _DOCSTRING_BELOW.match(self.source, statement.end_byte):
             below = statement.next_named_sibling
-            if below is not None and (string := below.child(0)) is not None and string.type == "string":
+            if below is not None and (string := first_part(below)) is not None and string.type == "string":
                 return below.end_point[0]
         return row
 

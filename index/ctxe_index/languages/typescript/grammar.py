@@ -1,0 +1,60 @@
+"""Parsing TypeScript and JavaScript, around the gaps of their grammars."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.syntax import parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Grammar = tuple[str, str]
+
+_TYPESCRIPT = ("typescript", "language_typescript")
+_TSX = ("typescript", "language_tsx")
+_JAVASCRIPT = ("javascript", "language")
+_GRAMMARS = {".ts": _TYPESCRIPT, ".mts": _TYPESCRIPT, ".cts": _TYPESCRIPT, ".tsx": _TSX}
+
+# Valid TypeScript that the grammar refuses. Each group is overwritten, so that no position moves.
+_BLANKED = re.compile(
+    rb"[<,]\s*(?:const\s+)?((?:in\s+)?out|in)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))"
+    rb"|export\s+(type)\s+\*"
+    rb"|import\s+(defer)\s+\*"
+    rb"|export\s+(?:\*|\{)[^;'\"]*['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})"
+    rb"|(export)\s+import\s+[\w$]+\s*=\s*require\b"
+    rb"|static\s+(accessor)\s+[\w$#]"
+)
+_IMPORT_TYPE = re.compile(rb"""\bimport\(\s*["'][^"'\n]*["']\s*\)""")
+# A line that opens a generic call signature is taken to continue the member above it.
+_BEFORE_CALL_SIGNATURE = re.compile(rb"[\w$>\])](?:\s*\n[ \t]*/\*(?:[^*]|\*(?!/))*+\*/)?\n[ \t]*([ \t])<(?=\s*[\w$])")
+_NOT_A_LINE_BREAK = re.compile(rb"[^\n]")
+
+
+def parse_script(source: bytes, extension: str) -> tuple[Node, Grammar]:
+    """The best tree for a file, and its grammar. Slice the source for a node's text: the tree's own may be mended."""
+    grammar = _GRAMMARS.get(extension, _JAVASCRIPT)
+    root = parse(source, *grammar)
+    if not root.has_error:
+        return root, grammar
+    if grammar != _JAVASCRIPT:
+        return parse_mended(source, grammar), grammar
+    # JavaScript with type annotations, as in Flow, is close to TypeScript.
+    typed = parse_mended(source, _TSX)
+    return (typed, _TSX) if not typed.has_error or b"@flow" in source else (root, grammar)
+
+
+def parse_mended(source: bytes, grammar: Grammar) -> Node:
+    if grammar == _JAVASCRIPT:
+        return parse(source, *grammar)
+    mended = bytearray(source)
+    for found in _BLANKED.finditer(source):
+        start, end = found.span(found.lastindex or 0)
+        mended[start:end] = _NOT_A_LINE_BREAK.sub(b" ", source[start:end])
+    for found in _IMPORT_TYPE.finditer(source):
+        mended[found.start() : found.end()] = b"import_" + _NOT_A_LINE_BREAK.sub(b" ", found[0][7:])
+    if grammar == _TYPESCRIPT:
+        for found in _BEFORE_CALL_SIGNATURE.finditer(source):
+            mended[found.start(1)] = ord(";")
+    return parse(bytes(mended), *grammar)

@@ -1,0 +1,144 @@
+"""The facts of a TypeScript or JavaScript file. One that does not parse is read piece by piece."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.facts import Facts, Kind
+from ctxe_index.languages.syntax import TOP, Collector, Owner, first_part, one_line
+from ctxe_index.languages.typescript.declarations import Declarations
+from ctxe_index.languages.typescript.grammar import Grammar, parse_mended, parse_script
+from ctxe_index.languages.typescript.pieces import Line, Piece, lines_of, split_pieces
+from ctxe_index.languages.typescript.specifiers import imports_in
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MAX_NESTING = 8
+"""How deep broken pieces are split further. Each level parses its lines once more."""
+
+_NAME = rb"(?P<name>[A-Za-z_$#\x80-\xff][\w$\x80-\xff]*)"
+_STATEMENT_HEAD = re.compile(
+    rb"(?:(?:export|default|declare|abstract|async|const(?=\s+enum\b))\s+)*"
+    rb"(?P<word>class|interface|enum|namespace|module|type|function|const|let|var)[\s*]+(?!extends\b)" + _NAME
+)
+_MEMBER_HEAD = re.compile(
+    rb"(?:(?P<word>get|set|public|private|protected|static|readonly|abstract|override|declare|async)\s+)*\*?\s*"
+    + _NAME
+    + rb"[?!]?\s*(?P<mark>[(<:=;,])"
+)
+_WRAPPER_HEAD = re.compile(rb"[;!(\s]+(?:async\s*)?(?:function\b|\()|define\(|module\.exports\s*=|export default\b")
+_KINDS: dict[bytes, Kind] = {
+    b"class": "class",
+    b"const": "constant",
+    b"enum": "enum",
+    b"function": "function",
+    b"interface": "interface",
+    b"let": "variable",
+    b"module": "namespace",
+    b"namespace": "namespace",
+    b"type": "type",
+    b"var": "variable",
+}
+# What a member needs before it to parse alone, by its owner's kind.
+_OPENERS: dict[Kind | None, bytes] = {"class": b"class _ {\n", "interface": b"interface _ {\n", "enum": b"enum _ {\n"}
+
+
+def extract(source: bytes, extension: str) -> Facts:
+    root, grammar = parse_script(source, extension)
+    symbols = Collector()
+    if not root.has_error:
+        declarations = Declarations(source, symbols)
+        declarations.read(declarations.statements, root, TOP)
+        return Facts(symbols.in_order(), imports_in(source, root))
+    recovery = _Recovery(source, grammar, symbols)
+    recovery.read(_outside_sound_statements(lines_of(source), root), len(source), TOP)
+    return Facts(symbols.in_order(), imports_in(source, root))
+
+
+def _outside_sound_statements(lines: list[Line], root: Node) -> list[Line]:
+    """Leave out the lines inside unindented statements that did parse: those need no guess from indentation."""
+    sound = [node.byte_range for node in root.children if not node.has_error and node.start_point[1] == 0]
+    starts = [start for start, _ in sound]
+    return [line for line in lines if not (at := bisect_right(starts, line.start - 1)) or sound[at - 1][1] <= line.word]
+
+
+class _Recovery:
+    """One stray bracket can make the parser give up on all that follows it, so each piece is parsed alone."""
+
+    def __init__(self, source: bytes, grammar: Grammar, symbols: Collector) -> None:
+        self._source, self._grammar, self._symbols = source, grammar, symbols
+
+    def read(self, lines: list[Line], end: int, owner: Owner, nesting: int = 0) -> None:
+        opener = _OPENERS.get(owner.kind, b"")
+        for piece in split_pieces(self._source, lines, end):
+            first = piece.lines[0]
+            text = opener + self._source[first.start : piece.end] + (b"\n}" if opener else b"")
+            root = parse_mended(text, self._grammar)
+            word = piece.lines[piece.head].word
+            head = (_MEMBER_HEAD if opener else _STATEMENT_HEAD).match(self._source, word)
+            kind = head and self._kind(head, owner)
+            if not root.has_error or (_is_in_one_part(root) and kind not in (*_OPENERS, "namespace")):
+                count = len(self._symbols)
+                self._read_tree(root, text, first.row - bool(opener), owner)
+                if not root.has_error or len(self._symbols) > count:
+                    continue
+            if head and kind:
+                inner = self._add(piece, head, kind, owner)
+                if (kind in _OPENERS or kind == "namespace") and nesting < MAX_NESTING:
+                    self._read_body(piece, inner, nesting)
+            elif not opener and nesting < MAX_NESTING and _WRAPPER_HEAD.match(self._source, word):
+                self._read_body(piece, owner, nesting)
+
+    def _read_tree(self, root: Node, text: bytes, row_shift: int, owner: Owner) -> None:
+        declarations = Declarations(text, self._symbols, row_shift)
+        if owner.kind not in _OPENERS:
+            declarations.read(declarations.statements, root, owner)
+        elif (shell := first_part(root)) and (body := shell.child_by_field_name("body")):
+            declarations.read(declarations.members, body, owner)
+
+    def _read_body(self, piece: Piece, owner: Owner, nesting: int) -> None:
+        source, head, below = self._source, piece.lines[piece.head], piece.lines[piece.head + 1 :]
+        ends = [line.start for line in below] + [piece.end]
+        opened = next((at for at, end in enumerate(ends) if source[head.word : end].rstrip().endswith(b"{")), 0)
+        body, end = below[opened:], piece.end
+        if body and source.startswith(b"}", body[-1].word) and _indent(body[-1]) <= _indent(head):
+            end = body.pop().start
+        self.read(body, end, owner, nesting + 1)
+
+    def _kind(self, head: re.Match[bytes], owner: Owner) -> Kind:
+        if owner.kind not in _OPENERS:
+            return _KINDS[head["word"]]
+        if owner.kind == "enum":
+            return "constant"
+        if head["word"] in (b"get", b"set"):
+            return "property"
+        if head["name"] == b"constructor":
+            return "constructor"
+        return "method" if head["mark"] in b"(<" else "field"
+
+    def _add(self, piece: Piece, head: re.Match[bytes], kind: Kind, owner: Owner) -> Owner:
+        source, line = self._source, piece.lines[piece.head]
+        text = source[line.start : piece.end].rstrip()
+        name = head.start("name")
+        point = (line.row + source.count(b"\n", line.start, name), name - source.rfind(b"\n", 0, name) - 1)
+        signature = one_line(source, line.word, line.start + len(text.partition(b"\n")[0])).rstrip("{ ")
+        first = piece.lines[piece.head]
+        for above in reversed(piece.lines[: piece.head]):
+            if source[above.start : first.start].endswith(b"\n\n"):
+                break
+            first = above
+        last = line.row + text.count(b"\n")
+        return self._symbols.add(owner, head["name"].decode(errors="replace"), kind, point, first.row, last, signature)
+
+
+def _indent(line: Line) -> int:
+    return line.word - line.start
+
+
+def _is_in_one_part(root: Node) -> bool:
+    """Whether the errors lie inside one statement, whose outline the parser kept."""
+    parts = [node.type for node in root.named_children if node.type != "comment"]
+    return not root.is_error and len(parts) == 1 and parts != ["ERROR"]

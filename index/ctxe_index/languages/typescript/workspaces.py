@@ -1,0 +1,91 @@
+"""Which folder of the tree a package's name means."""
+
+import re
+
+from ctxe_index.languages.folders import child, folders_from
+from ctxe_index.languages.links import Tree, folder_of, join
+from ctxe_index.languages.typescript.manifests import Json, matches_globs, read_json, strings, table
+
+_DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+_BY_PATH = re.compile(r"(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?/.*)")
+_WORKSPACE_ALIAS = re.compile(r"workspace:(@?[^@]+)@")
+_FROM_ELSEWHERE = re.compile(r"(?:npm|jsr|git|git\+\w+|github|https?):")
+_ONE_MAJOR = re.compile(r"[\^~=]?(\d+)\.[\w.+-]*")
+_YAML_PACKAGES = re.compile(r"^packages:[ \t]*(\[[^\]]*\]|(?:.*)(?:\n(?:[ \t#-].*)?$)*)", re.MULTILINE)
+_YAML_ITEM = re.compile(r"""#.*|"([^"\n]*)"|'([^'\n]*)'|([^\s,\[\]#-][^\s,\]]*)""")
+
+
+def manifest_in(tree: Tree, folder: str) -> Json:
+    return tree.cached(read_json, child(folder, "package.json")) or {}
+
+
+def packages_above(tree: Tree, folder: str) -> tuple[str, ...]:
+    """The folders with a package.json, from this one up."""
+    chain = folders_from(folder)
+    return tuple(above for above in chain if tree.is_file(child(above, "package.json")))
+
+
+def split_specifier(specifier: str) -> tuple[str, str]:
+    """The package's name, and the path inside it as `exports` spells it."""
+    parts = specifier.split("/")
+    length = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:length]), "/".join([".", *parts[length:]])
+
+
+def package_named(tree: Tree, importer: str, name: str) -> str | None:
+    """The folder of the package that `name` means to code in the package at `importer`."""
+    holders = tree.cached(packages_above, importer)
+    own = manifest_in(tree, holders[0]) if holders else {}
+    if own.get("name") == name and own.get("exports") is not None:
+        return holders[0]
+    holder, version = next(((at, wanted) for at in holders if (wanted := _wanted(tree, at, name))), ("", ""))
+    if by_path := _BY_PATH.match(version):
+        folder = join(holder, by_path[1] or by_path[2])
+        return folder if folder is not None and tree.is_folder(folder) else None
+    if _FROM_ELSEWHERE.match(version):
+        return None
+    if alias := _WORKSPACE_ALIAS.match(version):
+        name = alias[1]
+    namesakes = tree.cached(_packages_by_name).get(name, [])
+    for root in folders_from(importer) if namesakes else ():
+        for folder in namesakes:
+            if tree.cached(_is_member, root, folder):
+                return folder if _may_satisfy(manifest_in(tree, folder), version) else None
+    return namesakes[0] if len(namesakes) == 1 and version.startswith("workspace:") else None
+
+
+def _wanted(tree: Tree, folder: str, name: str) -> str:
+    manifest = manifest_in(tree, folder)
+    return next((version for key in _DEPENDENCIES for version in strings(table(manifest.get(key)).get(name))), "")
+
+
+def _may_satisfy(manifest: Json, version: str) -> bool:
+    """A range that asks for another major version is met from the registry."""
+    wanted, own = _ONE_MAJOR.fullmatch(version), _ONE_MAJOR.fullmatch(str(manifest.get("version")))
+    return not wanted or not own or wanted[1] == own[1] or own[0].startswith("0.0.0")
+
+
+def _packages_by_name(tree: Tree) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for folder in map(folder_of, tree.files_named("package.json")):
+        for name in strings(manifest_in(tree, folder).get("name")):
+            folders.setdefault(name, []).append(folder)
+    return folders
+
+
+def _is_member(tree: Tree, root: str, folder: str) -> bool:
+    patterns = tree.cached(_member_patterns, root)
+    if not patterns or not child(folder, "").startswith(child(root, "")):
+        return False
+    included = [child(join("", pattern) or "", "package.json") for pattern in patterns if not pattern.startswith("!")]
+    excluded = [child(join("", pattern[1:]) or "", "package.json") for pattern in patterns if pattern.startswith("!")]
+    return matches_globs(child(folder, "package.json").removeprefix(child(root, "")), included, excluded)
+
+
+def _member_patterns(tree: Tree, root: str) -> list[str]:
+    listed = manifest_in(tree, root).get("workspaces")
+    patterns = strings(listed) + strings(table(listed).get("packages"))
+    patterns += strings(table(read_json(tree, child(root, "lerna.json"))).get("packages"))
+    if found := _YAML_PACKAGES.search(tree.read(child(root, "pnpm-workspace.yaml")) or ""):
+        patterns += [".", *filter(None, map("".join, _YAML_ITEM.findall(found[1])))]
+    return patterns
