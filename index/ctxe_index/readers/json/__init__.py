@@ -1,0 +1,1 @@
+"""Pages through a JSON document in constant memory."""

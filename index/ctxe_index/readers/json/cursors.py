@@ -1,0 +1,84 @@
+"""A place in a document as a short word, signed so that it fits one state of one file, and one pointer."""
+
+import base64
+import hmac
+import os
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from ctxe_index.errors import InputError
+from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json.pager import Phase, Place
+from ctxe_index.readers.json.scanner import Expect, Kind, ScanState
+from ctxe_index.tree.stamps import stamp_of
+
+VERSION = 1
+"""Raise it whenever a place is packed or understood differently."""
+SIGNATURE_BYTES = 10
+MAX_CURSOR_LENGTH = 128
+REFUSAL = (
+    "cursor does not fit: the file has changed, or the cursor is for another file, pointer or server;"
+    " start again without cursor"
+)
+
+_KINDS = (None, *get_args(Kind))
+_STACK_TO_BITS, _BITS_TO_STACK = bytes.maketrans(b"[{", b"01"), bytes.maketrans(b"01", b"[{")
+
+
+class Cursors:
+    def __init__(self, key: bytes, file: FileBytes, pointer: str) -> None:
+        self._key = key
+        subject = (str(VERSION).encode(), os.fsencode(file.path), stamp_of(file.status).encode(), pointer.encode())
+        self._subject = b"".join(len(part).to_bytes(4) + part for part in subject)
+
+    def seal(self, place: Place) -> str:
+        position, stack, expect = place.scan
+        numbers = (
+            position,
+            int(b"1" + stack.translate(_STACK_TO_BITS), 2),
+            expect,
+            place.phase,
+            _KINDS.index(place.kind),
+            place.level,
+            place.count,
+            place.key_start,
+            place.key_end - place.key_start,
+            0 if place.value_start is None else place.value_start + 1,
+        )
+        return self._signed(bytes(_pack(numbers)))
+
+    def open(self, cursor: str) -> Place:
+        try:
+            payload = base64.urlsafe_b64decode(cursor[:MAX_CURSOR_LENGTH] + "==")[SIGNATURE_BYTES:]
+        except ValueError:
+            raise InputError(REFUSAL) from None
+        # Comparing whole words also refuses the other spellings that the decoder would take.
+        if not hmac.compare_digest(self._signed(payload).encode(), cursor.encode(errors="replace")):
+            raise InputError(REFUSAL)
+        position, bits, expect, phase, kind, level, count, key_start, key_length, value = _unpack(payload)
+        scan = ScanState(position, f"{bits:b}"[1:].encode().translate(_BITS_TO_STACK), Expect(expect))
+        value_start = value - 1 if value else None
+        return Place(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_start + key_length, value_start)
+
+    def _signed(self, payload: bytes) -> str:
+        signature = hmac.digest(self._key, self._subject + payload, "sha256")[:SIGNATURE_BYTES]
+        return base64.urlsafe_b64encode(signature + payload).decode().rstrip("=")
+
+
+def _pack(numbers: Iterable[int]) -> Iterator[int]:
+    """Seven bits a byte, lowest first; the eighth says that more follow."""
+    for number in numbers:
+        while number > 0x7F:
+            yield number & 0x7F | 0x80
+            number >>= 7
+        yield number
+
+
+def _unpack(payload: bytes) -> Iterator[int]:
+    number = shift = 0
+    for byte in payload:
+        number |= (byte & 0x7F) << shift
+        shift += 7
+        if byte <= 0x7F:
+            yield number
+            number = shift = 0

@@ -1,0 +1,71 @@
+"""Finds a literal in bytes, whatever its case, at its original byte positions."""
+
+from bisect import bisect_right
+
+from ctxe_index.readers.windows import byte_length
+
+DOTTED_I = "İ"
+"""The one character whose lower case is two."""
+# Characters that fold to a letter without being its upper or title case: final sigma, capital theta symbol,
+# capital sharp s, and the ohm, kelvin and angstrom signs.
+STRAYS = DOTTED_I + "\u03c2\u03f4\u1e9e\u2126\u212a\u212b"
+
+
+def fold(text: str) -> str:
+    """Lower case that does not depend on a letter's neighbours, as that of sigma does."""
+    return text.lower().replace("ς", "σ")
+
+
+class Needle:
+    """Decoding and folding is exact but slow, so a sieve on the raw bytes first rules most chunks out.
+
+    The sieve maps the bytes of each letter's spellings to the same bytes. A spelling of another length
+    cannot be mapped so: a chunk that holds one always passes.
+    """
+
+    def __init__(self, literal: str) -> None:
+        self._folded = fold(literal)
+        self._sieve = bytes(range(256))
+        self._irregular: set[bytes] = set()
+        longest = {}
+        for letter in set(self._folded):
+            plain = letter.encode()
+            spellings = _spellings(letter)
+            longest[letter] = max(map(len, spellings))
+            for spelling in spellings:
+                if len(spelling) == len(plain) and spelling != DOTTED_I.encode():
+                    self._equate(spelling, plain)
+                else:
+                    self._irregular.add(spelling)
+        self._sieved = self._folded.encode().translate(self._sieve)
+        self.most_bytes = sum(map(longest.__getitem__, self._folded))
+        """No hit is longer."""
+
+    def find_in(self, chunk: bytes) -> range | None:
+        # Looking for one byte is many times quicker than looking for several.
+        irregular = any(spelling[0] in chunk and spelling in chunk for spelling in self._irregular)
+        if not irregular and self._sieved not in chunk.translate(self._sieve):
+            return None
+        text = chunk.decode(errors="surrogateescape")
+        index = fold(text).find(self._folded)
+        if index < 0:
+            return None
+        first, last = _unfolded(text, index), _unfolded(text, index + len(self._folded) - 1)
+        start = byte_length(text[:first])
+        return range(start, start + byte_length(text[first : last + 1]))
+
+    def _equate(self, one: bytes, other: bytes) -> None:
+        for a, b in zip(one, other, strict=True):
+            self._sieve = self._sieve.replace(self._sieve[a : a + 1], self._sieve[b : b + 1])
+
+
+def _spellings(letter: str) -> set[bytes]:
+    candidates = (letter, letter.upper(), letter.title(), *STRAYS)
+    return {spelling.encode() for spelling in candidates if len(spelling) == 1 and letter in fold(spelling)}
+
+
+def _unfolded(text: str, index: int) -> int:
+    """Which character of the text gave this one of the folded text."""
+    if DOTTED_I not in text:
+        return index
+    return bisect_right(range(index + 1), index, key=lambda place: place + text.count(DOTTED_I, 0, place)) - 1

@@ -1,0 +1,206 @@
+"""project_json_read: one page of the entries of a JSON object or array, in a file of any size."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NotRequired, TypedDict
+
+import attrs
+
+from ctxe_index.errors import InputError
+from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json.cursors import Cursors
+from ctxe_index.readers.json.pager import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation, read_page
+from ctxe_index.readers.json.pointer import parse_pointer, spell_pointer
+from ctxe_index.readers.json.scanner import Kind
+from ctxe_server.checking import suggestion
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.cursor_key import cursor_key
+from ctxe_server.tools.definition import Result, Tool, argument, root_argument
+from ctxe_server.tools.on_disk import credit_file, name_of_file
+from ctxe_server.tools.text import clipped, counted, shown
+
+MAX_ENTRIES = 1000
+MAX_OUTPUT_BYTES = 64 << 10
+FIXED_OUTPUT_BYTES = 2 << 10
+"""Room for all of a result that is neither an entry nor an argument said again."""
+CONTAINER_PREVIEW = 100
+"""In the text. A container's start shows its shape, and a pointer gives the rest."""
+NAME_SHOWN = 120
+SLICE = "project_slice_read"
+
+
+@attrs.frozen
+class Arguments:
+    path: str = argument("file", positional=True, everyday=True)
+    pointer: str = argument("JSON Pointer, as /a/0", "", positional=True, everyday=True)
+    limit: int | None = argument("most entries (default: maxHits)", None, minimum=1, maximum=MAX_ENTRIES)
+    cursor: str | None = argument("from the last page", None, everyday=True)
+    root: str | None = root_argument()
+
+
+class WireEntry(TypedDict):
+    key: str
+    byteStart: int
+    byteEnd: int
+    preview: str
+
+
+class JsonPage(Result):
+    topLevel: Kind | None
+    entries: list[WireEntry]
+    value: NotRequired[WireEntry]
+    hasMore: bool
+    nextCursor: NotRequired[str]
+    totalKeys: NotRequired[int]
+    totalKeysKnown: bool
+    validation: Validation
+    error: NotRequired[str]
+    errorByte: NotRequired[int]
+    scannedBytes: int
+    readBytes: int
+    resumeByteOffset: NotRequired[int]
+
+
+def run(arguments: Arguments, call: Call) -> JsonPage:
+    settings = call.enter(arguments.root, arguments.path)
+    keys = parse_pointer(arguments.pointer)
+    with FileBytes(str(call.readable_file(arguments.path))) as file:
+        name = name_of_file(call, file)
+        cursors = Cursors(cursor_key(call.workspace), file, arguments.pointer)
+        place = cursors.open(arguments.cursor) if arguments.cursor else Place()
+        again = call.continuation(TOOL.name, **attrs.asdict(arguments))
+        room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 2 * len(json.dumps([name, again]))
+        limits = Limits(arguments.limit or min(settings.max_hits, MAX_ENTRIES), _filling(room))
+        try:
+            with file.unchanged():
+                page = read_page(file, keys, place, limits, call.cancellation)
+        except NoSuchValue as miss:
+            raise InputError(_missing(arguments, call, keys, miss)) from None
+        result = _result(page, page.place.scan.position - place.scan.position, file.bytes_read)
+        if page.has_more:
+            result["nextCursor"] = cursors.seal(page.place)
+        lines = [_heading(name, arguments.pointer, page), *map(_line, page.entries)]
+        result["text"] = "\n".join([*lines, *_ending(arguments, call, page, result, file.size)])
+        if page.entries or page.scalar:
+            credit_file(call, file)
+    return result
+
+
+def _filling(room: int) -> Callable[[Entry], bool]:
+    """Charges each entry for both of its places in the result, as the wire spells them."""
+
+    def has_room(entry: Entry) -> bool:
+        nonlocal room
+        room -= len(json.dumps([_wire(entry), _line(entry)]))
+        return room >= 0
+
+    return has_room
+
+
+def _wire(entry: Entry) -> WireEntry:
+    return WireEntry(key=entry.key, byteStart=entry.start, byteEnd=entry.end, preview=entry.preview)
+
+
+def _result(page: Page, scanned: int, read: int) -> JsonPage:
+    complete = page.validation == "complete"
+    result = JsonPage(
+        text="",
+        topLevel=page.place.kind,
+        entries=[_wire(entry) for entry in page.entries],
+        hasMore=page.has_more,
+        totalKeysKnown=complete,
+        validation=page.validation,
+        scannedBytes=scanned,
+        readBytes=read,
+    )
+    if page.scalar:
+        result["value"] = _wire(page.scalar)
+    if complete:
+        result["totalKeys"] = page.place.count
+    if page.fault:
+        result["error"], result["errorByte"] = page.fault.cause, page.fault.position
+    if page.validation not in ("complete", "invalid"):
+        result["resumeByteOffset"] = page.fault.position if page.fault else page.place.scan.position
+    return result
+
+
+def _heading(name: str, pointer: str, page: Page) -> str:
+    place = page.place
+    heading = f"{name} {_name(pointer)}" if pointer else name
+    if page.scalar:
+        return f"{heading}: {place.kind} {_preview(page.scalar)}"
+    if place.kind in ("object", "array") and place.phase is Phase.CHECKING and page.fault is None:
+        return f"{heading}: {place.kind}, {counted(place.count, 'key' if place.kind == 'object' else 'item')}"
+    return f"{heading}: {place.kind}" if place.kind else heading
+
+
+def _line(entry: Entry) -> str:
+    return f"{_name(entry.key, most=len(entry.key))}: {_preview(entry)}"
+
+
+def _name(key: str, most: int = NAME_SHOWN) -> str:
+    """Bare where that cannot mislead, else as a JSON string."""
+    key = clipped(key, most)
+    if key and key.isprintable() and key == key.strip() and not key.startswith('"') and ": " not in key:
+        return key
+    return shown(json.dumps(key, ensure_ascii=False).encode(errors="backslashreplace").decode())
+
+
+def _preview(entry: Entry) -> str:
+    """Only a value that is cut needs its byte range."""
+    text = clipped(entry.preview, CONTAINER_PREVIEW) if entry.preview.startswith(("[", "{")) else entry.preview
+    return shown(text) + ("" if entry.whole and text == entry.preview else f" (bytes {entry.start}-{entry.end})")
+
+
+def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, size: int) -> list[str]:
+    def slice_from(start: int, length: int | None = None) -> str:
+        return call.continuation(
+            SLICE, path=arguments.path, start_bytes=start, length_bytes=length, root=arguments.root
+        )
+
+    lines = []
+    if page.scalar and not page.scalar.whole:
+        length = page.scalar.end - page.scalar.start
+        lines.append(
+            f"read it: {slice_from(page.scalar.start, length if length < call.settings.slice_bytes else None)}"
+        )
+    if page.repeated_key_at is not None:
+        lines.append(f"a key of the pointer comes again at byte {page.repeated_key_at}; this is its first value")
+    if fault := page.fault:
+        verdict = "paging ends" if fault.is_limit else "invalid JSON"
+        lines.append(f"{verdict} at byte {fault.position}: {fault.cause}")
+        lines.append(f"read on as text: {slice_from(fault.position)}")
+    elif page.has_more:
+        left = counted(size - page.place.scan.position, "byte")
+        onward = attrs.evolve(arguments, cursor=result["nextCursor"])
+        lines.append(f"{_progress(page)}, {left} left: {call.continuation(TOOL.name, **attrs.asdict(onward))}")
+    return lines
+
+
+def _progress(page: Page) -> str:
+    if page.validation == "incomplete":
+        return "more entries"
+    cause = "cancelled" if page.validation == "cancelled" else "scan budget spent"
+    if page.place.phase is Phase.CHECKING:
+        return f"no more entries; {cause} while checking the rest of the file"
+    if page.place.phase is Phase.SEEKING:
+        return f"{cause} on the way to the pointer"
+    return cause if page.place.value_start is None else f"{cause} inside the value at byte {page.place.value_start}"
+
+
+def _missing(arguments: Arguments, call: Call, keys: Sequence[str], miss: NoSuchValue) -> str:
+    parent, key = spell_pointer(keys[: miss.depth]), keys[miss.depth]
+    holder = f"pointer {_name(arguments.pointer)} does not exist: {_name(parent) if parent else 'the root'}"
+    if miss.kind == "array":
+        cure = f"give an index from 0 to {miss.count - 1}" if miss.count else "point at the array itself"
+        return f"{holder} is an array of {counted(miss.count, 'item')}; {cure}"
+    if miss.kind != "object":
+        return f"{holder} is of type {miss.kind} and has no entries; point at it, not into it"
+    near = suggestion(key, {_name(spell_pointer([seen])[1:]) for seen in miss.keys_seen})
+    listing = call.continuation(TOOL.name, path=arguments.path, pointer=parent, root=arguments.root)
+    return f"{holder} has no key {_name(key)}{near or f'; list its keys: {listing}'}"
+
+
+TOOL: Tool[Arguments, JsonPage] = Tool(
+    "project_json_read", "Page through the keys or items of a JSON file, however large.", Arguments, run
+)

@@ -1,0 +1,21 @@
+"""What the tools that read files straight from disk share."""
+
+from pathlib import Path
+
+from ctxe_index.readers.file import FileBytes
+from ctxe_index.tokens import estimate_tokens
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.text import shown
+
+SAMPLE_BYTES = 16 << 10
+
+
+def name_of_file(call: Call, file: FileBytes) -> str:
+    return shown(call.spelled(Path(file.path)))
+
+
+def credit_file(call: Call, file: FileBytes) -> None:
+    """Say that the answer spares the whole file, whose tokens are judged from its start."""
+    if sample := file.read(0, SAMPLE_BYTES):
+        tokens = estimate_tokens(sample.decode(errors="ignore")) * file.size // len(sample)
+        call.stands_for_file(Path(file.path), file.status, tokens)
