@@ -1,0 +1,127 @@
+"""`ctxe context`: the report once, as one line, or again whenever it changes."""
+
+import argparse
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any, NoReturn
+
+from ctxe_index.errors import InputError
+from ctxe_server.cli.terminal import say, warn
+from ctxe_server.cli.tool_command import ToolCommand
+from ctxe_server.conversations.layout import status_line
+from ctxe_server.conversations.report import DEFAULT_TOP
+from ctxe_server.tools.runner import run_tool
+from ctxe_server.tools.text import shown
+
+POLL_SECONDS = 0.5
+CLEAR_SCREEN = "\x1b[H\x1b[2J"
+CLEAR_LINE = "\r\x1b[K"
+NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def main(argv: Sequence[str]) -> int:
+    return ContextCommand().main(argv)
+
+
+class ContextCommand(ToolCommand):
+    def __init__(self) -> None:
+        super().__init__("context_report")
+        self.parser.description = f"{self.tool.summary} `top`, `top 3` and `3` are short for --top."
+        self.parser.add_argument("--watch", action="store_true", help="redraw as the log grows, until Ctrl-C")
+        self.parser.add_argument("--line", action="store_true", help="print one line, for a status bar")
+
+    def main(self, argv: Sequence[str]) -> int:
+        options = self.parse(self._with_top_spelled_out(argv))
+        if options.line and options.json:
+            self.parser.error("give --line or --json, not both")
+        arguments = self.arguments(options)
+        with closing(self.workspace(options)) as workspace:
+            ask = partial(run_tool, workspace, self.tool.name, arguments)
+            if options.watch:
+                self._watch(ask, options, named="log" in arguments)
+            result = ask()
+        for note in _notes(result, named="log" in arguments):
+            warn(note)
+        self.show(result, options)
+        return 0
+
+    def show(self, result: dict[str, Any], options: argparse.Namespace) -> None:
+        if options.line:
+            say(_line(result))
+        else:
+            super().show(result, options)
+
+    def _with_top_spelled_out(self, argv: Sequence[str]) -> list[str]:
+        """Turn `top`, `top 3`, `3` and a bare `--top` into `--top=N`. Another flag's value is left alone."""
+        words, rest = [], list(argv)
+        while rest and rest[0] != "--":
+            word = rest.pop(0)
+            if word in ("top", "--top"):
+                words.append(f"--top={rest.pop(0) if rest and _is_meant_as_count(rest[0]) else DEFAULT_TOP}")
+            elif NUMBER.fullmatch(word):
+                words.append(f"--top={word}")
+            elif rest and self._takes_value(word):
+                words += [word, rest.pop(0)]
+            else:
+                words.append(word)
+        return words + rest
+
+    def _takes_value(self, flag: str) -> bool:
+        # argparse has no public way to look a flag up.
+        action = self.parser._option_string_actions.get(flag)
+        return action is not None and action.nargs != 0
+
+    def _watch(self, ask: Callable[[], dict[str, Any]], options: argparse.Namespace, *, named: bool) -> NoReturn:
+        result = ask()
+        notes = _notes(result, named=named)
+        self._redraw(result, notes, options, first=True)
+        while True:
+            time.sleep(POLL_SECONDS)
+            drawn, noted = result, notes
+            try:
+                result = ask()
+                notes = _notes(result, named=named)
+            except InputError as error:  # The agent may be replacing its log.
+                notes = [f"waiting: {error}"]
+            if (result, notes) != (drawn, noted):
+                self._redraw(result, [note for note in notes if _clears_screen(options) or note not in noted], options)
+
+    def _redraw(
+        self, result: dict[str, Any], notes: list[str], options: argparse.Namespace, first: bool = False
+    ) -> None:
+        line_in_place = options.line and sys.stdout.isatty()
+        if _clears_screen(options) or line_in_place:
+            print(CLEAR_LINE if line_in_place else CLEAR_SCREEN, end="", flush=True)
+        elif not (first or options.line or options.json):
+            print()
+        for note in notes:
+            warn(note)
+        if line_in_place:
+            print(_line(result), end="")
+        else:
+            self.show(result, options)
+        sys.stdout.flush()
+
+
+def _is_meant_as_count(word: str) -> bool:
+    """Whether the word after `top` is its value, right or wrong, and not a flag or the log."""
+    return bool(NUMBER.fullmatch(word)) or not (word.startswith("-") or os.path.isfile(word))
+
+
+def _clears_screen(options: argparse.Namespace) -> bool:
+    return sys.stdout.isatty() and not (options.line or options.json)
+
+
+def _line(result: dict[str, Any]) -> str:
+    return status_line(result["model"], result["total"], result.get("window"), result["basis"])
+
+
+def _notes(result: dict[str, Any], *, named: bool) -> list[str]:
+    log = shown(result["log"])
+    warnings = [f"warning: {log}: {warning}" for warning in result.get("warnings", [])]
+    return warnings if named else [f"Latest conversation: {log}", *warnings]

@@ -1,0 +1,5 @@
+"""How full an agent's context window is, from its conversation log.
+
+Data goes one way: `stream` (bytes) -> `lines` (JSON records) -> a format's reader (`Conversation`) -> `report`
+(arithmetic) -> `layout` (text). A reader prices each message as it arrives, and keeps none of its text.
+"""
