@@ -45,8 +45,7 @@ class ContextCommand(ToolCommand):
             if options.watch:
                 self._watch(ask, options, named="log" in arguments)
             result = ask()
-        for note in _notes(result, named="log" in arguments):
-            warn(note)
+        _warn_of(_notes(result, named="log" in arguments))
         self.show(result, options)
         return 0
 
@@ -77,35 +76,34 @@ class ContextCommand(ToolCommand):
         return action is not None and action.nargs != 0
 
     def _watch(self, ask: Callable[[], dict[str, Any]], options: argparse.Namespace, *, named: bool) -> NoReturn:
-        result = ask()
-        notes = _notes(result, named=named)
-        self._redraw(result, notes, options, first=True)
+        drawn: dict[str, Any] | None = None
+        noted: list[str] = []
         while True:
-            time.sleep(POLL_SECONDS)
-            drawn, noted = result, notes
             try:
                 result = ask()
                 notes = _notes(result, named=named)
-            except InputError as error:  # The agent may be replacing its log.
-                notes = [f"waiting: {error}"]
-            if (result, notes) != (drawn, noted):
-                self._redraw(result, [note for note in notes if _clears_screen(options) or note not in noted], options)
+            except InputError as error:
+                if drawn is None:
+                    raise
+                result, notes = drawn, [f"waiting: {error}"]  # The agent may be replacing its log.
+            news = [note for note in notes if note not in noted]
+            if sys.stdout.isatty() and not options.json:
+                if (result, notes) != (drawn, noted):
+                    self._draw_in_place(result, news if options.line else notes, options)
+            else:
+                _warn_of(news)
+                if result != drawn:
+                    if drawn and not (options.line or options.json):
+                        print()
+                    self.show(result, options)
+                    sys.stdout.flush()
+            drawn, noted = result, notes
+            time.sleep(POLL_SECONDS)
 
-    def _redraw(
-        self, result: dict[str, Any], notes: list[str], options: argparse.Namespace, first: bool = False
-    ) -> None:
-        line_in_place = options.line and sys.stdout.isatty()
-        if _clears_screen(options) or line_in_place:
-            print(CLEAR_LINE if line_in_place else CLEAR_SCREEN, end="", flush=True)
-        elif not (first or options.line or options.json):
-            print()
-        for note in notes:
-            warn(note)
-        if line_in_place:
-            print(_line(result), end="")
-        else:
-            self.show(result, options)
-        sys.stdout.flush()
+    def _draw_in_place(self, result: dict[str, Any], notes: list[str], options: argparse.Namespace) -> None:
+        print(CLEAR_LINE if options.line else CLEAR_SCREEN, end="", flush=True)
+        _warn_of(notes)
+        print(_line(result) if options.line else result["text"] + "\n", end="", flush=True)
 
 
 def _is_meant_as_count(word: str) -> bool:
@@ -113,8 +111,9 @@ def _is_meant_as_count(word: str) -> bool:
     return bool(NUMBER.fullmatch(word)) or not (word.startswith("-") or os.path.isfile(word))
 
 
-def _clears_screen(options: argparse.Namespace) -> bool:
-    return sys.stdout.isatty() and not (options.line or options.json)
+def _warn_of(notes: list[str]) -> None:
+    for note in notes:
+        warn(note)
 
 
 def _line(result: dict[str, Any]) -> str:

@@ -68,7 +68,7 @@ class Lines:
         if count > MAX_NAMED_LINES:
             warnings.append(f"skipped {count - MAX_NAMED_LINES} more like these")
         if self.stream.damaged:
-            warnings.append(f"the zstd data is damaged; everything from line {self._number} on is left out")
+            warnings.append(f"the zstd data is damaged; line {self._number} and the rest are left out")
         return warnings
 
     def _extend_given_line(self, part: bytes) -> None:
