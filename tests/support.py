@@ -1,5 +1,6 @@
 """What tests of the index and the tools share."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from textwrap import dedent
 
 from ctxe_index.buffers import Buffers
 from ctxe_index.errors import Cancellation
+from ctxe_index.index import Index
 from ctxe_index.options import IndexOptions
 from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.settings import client_layer
@@ -31,8 +33,6 @@ def write_tree(root, files):
 
 
 def open_index(root, cache, *, watch=False, buffers=None, **options):
-    from ctxe_index.index import Index
-
     return closing(Index(str(root), IndexOptions(str(cache), **options), WORKERS, buffers or Buffers(), watch=watch))
 
 
@@ -70,3 +70,36 @@ def ctxe(*words, cwd, **options):
 def git(root, *words):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     return subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True, text=True).stdout
+
+
+def write_sample(root):
+    """A project on which each call of `EVERY_TOOL` has something to say."""
+    said = {"uuid": "1", "sessionId": "s", "type": "user", "message": {"role": "user", "content": "hello"}}
+    files = {
+        "shapes.py": "class Square:\n    def area(self):\n        return 4\n",
+        "main.py": "from shapes import Square\n\nprint(Square().area())\n",
+        "data.json": '{"sides": [1, 2]}',
+        "talk.jsonl": json.dumps(said) + "\n",
+    }
+    return write_tree(root, files)
+
+
+EVERY_TOOL = {
+    "project_index_status": {},
+    "project_files": {},
+    "project_symbols_find": {"name": "area"},
+    "project_imports": {"file": "shapes.py"},
+    "project_read": {"symbol": "Square.area"},
+    "project_slice_read": {"path": "main.py"},
+    "project_json_read": {"path": "data.json"},
+    "project_references": {"symbol": "Square"},
+    "project_map": {"query": "area of a square"},
+    "project_cost_probe": {"symbol": "Square"},
+    "project_savings": {},
+    "context_report": {"log": "talk.jsonl"},
+}
+
+
+def steady(result):
+    """A result without the fields that follow the clock."""
+    return {key: value for key, value in result.items() if key not in ("verifiedAt", "staleMs")}
