@@ -20,13 +20,13 @@ class Needle:
     """Decoding and folding is exact but slow, so a sieve on the raw bytes first rules most chunks out.
 
     The sieve maps the bytes of each letter's spellings to the same bytes. A spelling of another length
-    cannot be mapped so: a chunk that holds one always passes.
+    cannot be mapped so, and is replaced first.
     """
 
     def __init__(self, literal: str) -> None:
         self._folded = fold(literal)
         self._sieve = bytes(range(256))
-        self._irregular: set[bytes] = set()
+        self._irregular: dict[bytes, bytes] = {}
         longest = {}
         for letter in set(self._folded):
             plain = letter.encode()
@@ -36,15 +36,13 @@ class Needle:
                 if len(spelling) == len(plain) and spelling != DOTTED_I.encode():
                     self._equate(spelling, plain)
                 else:
-                    self._irregular.add(spelling)
+                    self._irregular[spelling] = fold(spelling.decode()).encode()
         self._sieved = self._folded.encode().translate(self._sieve)
         self.most_bytes = sum(map(longest.__getitem__, self._folded))
         """No hit is longer."""
 
     def find_in(self, chunk: bytes) -> range | None:
-        # Looking for one byte is many times quicker than looking for several.
-        irregular = any(spelling[0] in chunk and spelling in chunk for spelling in self._irregular)
-        if not irregular and self._sieved not in chunk.translate(self._sieve):
+        if not self._may_be_in(chunk):
             return None
         text = chunk.decode(errors="surrogateescape")
         index = fold(text).find(self._folded)
@@ -53,6 +51,13 @@ class Needle:
         first, last = _unfolded(text, index), _unfolded(text, index + len(self._folded) - 1)
         start = byte_length(text[:first])
         return range(start, start + byte_length(text[first : last + 1]))
+
+    def _may_be_in(self, chunk: bytes) -> bool:
+        for spelling, folded in self._irregular.items():
+            # Looking for one byte is many times quicker than looking for several.
+            if spelling[0] in chunk:
+                chunk = chunk.replace(spelling, folded)
+        return self._sieved in chunk.translate(self._sieve)
 
     def _equate(self, one: bytes, other: bytes) -> None:
         for a, b in zip(one, other, strict=True):

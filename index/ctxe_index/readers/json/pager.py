@@ -138,17 +138,24 @@ class _Pager:
     def _advance(self) -> None:
         scanner, place = self._scanner, self._place
         watched = scanner.stack[place.level - 1 : place.level]
-        if place.phase is Phase.LISTING:
-            leapt = scanner.leap(place.level)
-        else:
-            leapt = scanner.leap(place.level - 1, self._pass_over)
-        if not leapt:
+        if scanner.expect is not Expect.SEPARATOR or not self._take_shortcut():
             self._step()
         if len(scanner.stack) < place.level:
             if place.phase is Phase.SEEKING:
                 kind: Kind = "object" if OBJECT in watched else "array"
                 raise NoSuchValue(place.level - 1, kind, place.count, self._keys_seen)
             place.phase, place.level = Phase.CHECKING, len(scanner.stack)
+
+    def _take_shortcut(self) -> bool:
+        scanner, place = self._scanner, self._place
+        if place.phase is not Phase.LISTING:
+            return scanner.leap(place.level - 1, self._pass_over)
+        if len(scanner.stack) > place.level:
+            return scanner.leap(place.level)
+        if positions := scanner.plain_entry():
+            place.key_start, place.key_end, place.value_start = positions
+            place.count += 1
+        return positions is not None
 
     def _step(self) -> None:
         scanner, place = self._scanner, self._place

@@ -24,6 +24,11 @@ _NUMBER_START = re.compile(rb"-?(?:0(?![0-9])|[1-9])")
 _FRACTION_START = re.compile(rb"\.[0-9]")
 _EXPONENT_START = re.compile(rb"[eE][-+]?[0-9]")
 _VALUE_START = re.compile(rb'[-0-9"{\[]|true|false|null')
+_PLAIN_STRING = rb'"[ !#-\[\]-~]*"'
+_PLAIN_ENTRY = re.compile(
+    rb",[ \t\n\r]*(?:(?P<key>%b): ?)?(?P<value>%b|true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?=,))"
+    % (_PLAIN_STRING, _PLAIN_STRING)
+)
 _ENDS_EARLY = "the file ends before the document does"
 _BAD_NUMBER = "a malformed number"
 _FOREIGN = (
@@ -140,6 +145,15 @@ class Scanner:
         self.position += leap.length
         self.stack = self.stack[:floor] + leap.stack
         return True
+
+    def plain_entry(self) -> tuple[int, int, int] | None:
+        """From a comma, take a short ASCII scalar and its key at once: the key's start and end, the value's start."""
+        start = self.position
+        entry = _PLAIN_ENTRY.match(self._peek(STEP_BYTES)) if self.expect is Expect.SEPARATOR and self.stack else None
+        if entry is None or (entry["key"] is None) != (self.stack[-1] == ARRAY):
+            return None
+        self.position += entry.end()
+        return start + entry.start("key"), start + entry.end("key"), start + entry.start("value")
 
     def _value(self, data: bytes) -> Kind:
         if data.startswith(b'"'):
