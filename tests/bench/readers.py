@@ -7,6 +7,7 @@ Needs `rg`, and about 400 MB of temporary disk.
 
 import json
 import random
+import resource
 import subprocess
 import tempfile
 import time
@@ -20,13 +21,18 @@ MIB = 1 << 20
 RUNS = 3
 
 
+def processor_time():
+    """Of this process and its children. Unlike the clock, it hardly depends on what else is running."""
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def best(function):
     """The least of several times, in seconds, and the last result."""
     times = []
     for _ in range(RUNS):
-        started = time.perf_counter()
+        started = processor_time()
         result = function()
-        times.append(time.perf_counter() - started)
+        times.append(processor_time() - started)
     return min(times), result
 
 
@@ -39,18 +45,24 @@ def search(tools, root, subject, words, literal):
     block = "\n".join(" ".join(chance.choices(words.split(), k=12)) for _ in range(9000)).encode()
     file, hit = root / "haystack.txt", literal.upper().encode()
     file.write_bytes((block * (64 * MIB // len(block) + 1))[: 64 * MIB - len(hit)] + hit)
-    ours, result = best(lambda: tools("project_slice_read", path=file.name, find=literal))
+    ours, result = best(lambda: tools("project_slice_read", path=file.name, find=literal, searchBudgetMs=10_000))
     assert result["hitByteOffset"] == 64 * MIB - len(hit), result["text"]
     theirs, _ = best(lambda: subprocess.run(["rg", "-iFc", literal, file], check=True, capture_output=True))
     row(f"literal search, 64 MiB of {subject}", ours, "`rg -iF`", theirs)
+
+
+def page_to_end(tools, **arguments):
+    result = {"hasMore": True}
+    while result["hasMore"]:
+        result = tools("project_json_read", cursor=result.get("nextCursor"), **arguments)
+    assert result["validation"] == "complete", result["text"]
 
 
 def skip(tools, root, subject, make):
     count = 15_000_000 * 1000 // len(json.dumps(make(1000), ensure_ascii=False).encode())
     file = root / "value.json"
     file.write_text(json.dumps({"big": make(count), "after": 1}, ensure_ascii=False), "utf-8")
-    ours, result = best(lambda: tools("project_json_read", path=file.name))
-    assert result["validation"] == "complete", result["text"]
+    ours, _ = best(lambda: page_to_end(tools, path=file.name))
     data = file.read_bytes()
     row(f"skipping 15 MB of {subject}", ours, "`json.loads`", best(lambda: json.loads(data))[0])
 
@@ -77,10 +89,7 @@ def pass_huge_value(tools, root):
         for _ in range(200):
             file.write('{"id": 12345, "text": "' + "word " * 15 + '"},\n' + f'["{"x" * 994}"],\n' * 999)
         file.write('0], "after": [1]}')
-    result = {"hasMore": True}
-    while result["hasMore"]:
-        result = tools("project_json_read", path="huge.json", pointer="/after", cursor=result.get("nextCursor"))
-    assert result["totalKeys"] == 1
+    page_to_end(tools, path="huge.json", pointer="/after")
 
 
 def peak_of(function):
@@ -93,9 +102,10 @@ def peak_of(function):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, closing(Tools(root := Path(folder).resolve())) as tools:
-        print("| work | time | against | ratio |\n" + "| --- " * 4 + "|")
+        print("| work | CPU time | against | ratio |\n" + "| --- " * 4 + "|")
         code = "function return this.length const Need if(e){ needs=[]; the INFO 2024 null handle }"
-        search(tools, root, "code", code, "needle_in_haystack")
+        search(tools, root, "code, for rare letters", code, "zqx_marker")
+        search(tools, root, "code, for common ones", code, "needle_in_haystack")
         search(tools, root, "code and Chinese", code + " 文件 读取 — İ", "needle_at_last")
         search(tools, root, "Turkish", "İstanbul için bir dosya okundu İşlem değil", "iğne_burada")
         search(tools, root, "Russian", "Файл прочитан и ошибка не найдена Игла", "иголка в сене")

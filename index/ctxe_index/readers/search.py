@@ -70,7 +70,7 @@ def find_pattern(
     if isinstance(outcome, Failure):
         if outcome.timed_out:
             return Search("time_budget", start, end)
-        raise InputError(f"find is too costly as a regex (it {outcome.reason}); use smaller repeats and less nesting")
+        raise InputError(f"find is too costly as a regex (it {outcome.reason}); simplify it, or lower searchMaxBytes")
     if outcome is None:
         return Search("not_found" if end == file.size else "byte_budget", start, end)
     resume = character_across(file, max(outcome.stop, outcome.start + 1)).stop

@@ -1,6 +1,7 @@
 """project_json_read: one page of the entries of a JSON object or array, in a file of any size."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from typing import NotRequired, TypedDict
 
@@ -27,6 +28,7 @@ CONTAINER_PREVIEW = 100
 """In the text. A container's start shows its shape, and a pointer gives the rest."""
 NAME_SHOWN = 120
 SLICE = "project_slice_read"
+ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
 @attrs.frozen
@@ -127,6 +129,8 @@ def _result(page: Page, scanned: int, read: int) -> JsonPage:
 def _heading(name: str, pointer: str, page: Page) -> str:
     place = page.place
     heading = f"{name} {_name(pointer)}" if pointer else name
+    if page.validation == "invalid":
+        heading += " (invalid JSON)"
     if page.scalar:
         return f"{heading}: {place.kind} {_preview(page.scalar)}"
     if place.kind in ("object", "array") and place.phase is Phase.CHECKING and page.fault is None:
@@ -149,7 +153,14 @@ def _name(key: str, most: int = NAME_SHOWN) -> str:
 def _preview(entry: Entry) -> str:
     """Only a value that is cut needs its byte range."""
     text = clipped(entry.preview, CONTAINER_PREVIEW) if entry.preview.startswith(("[", "{")) else entry.preview
-    return shown(text) + ("" if entry.whole and text == entry.preview else f" (bytes {entry.start}-{entry.end})")
+    cut = not entry.whole or text != entry.preview
+    return shown(ESCAPES.sub(_legible, text)) + (f" (bytes {entry.start}-{entry.end})" if cut else "")
+
+
+def _legible(escapes: re.Match[str]) -> str:
+    """Many writers escape all that is not ASCII, which hides the words and costs several times the tokens."""
+    text: str = json.loads(f'"{escapes[0]}"')
+    return text if text.isprintable() and not text.isascii() else escapes[0]
 
 
 def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, size: int) -> list[str]:

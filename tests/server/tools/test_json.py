@@ -68,6 +68,11 @@ def test_odd_keys_cannot_pass_for_other_lines(read):
     assert text.splitlines()[1:] == ['"a\\nb: 1": 1', '"": 2', '"\\ud800\\x9b": 3', "中 文: 4"]
 
 
+def test_escaped_letters_are_shown_as_letters(read):
+    text = read(["中é😀", "\\u4e2d", "\x1b\u202e\ud800"])["text"]
+    assert text.splitlines()[1:] == ['0: "中é😀"', r'1: "\\u4e2d"', r'2: "\u001b\u202e\ud800"']
+
+
 def test_an_invalid_file_is_a_result_that_keeps_its_entries(read, tools):
     result = read(b'{"a": {"b": 1}, // why\n}', pointer="/a")
     assert (result["validation"], result["errorByte"], result["hasMore"]) == ("invalid", 16, False)
