@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from ctxe_index.languages.facts import Kind
 
 DeclarationKind = Kind | Literal["module", "parameter", "type parameter"]
+Role = Literal["declaration", "import", "read", "write", "call"]
 
 
 class Declaration(NamedTuple):
@@ -32,7 +33,7 @@ class Occurrence(NamedTuple):
     end_column: int
     name: str
     """As it is spelled here, which may be an alias."""
-    role: Literal["declaration", "import", "read", "write", "call"]
+    role: Role
     enclosing: Declaration | None
     """The innermost named function or type around it."""
 

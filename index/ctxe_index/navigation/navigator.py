@@ -1,8 +1,26 @@
 """The questions that navigation answers."""
 
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.navigation import describing, hierarchy
 from ctxe_index.navigation.answers import Calls, Declaration, Hover, Occurrence, References
+from ctxe_index.navigation.describing import binding_occurrence, declarations, principal, use_occurrence
+from ctxe_index.navigation.record import HIDDEN, Binding
+from ctxe_index.navigation.resolver import Resolver
+from ctxe_index.navigation.search import Hits, Search
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import Entity, File
+
+if TYPE_CHECKING:
+    from ctxe_index.view import View
+
+
+class _Subject(NamedTuple):
+    occurrence: Occurrence
+    meanings: list[Entity]
 
 
 class Navigator:
@@ -12,49 +30,179 @@ class Navigator:
     An unknown file, a language with no navigation, or a position on no name gives an empty answer.
     """
 
-    def __init__(self, view: Any) -> None:
+    def __init__(self, view: View) -> None:
         self._view = view
+        self._resolver = Resolver(view)
 
     def definition(self, path: str, line: int, column: int) -> list[Declaration]:
         """What the name means, through imports and aliases; the best first.
 
         Several come back for overloads, names that are bound more than once, and receivers of several types.
         """
-        raise NotImplementedError
+        meanings = self._meanings(path, line, column)
+        # Any assignment to a variable may be the one that counts, but a field is declared once.
+        variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
+        return declarations(meanings if variables else principal(meanings))
 
     def hover(self, path: str, line: int, column: int) -> Hover | None:
-        raise NotImplementedError
+        subject = self._subject(path, line, column)
+        meanings = [entity for entity in principal(subject.meanings) if entity.in_project] if subject else []
+        source = self._view.source(meanings[0].file.path) if meanings else None
+        if not subject or not source:
+            return None
+        text, file = source.text.encode(), meanings[0].file
+        # Overloads often share the doc of one of them.
+        docs = (file.rules.doc(text, entity.binding) for entity in meanings if entity.file is file)
+        declaration = describing.declaration(file, meanings[0].binding)
+        signature = file.path if declaration.kind == "module" else file.rules.signature(text, meanings[0].binding)
+        return Hover(subject.occurrence, declaration, signature, next(filter(None, docs), ""))
 
     def references(self, path: str, line: int, column: int, *, possible: bool = True) -> References:
         """The uses of what the name means. Without `possible`, only files that can see it are read."""
-        raise NotImplementedError
+        targets = [target for target in self._targets(path, line, column) if target.in_project]
+        if not targets:
+            return References([], [], [], [])
+        search = Search(self._resolver, targets, possible=possible)
+        certain = [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
+        unsure: list[Occurrence] = []
+        for hits in search.everywhere():
+            certain += _occurrences(hits)
+            unsure += [use_occurrence(hits.file, use) for use in hits.possible]
+        certain += self._constructions(targets)
+        declared = declarations(principal(targets))
+        places = {declaration[:3] for declaration in declared}
+        certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
+        return References(declared, certain, _in_order(unsure), sorted(search.unread))
 
     def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
         """The declarations and certain uses in the same file."""
-        raise NotImplementedError
+        targets, file = self._targets(path, line, column), self._resolver.file(path)
+        if not targets or not file:
+            return []
+        own = [occurrence for occurrence in _own_occurrences(targets) if occurrence.path == path]
+        return _in_order(own + _occurrences(Search(self._resolver, targets).in_file(self._resolver, file)))
 
     def implementations(self, path: str, line: int, column: int) -> list[Declaration]:
         """All subtypes of a type, direct or not; all overrides of a member."""
-        raise NotImplementedError
+        return declarations(principal(hierarchy.implementations(self._resolver, self._meanings(path, line, column))))
 
     def incoming_calls(self, path: str, line: int, column: int) -> list[Calls]:
-        raise NotImplementedError
+        sites: dict[Declaration, list[Occurrence]] = {}
+        for use in self.references(path, line, column, possible=False).certain:
+            if use.role == "call" and (caller := use.enclosing or self._module_declaration(use.path)):
+                sites.setdefault(caller, []).append(use)
+        return [Calls(*item) for item in sites.items()]
 
     def outgoing_calls(self, path: str, line: int, column: int) -> list[Calls]:
-        raise NotImplementedError
+        sites: dict[Declaration, list[Occurrence]] = {}
+        for caller in self._targets(path, line, column):
+            file, binding = caller.file, caller.binding
+            for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
+                if use[2] in file.record.calls and describing.enclosing(file, use[2]) is binding and caller.in_project:
+                    callees = self._resolver.ask(self._resolver.meanings, use, file.context)
+                    for callee in declarations(principal(callees))[:1]:
+                        sites.setdefault(callee, []).append(use_occurrence(file, use))
+        return [Calls(*item) for item in sites.items()]
 
     def supertypes(self, path: str, line: int, column: int) -> list[Declaration]:
         """The direct ones that the project declares."""
-        raise NotImplementedError
+        return declarations(hierarchy.supertypes(self._resolver, self._meanings(path, line, column)))
 
     def subtypes(self, path: str, line: int, column: int) -> list[Declaration]:
         """The direct ones."""
-        raise NotImplementedError
+        return declarations(hierarchy.subtypes(self._resolver, self._meanings(path, line, column)))
 
     def names_on(self, path: str, line: int) -> list[Occurrence]:
         """The declarations and uses on a line, from left to right."""
-        raise NotImplementedError
+        file = self._resolver.file(path)
+        if not file or not 0 < line < len(file.record.line_starts):
+            return []
+        start, end = file.record.line_starts[line - 1 : line + 1]
+        declared = [binding_occurrence(file, binding) for binding in _bindings_between(file, start, end)]
+        return _in_order(declared + [use_occurrence(file, use) for use in _uses_between(file, start, end)])
 
     def member(self, path: str, line: int, column: int, name: str) -> list[Declaration]:
         """The member of the type at the position, its own or inherited."""
-        raise NotImplementedError
+        return declarations(principal(hierarchy.members(self._resolver, self._meanings(path, line, column), name)))
+
+    def _subject(self, path: str, line: int, column: int) -> _Subject | None:
+        resolver = self._resolver
+        file = resolver.file(path)
+        if not file or not 0 < line < len(file.record.line_starts):
+            return None
+        start, end = file.record.line_starts[line - 1 : line + 1]
+        offset = start + column
+        uses = {use[2]: use for use in _uses_between(file, start, end) if _touches(use[1], use[2], offset)}
+        bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
+        at = max([*uses, *bindings], default=NOWHERE)
+        use, binding = uses.get(at), bindings.get(at)
+        # A name can be both, as in `self.x = 1` or `{ x }`. A key only hints at what its own binding declares.
+        if use and not (binding and file.record.roles.get(at) == "key"):
+            meanings = resolver.ask(resolver.meanings, use, file.context)
+            if meanings or not binding:
+                return _Subject(use_occurrence(file, use), meanings)
+        if not binding:
+            return None
+        meanings = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
+        return _Subject(binding_occurrence(file, binding), meanings)
+
+    def _meanings(self, path: str, line: int, column: int) -> list[Entity]:
+        subject = self._subject(path, line, column)
+        return subject.meanings if subject else []
+
+    def _targets(self, path: str, line: int, column: int) -> list[Entity]:
+        """Every declaration of what the name means."""
+        resolver = self._resolver
+        found = {
+            namesake.identity: namesake
+            for entity in self._meanings(path, line, column)
+            for namesake in resolver.ask(entity.file.rules.namesakes, resolver, entity)
+        }
+        return list(found.values())
+
+    def _constructions(self, targets: list[Entity]) -> list[Occurrence]:
+        """A constructor with a name of its own is called by its class's."""
+        first = targets[0]
+        owner = first.scope.owner if first.binding.kind == "constructor" else None
+        if not owner or first.binding.name != first.file.rules.constructor:
+            return []
+        search = Search(self._resolver, [Entity(owner, first.file.context)])
+        return [use for hits in search.everywhere() for use in _occurrences(hits) if use.role == "call"]
+
+    def _module_declaration(self, path: str) -> Declaration | None:
+        file = Resolver(self._view).file(path)
+        return describing.declaration(file, file.record.module) if file else None
+
+
+def _touches(name: str, at: int, offset: int) -> bool:
+    return at <= offset <= at + len(name.encode())
+
+
+def _uses_between(file: File, start: int, end: int) -> list[Term]:
+    return [use for uses in file.record.uses.values() for use in uses if start <= use[2] < end]
+
+
+def _bindings_between(file: File, start: int, end: int) -> list[Binding]:
+    return [binding for binding in file.record.bindings() if start <= binding.at < end and not binding.flags & HIDDEN]
+
+
+def _own_occurrences(targets: list[Entity]) -> list[Occurrence]:
+    declaring = {entity.identity for entity in principal(targets)}
+    return [
+        binding_occurrence(target.file, target.binding, declares=target.identity in declaring)
+        for target in targets
+        if not target.binding.flags & HIDDEN
+    ]
+
+
+def _occurrences(hits: Hits) -> list[Occurrence]:
+    aliases = [binding_occurrence(hits.file, alias) for alias in hits.aliases if not alias.flags & HIDDEN]
+    return [use_occurrence(hits.file, use) for use in hits.certain] + aliases
+
+
+def _in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """One for each place: the first that was given."""
+    by_place: dict[tuple[str, int, int], Occurrence] = {}
+    for occurrence in occurrences:
+        by_place.setdefault(occurrence[:3], occurrence)
+    return [by_place[place] for place in sorted(by_place)]

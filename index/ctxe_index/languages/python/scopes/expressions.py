@@ -1,0 +1,264 @@
+"""Lowers Python's expressions and annotations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from sys import intern
+from typing import TYPE_CHECKING
+
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.conditions import ConditionBuilder, Test
+from ctxe_index.navigation.terms import ANY, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+SUBSCRIPT = "subscript"  # subject, indices, position. Only evaluation can tell `Box[int]` from `boxes[0]`.
+
+_STRING = terms.outside("str")
+_NUMBER = terms.outside("int")
+_OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__", "&": "__and__"}
+_TRANSPARENT = frozenset(
+    {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"}
+)
+_QUOTED_TOKEN = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*|[\[\],|.]")
+
+
+class Expressions(ConditionBuilder):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._in_annotation = False
+
+    def on_identifier(self, node: Node) -> Term | None:
+        use = self.name(node)
+        return self.this() or use if self._in_annotation and use[1] == "Self" else use
+
+    def on_attribute(self, node: Node) -> Term | None:
+        children = node.children
+        receiver = self.visit(children[0])
+        use = self.member(receiver, children[-1])
+        if use[1] == "__class__":
+            return terms.static(receiver)
+        return self.this() or use if self._in_annotation and use[1] == "Self" else use
+
+    on_member_type = on_attribute
+
+    def on_call(self, node: Node) -> Term | None:
+        children = node.children
+        callee, listing = self.visit(children[0]), children[-1]
+        name = terms.last_name(callee)
+        if listing.type != "argument_list":
+            return self.call(node, callee, [self.visit(listing)])
+        arguments: list[Term | None] = []
+        labels: list[str] = []
+        for argument in listing.named_children:
+            if argument.type == "keyword_argument":
+                label, *_, value = argument.children
+                labels += [""] * (len(arguments) - len(labels)) + [self.label(callee, label)[1]]
+                arguments.append(
+                    self.annotation(value) if labels[-1] == "bound" and name == "TypeVar" else self.visit(value)
+                )
+            elif not argument.is_extra:
+                arguments.append(
+                    self.annotation(argument) if name == "cast" and not arguments else self.visit(argument)
+                )
+        if labels:
+            labels += [""] * (len(arguments) - len(labels))
+        call = self.call(node, callee, arguments, labels)
+        return self._special_call(name, arguments, call) if name in _SPECIAL_CALLS else call
+
+    def _special_call(self, name: str, arguments: list[Term | None], call: Term | None) -> Term | None:
+        match name, arguments:
+            case "super", []:
+                return terms.super_of(self.this())
+            case "super", [named, _]:
+                return terms.super_of(terms.typed(named))
+            case "type", [instance]:
+                return terms.static(instance)
+            case "cast", [wanted, _]:
+                return terms.first(terms.typed(wanted), call if call and call[1][0] == terms.MEMBER else None)
+            case "__new__", [made, *_]:
+                return terms.invoke(made)
+        return call
+
+    def on_subscript(self, node: Node) -> Term | None:
+        subject, *indices = node.named_children
+        return self._subscript(self.visit(subject), indices)
+
+    def on_generic_type(self, node: Node) -> Term | None:
+        children = node.named_children
+        return self._subscript(self.visit(children[0]), children[-1].named_children)
+
+    def _subscript(self, subject: Term | None, nodes: list[Node]) -> Term | None:
+        name = terms.last_name(subject)
+        outer = self._in_annotation
+        self._in_annotation = name != "Literal" and (outer or name in _TRANSPARENT or name == "Union")
+        indices = []
+        for node in nodes:
+            if not node.is_extra:
+                indices.append(self.visit(node))
+                self._in_annotation &= name != "Annotated"
+        self._in_annotation = outer
+        if len(nodes) == 1 and nodes[0].type == "slice":
+            return subject
+        is_open = bool(nodes) and self.source[nodes[-1].start_byte : nodes[-1].end_byte] == b"..."
+        index = self.text(nodes[0]) if len(nodes) == 1 and nodes[0].type == "integer" else ""
+        position = int(index) if index.isdecimal() and len(index) < 4 else None
+        return _generic(subject, indices[:-1] if is_open else indices, is_open=is_open, position=position)
+
+    def on_string(self, node: Node) -> Term | None:
+        if self._in_annotation:
+            tokens = list(_QUOTED_TOKEN.finditer(self.source, node.children[0].end_byte, node.end_byte))
+            return self._quoted(tokens[::-1])
+        if self.source[node.start_byte] not in b"\"'":
+            for child in node.named_children:
+                if child.type == "interpolation":
+                    self.visit_children(child)
+        return _STRING
+
+    def _quoted(self, tokens: list[re.Match[bytes]]) -> Term | None:
+        """Read one type off the end of the reversed tokens of a quoted annotation."""
+        alternatives: list[Term | None] = [None]
+        while tokens and tokens[-1][0] not in b",]":
+            token, current = tokens.pop(), alternatives[-1]
+            if token[0] == b"|":
+                alternatives.append(None)
+            elif token[0] == b"[":
+                is_literal = terms.last_name(current) == "Literal"
+                arguments = []
+                while tokens and tokens[-1][0] != b"]":
+                    if is_literal or tokens[-1][0] == b",":
+                        tokens.pop()
+                    else:
+                        arguments.append(self._quoted(tokens))
+                del tokens[-1:]
+                alternatives[-1] = _generic(current, arguments, is_open=len(arguments) == 1)
+            elif token[0] == b"Self":
+                alternatives[-1] = self.this()
+            elif token[0] not in (b".", b"None"):
+                place = (intern(token[0].decode(errors="replace")), token.start(), self.scope.index, ANY)
+                alternatives[-1] = self.use((terms.MEMBER, *place, current) if current else (terms.NAME, *place))
+        return terms.union(alternatives)
+
+    def annotation(self, node: Node | None) -> Term | None:
+        if node is None:
+            return None
+        outer, self._in_annotation = self._in_annotation, True
+        term = self.visit(node)
+        self._in_annotation = outer
+        return term
+
+    def on_concatenated_string(self, node: Node) -> Term | None:
+        self.visit_children(node)
+        return _STRING
+
+    def on_integer(self, node: Node) -> Term | None:
+        return _NUMBER
+
+    on_float = on_true = on_false = on_integer
+    on_comment = on_none = on_ellipsis = on_pass_statement = ConditionBuilder.skip
+    on_type = on_parenthesized_expression = ConditionBuilder.visit_last
+
+    def on_union_type(self, node: Node) -> Term | None:
+        return terms.union(self.visit_children(node))
+
+    def on_binary_operator(self, node: Node) -> Term | None:
+        children = node.children
+        left, right = self.visit(children[0]), self.visit(children[-1])
+        operator = children[1].type
+        if operator == "|":
+            return terms.union([left, right])
+        if left is _STRING or left is _NUMBER:
+            return left if left is _STRING else None
+        return terms.invoke(terms.attribute(left, _OPERATORS[operator]), right) if operator in _OPERATORS else None
+
+    def on_await(self, node: Node) -> Term | None:
+        return terms.unwrap(self.visit_last(node))
+
+    def on_tuple(self, node: Node) -> Term | None:
+        if any(child.type == "list_splat" for child in node.named_children):
+            return self._collection("tuple", node)
+        return terms.row(self.visit_children(node))
+
+    on_expression_list = on_tuple
+
+    def on_list(self, node: Node) -> Term | None:
+        return self._collection("list", node)
+
+    def on_set(self, node: Node) -> Term | None:
+        return self._collection("set", node)
+
+    def _collection(self, name: str, node: Node) -> Term:
+        items = [
+            terms.element(self.visit_last(child)) if child.type == "list_splat" else self.visit(child)
+            for child in node.named_children
+        ]
+        return terms.standard(name, _sample(items))
+
+    def on_dictionary(self, node: Node) -> Term | None:
+        pairs = [self.visit_children(child) for child in node.named_children]
+        keys, values = ([pair[side] for pair in pairs if len(pair) == 2] for side in (0, 1))
+        return terms.standard("dict", _sample(keys), _sample(values))
+
+    # Tests
+
+    def on_boolean_operator(self, node: Node) -> Term | None:
+        return self.test(node).term
+
+    def on_conditional_expression(self, node: Node) -> Term | None:
+        parts = [child for child in node.named_children if not child.is_extra]
+        if len(parts) != 3:
+            return terms.union(self.visit_children(node))
+        return self.arms(node, [(parts[1], parts[0]), (None, parts[2])])
+
+    def test(self, node: Node | None) -> Test:
+        if node is None:
+            return Test()
+        kind = node.type
+        if kind == "boolean_operator":
+            operator = node.child_by_field_name("operator")
+            combine = self.both if operator and operator.type == "and" else self.either
+            return combine(node.child_by_field_name("left"), node.child_by_field_name("right"))
+        if kind == "not_operator":
+            return self.test(node.child_by_field_name("argument")).negated()
+        if kind == "parenthesized_expression" and node.named_child_count == 1:
+            return self.test(node.named_children[0])
+        term = self.visit(node)
+        if kind == "call" and term and term[0] == terms.CALL and len(term[2]) == 2:
+            (subject, tested), name = term[2], terms.last_name(term[1])
+            tested = terms.union(tested[1:]) if tested and tested[0] == terms.ROW else tested
+            if name in ("isinstance", "issubclass"):
+                return Test.of_type(subject, tested if name == "isinstance" else terms.static(tested))
+        return Test(term)
+
+    def exits(self, body: Node) -> bool:
+        last = body.named_child(body.named_child_count - 1) if body.type == "block" and body.named_child_count else None
+        return last is not None and last.type in _EXITS
+
+
+_SPECIAL_CALLS = frozenset({"super", "type", "cast", "__new__"})
+_EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
+_SAMPLED_ITEMS = 8
+
+
+def _sample(items: Sequence[Term | None]) -> Term | None:
+    """The type of a literal's items. A long one says no more than its start does."""
+    return terms.type_of(terms.union(items[:_SAMPLED_ITEMS]))
+
+
+def _generic(
+    subject: Term | None, indices: list[Term | None], *, is_open: bool, position: int | None = None
+) -> Term | None:
+    name = terms.last_name(subject)
+    if name in _TRANSPARENT:
+        return indices[0] if indices else None
+    if name == "Union":
+        return terms.union(indices)
+    if name in ("type", "Type"):
+        return terms.static(terms.typed(terms.union(indices)))
+    if name in ("tuple", "Tuple"):
+        return terms.standard("tuple", *indices) if is_open else terms.row(indices)
+    if name == "Literal":
+        return _STRING
+    return subject and (SUBSCRIPT, subject, tuple(indices), position)

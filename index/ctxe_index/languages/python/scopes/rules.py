@@ -1,0 +1,214 @@
+"""Where Python differs from the resolver's defaults."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from inspect import cleandoc
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.facts import Import
+from ctxe_index.languages.links import folder_of
+from ctxe_index.languages.python import imports
+from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
+from ctxe_index.languages.python.scopes.prelude import PRELUDE
+from ctxe_index.languages.python.scopes.statements import Statements
+from ctxe_index.languages.syntax import one_line, parse
+from ctxe_index.navigation import comments, terms
+from ctxe_index.navigation.record import Binding, Record, Scope
+from ctxe_index.navigation.rules import Rules
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import (
+    Context,
+    Entity,
+    File,
+    Function,
+    Instance,
+    Lazy,
+    Module,
+    Namespace,
+    Outside,
+    Row,
+    Static,
+    Super,
+    Value,
+    Values,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_PACKAGE = "package"  # A term for a module that has been found already.
+_STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
+_DOCSTRING = re.compile(rb"(?:\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
+_HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
+_PROTOCOLS = {"element": ("__iter__", "__aiter__", "__getitem__"), "item": ("__getitem__",)}
+
+
+class PythonRules(Rules):
+    prelude = PRELUDE
+    members_in_scope = "body"
+    declared_members_win = True
+    named_arguments = True
+    constructor = "__init__"
+    call_member = "__call__"
+    row_type = "tuple"
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        return Statements(source).build(parse(source, "python"))
+
+    def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
+        if found := imports.find_module(resolver.view.tree, file.path, statement.specifier):
+            return _module_value(resolver, found)
+        return super().module(resolver, file, statement)
+
+    def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
+        return ()
+
+    def passes_wildcard(self, source: Module, name: str) -> bool:
+        listed = source.context.file.record.notes.get("__all__")
+        return not name.startswith("_") if listed is None else name in listed
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        match receiver:
+            case Namespace(key):
+                folders = tuple(key.split("\0"))
+            case Module(Context(file)) if file.path.rpartition("/")[2] in ("__init__.py", "__init__.pyi"):
+                folders = (folder_of(file.path),)
+            case Static(instance):
+                return self._in_metaclass(resolver, instance, use, context)
+            case _:
+                return []
+        found = imports.find_submodule(resolver.view.tree, imports.Module(None, folders), use[1])
+        return resolver.names.follow([resolver.stand_in(use[1], (_PACKAGE, found), context)]) if found else []
+
+    def _in_metaclass(self, resolver: Resolver, instance: Value, use: Term, context: Context) -> list[Entity]:
+        for ancestor in resolver.members.lineage(instance, context) if isinstance(instance, Instance) else ():
+            if isinstance(ancestor, Instance):
+                term = ancestor.context.file.record.notes.get("metaclasses", {}).get(ancestor.scope.index)
+                for metaclass in resolver.types(term, ancestor.context):
+                    return resolver.members.find(metaclass, use, context)
+        return []
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        if term[0] == _PACKAGE:
+            return _module_value(resolver, term[1])
+        if term[0] != SUBSCRIPT:
+            return super().evaluate(resolver, term, context, as_type)
+        _, subject, indices, position = term
+        if as_type:
+            return resolver.evaluation.named_types(subject, resolver.lazy_types(indices, context), context)
+        return merged(
+            (resolver.evaluation.applied(value, resolver.lazy_types(indices, context)),)
+            if isinstance(value, Static) and not _is_enum(resolver, value.instance)
+            else resolver.evaluation.part(value, "item", position, context)
+            for value in resolver.values(subject, context)
+        )
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        if isinstance(whole, Static):
+            return (whole.instance,) if _is_enum(resolver, whole.instance) else ()
+        if not isinstance(whole, Instance):
+            return type_argument(whole, 0) if operation == "unwrap" else ()
+        members, context = resolver.members, whole.context
+        if operation == "unwrap":
+            [awaitable] = resolver.evaluation.standard("Awaitable", (), context)
+            ancestor = members.as_ancestor(whole, awaitable, context) if isinstance(awaitable, Instance) else None
+            return type_argument(ancestor, 0) if ancestor else (whole,)
+        for method in _PROTOCOLS[operation]:
+            if found := members.get(whole, method, context):
+                results = resolver.calls.results(found, context)
+                if method == "__getitem__":
+                    return results
+                step = "__next__" if method == "__iter__" else "__anext__"
+                items = resolver.calls.results(merged(members.get(r, step, context) for r in results), context)
+                return items if step == "__next__" else merged(self.part(resolver, i, "unwrap") for i in items)
+        return ()
+
+    def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
+        """The assigned value narrows the declared type, unless it would lose type arguments."""
+        if any(isinstance(option, Instance | Outside | Row) and option.arguments for option in declared):
+            return declared
+        return tuple(option for option in value() if isinstance(option, Instance | Static)) or declared
+
+    def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
+        """Without brackets of its own, a class has the type variables that its bases mention."""
+        if scope.type_parameters:
+            return scope.type_parameters
+        listing = [base for base in scope.bases if base[0] == SUBSCRIPT and terms.last_name(base[1]) == "Generic"]
+        found = [
+            entity.binding for name in _names_in(listing or scope.bases) for entity in resolver.meanings(name, context)
+        ]
+        return list(dict.fromkeys(binding.name for binding in found if binding.kind == "type parameter"))
+
+    def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
+        """A method with no annotations has those of the method that it overrides."""
+        binding, context = parameter
+        method = parameter.scope.owner
+        holder = context.file.scopes[method.scope] if method and method.kind in ("method", "constructor") else None
+        if method and holder and holder.bases:
+            for inherited in resolver.members.get(Super(Instance(context, holder)), method.name, context):
+                for other in inherited.scope.parameters if isinstance(inherited, Function) else ():
+                    if other.name == binding.name and other.type and isinstance(inherited, Function):
+                        return resolver.types(other.type, inherited.context)
+        return super().parameter(resolver, parameter)
+
+    def needs_import(self, declared: Entity) -> bool:
+        return True
+
+    def may_use(self, text: str, name: str, *, member: bool) -> bool:
+        return re.search(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})(?<!def {re.escape(name)})", text) is not None
+
+    def signature(self, source: bytes, binding: Binding) -> str:
+        if binding.inner == NOWHERE or binding.kind == "type":
+            return comments.header(source, binding.start, binding.end)
+        return one_line(source, source.rfind(b"\n", 0, binding.at) + 1, _colon(source, binding))
+
+    def doc(self, source: bytes, binding: Binding) -> str:
+        if binding.kind == "parameter":
+            return ""
+        start = (
+            0 if binding.kind == "module" else binding.end if binding.inner == NOWHERE else _colon(source, binding) + 1
+        )
+        if docstring := _DOCSTRING.match(source, start):
+            return cleandoc(docstring[2].decode(errors="replace"))
+        return "" if binding.kind == "module" else comments.comment_above(source, binding.start)
+
+
+def _module_value(resolver: Resolver, found: imports.Module) -> Values:
+    if not found.file:
+        return (Namespace("\0".join(found.folders)),)
+    module = resolver.module(found.file)
+    return (module,) if module else ()
+
+
+def _is_enum(resolver: Resolver, value: Value) -> bool:
+    return isinstance(value, Instance) and any(
+        isinstance(ancestor, Outside) and ancestor.name.endswith(("Enum", "Flag"))
+        for ancestor in resolver.members.lineage(value, value.context)
+    )
+
+
+def _names_in(types: Iterable[Term | None]) -> list[Term]:
+    """The names that stand as type arguments, at any depth."""
+    names: list[Term] = []
+    for term in types:
+        inner = term[2] if term and term[0] == SUBSCRIPT else term[1:] if term and term[0] in _GROUPS else ()
+        for argument in inner:
+            names += [argument] if argument and argument[0] in terms.REFERENCES else _names_in([argument])
+    return names
+
+
+_GROUPS = (terms.UNION, terms.ROW, terms.STATIC)
+
+
+def _colon(source: bytes, binding: Binding) -> int:
+    """Where the header of a function or class ends."""
+    depth = 0
+    for mark in _HEADER_PART.finditer(source, binding.at, binding.end):
+        if mark[0] == b":" and not depth:
+            return mark.start()
+        depth += (mark[0] in b"([{") - (mark[0] in b")]}")
+    return binding.end

@@ -1,0 +1,188 @@
+"""Lowers Python's definitions and its flow of control."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.python.scopes.targets import Targets
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import GETTER, NEVER, OPTIONAL, REST, Binding, BindingKind, Scope
+from ctxe_index.navigation.terms import Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+
+
+class Statements(Targets):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._returned: list[Term | None] = []
+        self._yielded: list[Term | None] = []
+
+    def on_decorated_definition(self, node: Node) -> Term | None:
+        *decorators, definition = node.named_children
+        applied = [self.visit_last(decorator) for decorator in decorators]
+        names = [terms.last_name(term[1] if term[0] == terms.CALL else term) for term in applied if term]
+        if definition.type == "function_definition":
+            self._function(definition, node, names)
+        elif definition.type == "class_definition":
+            self._class(definition, node)
+        else:
+            self.visit(definition)
+        return None
+
+    def on_class_definition(self, node: Node) -> None:
+        self._class(node, node)
+
+    def on_function_definition(self, node: Node) -> None:
+        self._function(node, node, ())
+
+    def _class(self, node: Node, whole: Node) -> None:
+        name = node.child_by_field_name("name")
+        binding = name and self.declare(name, "class", whole)
+        listing = node.child_by_field_name("superclasses")
+        with self.inside(self._generics(node.child_by_field_name("type_parameters"), node)) as around:
+            scope = self.add_scope("type", node, binding)
+            scope.type_parameters = around.type_parameters if around.kind == "block" else ()
+            for base in listing.named_children if listing else ():
+                if base.type != "keyword_argument":
+                    scope.bases += tuple(filter(None, [self.annotation(base)]))
+                elif (value := self.visit_field(base, "value")) and self.text(base.children[0]) == "metaclass":
+                    self.record.notes.setdefault("metaclasses", {})[scope.index] = value
+            with self.inside(scope):
+                self.visit_field(node, "body")
+
+    def _generics(self, listing: Node | None, whole: Node) -> Scope:
+        """The scope of `[T: Bound]`, or the current one if there are no brackets."""
+        if listing is None:
+            return self.scope
+        with self.open("block", whole) as scope:
+            for parameter in listing.named_children:
+                bound = None
+                while parameter.named_child_count:
+                    if parameter.type == "constrained_type":
+                        bound = self.annotation(parameter.named_children[-1])
+                    parameter = parameter.named_children[0]
+                if parameter.type == "identifier":
+                    self.type_parameter(parameter, bound)
+        return scope
+
+    def on_type_alias_statement(self, node: Node) -> Term | None:
+        name, listing = node.named_children[0].named_children[0], None
+        if name.type == "generic_type":
+            name, listing = name.named_children[0], name.named_children[-1]
+        if name.type != "identifier":
+            # The grammar takes `type(x).y = z` for an alias.
+            self.visit_children(node)
+            return None
+        binding = self.declare(name, "type", node)
+        with self.inside(self._generics(listing, node)) as scope:
+            binding.type = self.annotation(node.child_by_field_name("right"))
+            binding.inner = scope.index if listing else binding.inner
+        return None
+
+    def _function(self, node: Node, whole: Node, decorators: Sequence[str]) -> None:
+        name, holder = node.child_by_field_name("name"), self.scope if self.scope.kind == "type" else None
+        if name is None:
+            return
+        is_property = any(word.lower().endswith("property") or word in ("setter", "deleter") for word in decorators)
+        kind: BindingKind = "method" if holder else "function"
+        if holder and (is_property or self.text(name) == "__init__"):
+            kind = "property" if is_property else "constructor"
+        binding = self.declare(name, kind, whole, flags=GETTER if kind == "property" else 0)
+        receiver = terms.this(holder.index) if holder and "staticmethod" not in decorators else None
+        if "classmethod" in decorators or "classproperty" in decorators or binding.name in _IMPLICIT_CLASS_METHODS:
+            receiver = terms.static(receiver)
+
+        outer = self.receiver, self._returned, self._yielded
+        self._returned, self._yielded = [], []
+        with self.inside(self._generics(node.child_by_field_name("type_parameters"), node)):
+            scope = self.add_scope("function", node, binding)
+            first = self._parameters(node.child_by_field_name("parameters"), scope, receiver)
+            if holder:
+                self.receiver = (first.name, holder) if first else None
+            returns = node.child_by_field_name("return_type")
+            declared = self.annotation(returns)
+            with self.inside(scope):
+                self.visit_field(node, "body")
+        scope.returns = self._result(
+            declared, returns is not None, self.source[node.start_byte] == ord("a"), decorators
+        )
+        self.receiver, self._returned, self._yielded = outer
+
+    def _result(
+        self, declared: Term | None, is_declared: bool, is_async: bool, decorators: Sequence[str]
+    ) -> Term | None:
+        if self._yielded:
+            generator = declared or terms.standard("Generator", terms.type_of(terms.union(self._yielded)))
+            if any(word.endswith("contextmanager") for word in decorators):
+                return terms.standard("ContextManager", terms.element(generator))
+            return generator
+        result = declared if is_declared else terms.type_of(terms.union(self._returned))
+        return terms.standard("Awaitable", result) if is_async else result
+
+    def _parameters(self, listing: Node | None, scope: Scope, receiver: Term | None) -> Binding | None:
+        """Annotations and defaults belong to the scope around. Returns the parameter that takes the receiver."""
+        first = None
+        for node in listing.named_children if listing else ():
+            name, declared, default, flags = node, None, None, 0
+            if node.type != "identifier":
+                declared = self.annotation(node.child_by_field_name("type"))
+                if value := node.child_by_field_name("value"):
+                    default, flags = self.visit(value), OPTIONAL
+                while name.named_child_count:
+                    if name.type == "list_splat_pattern":
+                        declared, flags = terms.standard("tuple", declared), REST
+                    elif name.type == "dictionary_splat_pattern":
+                        declared, flags = terms.standard("dict", None, declared), REST
+                    name = name.named_children[0]
+                if name.type != "identifier":
+                    continue
+            binding = self.declare(name, "parameter", node, flags=flags, type=declared, value=default, scope=scope)
+            if receiver and not first and not scope.parameters and not flags:
+                first, binding.type, binding.value = binding, None, receiver
+            else:
+                scope.parameters += (binding,)
+        return first
+
+    def on_lambda(self, node: Node) -> Term | None:
+        scope = self.add_scope("function", node)
+        self._parameters(node.child_by_field_name("parameters"), scope, None)
+        with self.inside(scope):
+            scope.returns = terms.type_of(self.visit_field(node, "body"))
+        return terms.function(scope.index)
+
+    def on_return_statement(self, node: Node) -> Term | None:
+        self._returned.append(self.visit_last(node))
+        return None
+
+    def on_yield(self, node: Node) -> Term | None:
+        value = self.visit_last(node)
+        self._yielded.append(terms.element(value) if node.child_count > 2 else value)
+        return None
+
+    def on_if_statement(self, node: Node) -> Term | None:
+        arms = [
+            (
+                arm.child_by_field_name("condition"),
+                arm.child_by_field_name("consequence") or arm.child_by_field_name("body"),
+            )
+            for arm in [node, *node.children_by_field_name("alternative")]
+        ]
+        return self.arms(node, arms)
+
+    on_while_statement = on_if_statement
+
+    def on_except_clause(self, node: Node) -> Term | None:
+        with self.branching(node.end_byte, NEVER if self.exits(node.children[-1]) else node.end_byte):
+            self.visit_children(node)
+        return None
+
+    def on_assert_statement(self, node: Node) -> Term | None:
+        for position, child in enumerate(node.named_children):
+            findings = self.test(child).if_true
+            self.assume_all(() if position else findings, node.end_byte)
+        return None

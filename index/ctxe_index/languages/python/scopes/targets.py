@@ -1,0 +1,249 @@
+"""Lowers what binds names in Python, short of definitions: assignments, loops, patterns and imports."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.facts import Import
+from ctxe_index.languages.python.scopes.expressions import Expressions
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import ASSIGNED, NEVER, BindingKind, Scope
+from ctxe_index.navigation.terms import ANY, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
+_COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "dictionary_comprehension": "dict"}
+
+
+class Targets(Expressions):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.receiver: tuple[str, Scope] | None = None
+        """The first parameter of the method that is being read, and its class."""
+        self._declared_outside: dict[tuple[int, str], str] = {}
+
+    def target(self, node: Node, value: Term | None, whole: Node, declared: Term | None = None) -> None:
+        """Bind what stands left of `=`, or after `for` or `as`. It has its value where `whole` ends."""
+        kind = node.type
+        if kind == "identifier":
+            self._variable(node, value, whole, declared, self.scope)
+        elif kind == "attribute":
+            use = self.visit(node)
+            self.assign(use, value, whole.end_byte)
+            if (
+                use
+                and use[0] == terms.MEMBER
+                and self.receiver
+                and use[5]
+                and use[5][:2] == (terms.NAME, self.receiver[0])
+            ):
+                name, holder = node.children[-1], self.receiver[1]
+                self.declare(
+                    name, "field", whole, flags=ASSIGNED, type=declared, value=value, scope=holder
+                ).since = NEVER
+        elif kind in _SEQUENCES:
+            position: int | None = 0
+            for child in node.named_children:
+                if child.type in ("list_splat_pattern", "list_splat") and child.named_child_count:
+                    rest = terms.standard("list", terms.type_of(terms.element(value)))
+                    self.target(child.named_children[0], rest, whole)
+                    position = None
+                elif not child.is_extra:
+                    self.target(child, terms.element(value, position), whole)
+                    position = None if position is None else position + 1
+        elif kind in ("as_pattern_target", "parenthesized_expression") and node.named_child_count:
+            self.target(node.named_children[0], value, whole)
+        else:
+            self.visit(node)
+
+    def _variable(self, node: Node, value: Term | None, whole: Node, declared: Term | None, scope: Scope) -> None:
+        name = self.text(node)
+        outside = self._declared_outside.get((scope.index, name))
+        if outside == "nonlocal_statement":
+            self.assign(self.name(node), value, whole.end_byte)
+            return
+        scope = self.record.scopes[0] if outside else scope
+        kind: BindingKind = "field" if scope.kind == "type" else "variable"
+        if value and value[0] == terms.CALL and terms.last_name(value[1]) in ("TypeVar", "NewType"):
+            bound = dict(zip(value[3], value[2], strict=False)).get("bound") or terms.union(value[2][1:])
+            self.declare(
+                node, "type parameter" if terms.last_name(value[1]) == "TypeVar" else "type", whole, type=bound
+            )
+            return
+        if terms.last_name(declared) in ("TypeAlias", "Final", "ClassVar"):
+            declared = None
+        if kind == "field" and not declared and any(terms.last_name(base).endswith("Enum") for base in scope.bases):
+            value = terms.object_of(scope.index)
+        elif scope.kind == "module" and name.isupper():
+            kind = "constant"
+        self.declare(node, kind, whole, flags=ASSIGNED, type=declared, value=value, scope=scope)
+
+    def on_assignment(self, node: Node) -> Term | None:
+        left, right = node.children[0], node.child_by_field_name("right")
+        declared = self.annotation(node.child_by_field_name("type"))
+        value = self.annotation(right) if terms.last_name(declared) == "TypeAlias" else self.visit(right)
+        self._note_exports(left, right, extends=False)
+        self.target(left, value, node, declared)
+        return value
+
+    def on_augmented_assignment(self, node: Node) -> Term | None:
+        left, right = node.children[0], node.child_by_field_name("right")
+        self.visit(right)
+        self._note_exports(left, right, extends=True)
+        self.mark(self.visit(left), "write")
+        return None
+
+    def _note_exports(self, left: Node, right: Node | None, *, extends: bool) -> None:
+        """`__all__`, where it is spelled out. One that is computed may hold any public name."""
+        if self.scope.index or right is None or self.text(left) != "__all__":
+            return
+        notes, items = self.record.notes, [child for child in right.named_children if not child.is_extra]
+        is_known = right.type in _SEQUENCES and all(item.type == "string" for item in items)
+        earlier = notes.get("__all__") if extends else set()
+        notes["__all__"] = (
+            earlier | {self.text(i).strip("\"'") for i in items} if is_known and earlier is not None else None
+        )
+
+    def on_named_expression(self, node: Node) -> Term | None:
+        value = self.visit_field(node, "value")
+        name = node.children[0]
+        self._variable(name, value, node, None, self.enclosing("function", "type", "module") or self.scope)
+        return (terms.NAME, self.text(name), node.end_byte, self.scope.index, ANY)
+
+    def on_global_statement(self, node: Node) -> Term | None:
+        for name in node.named_children:
+            self._declared_outside[self.scope.index, self.name(name)[1]] = node.type
+        return None
+
+    on_nonlocal_statement = on_global_statement
+
+    def on_for_statement(self, node: Node) -> Term | None:
+        body = node.child_by_field_name("body")
+        with self.branching(body.end_byte if body else node.end_byte, node.end_byte):
+            self._loop(node, self.visit_field(node, "right"))
+            self.visit(body)
+        return self.visit_field(node, "alternative")
+
+    def _loop(self, node: Node, items: Term | None) -> None:
+        if left := node.child_by_field_name("left"):
+            self.target(left, terms.element(items), left)
+
+    def on_list_comprehension(self, node: Node) -> Term | None:
+        body = node.child_by_field_name("body")
+        clauses = [child for child in node.named_children if child != body]
+        loops = [clause for clause in clauses if clause.type == "for_in_clause"]
+        # The first iterable is evaluated outside, where the names of a class body can be seen.
+        outermost = self.visit_field(loops[0], "right") if loops else None
+        with self.open("block", node), self.branching(node.end_byte):
+            for clause in clauses:
+                if clause.type == "for_in_clause":
+                    self._loop(clause, outermost if clause == loops[0] else self.visit_field(clause, "right"))
+                elif clause.type == "if_clause" and body:
+                    with self.branching(body.end_byte):
+                        self.assume_all(self.test(clause.named_child(0)).if_true, body.start_byte)
+            results = self.visit_children(body) if body and body.type == "pair" else [self.visit(body)]
+        return terms.standard(_COMPREHENSIONS.get(node.type, "Generator"), *map(terms.type_of, results))
+
+    on_set_comprehension = on_dictionary_comprehension = on_generator_expression = on_list_comprehension
+
+    def on_as_pattern(self, node: Node) -> Term | None:
+        children, parent = node.named_children, node.parent
+        subject = self.visit(children[0])
+        if parent and parent.type == "except_clause":
+            value = terms.typed(terms.union(subject[1:]) if subject and subject[0] == terms.ROW else subject)
+        else:
+            entered = terms.invoke(terms.attribute(subject, "__enter__"))
+            value = terms.first(entered, terms.unwrap(terms.invoke(terms.attribute(subject, "__aenter__"))))
+        self.target(children[-1], value, node)
+        return None
+
+    # Patterns
+
+    def on_match_statement(self, node: Node) -> Term | None:
+        subjects = [self.visit(subject) for subject in node.children_by_field_name("subject")]
+        subject = subjects[0] if len(subjects) == 1 else terms.row(subjects)
+        body = node.child_by_field_name("body")
+        for case in body.named_children if body else ():
+            with self.branching(case.end_byte, node.end_byte):
+                for child in case.named_children:
+                    if child.type != "case_pattern":
+                        self.visit(child)
+                    elif (matched := self._pattern(child, subject)) is not subject:
+                        self.assume(subject, matched, child.end_byte)
+        return None
+
+    def _pattern(self, node: Node, subject: Term | None) -> Term | None:
+        """Bind a pattern's names, and return what the subject is once it has matched."""
+        kind, children = node.type, node.named_children
+        if kind == "identifier" or (kind == "dotted_name" and len(children) == 1):
+            self.target(children[0] if children else node, subject, node)
+        elif kind == "dotted_name":
+            self._dotted(children)
+        elif kind == "class_pattern":
+            subject = terms.narrow(subject, self._dotted(children[0].named_children))
+            for child in children[1:]:
+                keyword = child.named_child(0) if child.named_child_count else None
+                if keyword and keyword.type == "keyword_pattern":
+                    label, *patterns = keyword.named_children
+                    field = self.member(subject, label)
+                    for pattern in patterns:
+                        self._pattern(pattern, field)
+                else:
+                    self._pattern(child, None)
+        elif kind == "as_pattern":
+            subject = self._pattern(children[0], subject)
+            self.target(children[-1], subject, node)
+        elif kind in ("case_pattern", "union_pattern") and children:
+            return terms.union([self._pattern(child, subject) for child in children])
+        else:
+            for child in children:
+                self._pattern(child, terms.element(subject) if kind in _SEQUENCES else None)
+        return subject
+
+    def _dotted(self, names: list[Node]) -> Term | None:
+        term = None
+        for name in names:
+            term = self.member(term, name) if term else self.name(name)
+        return term
+
+    # Imports
+
+    def on_import_statement(self, node: Node) -> Term | None:
+        for imported in node.children_by_field_name("name"):
+            alias = imported.child_by_field_name("alias")
+            names = (imported.named_children[0] if alias else imported).named_children
+            modules = self._modules("", names)
+            self.declare(alias or names[0], "import", node, value=modules[-1 if alias else 0])
+        return None
+
+    def on_import_from_statement(self, node: Node) -> Term | None:
+        origin = node.child_by_field_name("module_name")
+        if origin is None:
+            return None
+        dots, names = "", origin.named_children
+        if origin.type == "relative_import":
+            dots = "." * self.text(names[0]).count(".")
+            names = names[-1].named_children
+        module = self._modules(dots, names)[-1]
+        for imported in node.children_by_field_name("name"):
+            name = imported.named_children[0]
+            use = self.mark(self.member(module, name), "import")
+            self.declare(imported.child_by_field_name("alias") or name, "import", node, value=use)
+        if node.named_children[-1].type == "wildcard_import":
+            # A later one overrides an earlier one.
+            self.scope.wildcards = (module, *self.scope.wildcards)
+        return None
+
+    def _modules(self, dots: str, names: list[Node]) -> list[Term]:
+        """The module that each part of a dotted name leads to."""
+        modules, specifier = [], dots
+        for name in names:
+            specifier += self.text(name)
+            modules.append(terms.module(Import(specifier, 0)))
+            self.mark(self.spelled(modules[-1], name), "import")
+            specifier += "."
+        return modules or [terms.module(Import(dots, 0))]
+
+    on_future_import_statement = Expressions.skip

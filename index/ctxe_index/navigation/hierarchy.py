@@ -1,0 +1,86 @@
+"""Supertypes, subtypes and overrides."""
+
+from collections.abc import Iterable, Iterator
+
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.members import same_type
+from ctxe_index.navigation.resolver import Resolver
+from ctxe_index.navigation.search import Search
+from ctxe_index.navigation.terms import NOWHERE
+from ctxe_index.navigation.values import Entity, Instance, Value
+
+
+def instances(resolver: Resolver, entities: Iterable[Entity]) -> list[Instance]:
+    """The types that declarations stand for."""
+    types = [value for entity in entities for value in resolver.ask(resolver.evaluation.type_named_by, entity)]
+    return [value for value in types if isinstance(value, Instance)]
+
+
+def supertypes(resolver: Resolver, entities: Iterable[Entity]) -> list[Entity]:
+    return [base for value in instances(resolver, entities) for base in _owners(_bases(resolver, value))]
+
+
+def subtypes(resolver: Resolver, entities: Iterable[Entity]) -> list[Entity]:
+    return _owners(subtype for _, subtype in _direct_subtypes(resolver, _owners(instances(resolver, entities))))
+
+
+def implementations(resolver: Resolver, entities: list[Entity]) -> list[Entity]:
+    if types := instances(resolver, [entity for entity in entities if entity.binding.kind != "variable"]):
+        return _owners(subtype for _, subtype in _all_subtypes(resolver, _owners(types)))
+    found = []
+    for member in entities:
+        if member.binding.scope == NOWHERE or member.scope.kind != "type":
+            continue
+        holders = resolver.ask(resolver.members.this, member.scope, member.file.context)
+        for finder, subtype in _all_subtypes(resolver, _owners(holders)):
+            for part in finder.ask(finder.members.parts, subtype, subtype.context):
+                namesakes = part.scope.names.get(member.binding.name, ())
+                found += [Entity(b, part.context) for b in namesakes if b.space & member.binding.space]
+    return found
+
+
+def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[Entity]:
+    use = (terms.MEMBER, name, NOWHERE, 0, terms.ANY, None)
+    return [
+        entity
+        for value in instances(resolver, entities)
+        for entity in resolver.ask(resolver.members.resolve, value, use, value.context)
+    ]
+
+
+def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
+    seen = {entity.identity for entity in types}
+    while types:
+        below = list(_direct_subtypes(resolver, types))
+        types = []
+        for finder, subtype in below:
+            for owner in _owners([subtype]):
+                if owner.identity not in seen:
+                    seen.add(owner.identity)
+                    types.append(owner)
+                    yield finder, subtype
+
+
+def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
+    """Each comes with the resolver that found it, to which its values belong."""
+    wanted = {entity.identity for entity in types}
+    for finder, file, uses, _, _ in Search(resolver, types).everywhere() if types else ():
+        for scope in file.scopes if uses else ():
+            if scope.kind != "type" or not (scope.bases or scope.interfaces):
+                continue
+            for value in finder.ask(finder.members.this, scope, file.context):
+                if isinstance(value, Instance) and any(b.identity in wanted for b in _owners(_bases(finder, value))):
+                    yield finder, value
+
+
+def _bases(resolver: Resolver, value: Instance) -> list[Value]:
+    bases = resolver.ask(lambda: resolver.members.bases(value, value.context, interfaces=True))
+    return [base for base in bases if not same_type(base, value)]
+
+
+def _owners(values: Iterable[Value]) -> list[Entity]:
+    return [
+        Entity(value.scope.owner, value.context.file.context)
+        for value in values
+        if isinstance(value, Instance) and value.scope.owner
+    ]

@@ -1,0 +1,163 @@
+"""The resolver: from a use to its declarations, for any language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ctxe_index.navigation import loading, terms
+from ctxe_index.navigation.calls import Calls
+from ctxe_index.navigation.evaluation import Evaluation
+from ctxe_index.navigation.members import Members
+from ctxe_index.navigation.names import Names
+from ctxe_index.navigation.record import HIDDEN, Binding
+from ctxe_index.navigation.rules import Rules, rules_for
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Lazy, Module, Values
+
+if TYPE_CHECKING:
+    from ctxe_index.view import View
+
+T = TypeVar("T")
+
+MAX_STEPS = 30_000
+"""For one question. Inference that takes more gives up, and the use stays unresolved."""
+_IN_PROGRESS = object()
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+class Resolver:
+    """Holds every file that it has looked at, so it serves one request, or one batch of a large one."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.names = Names(self)
+        self.members = Members(self)
+        self.calls = Calls(self)
+        self.evaluation = Evaluation(self)
+        self.unread: set[str] = set()
+        self._files: dict[str, File | None] = {}
+        self._preludes: dict[Rules, File] = {}
+        self._declaring: dict[str, set[str]] = {}
+        self._active: set[Hashable] = set()
+        self._provisional: list[tuple[Context, Hashable]] = []
+        self._cycles = 0
+        self._steps = 0
+
+    # Files
+
+    def files(self, paths: Iterable[str]) -> list[File]:
+        """Those that can be read, lowered in parallel."""
+        paths = list(paths)
+        if new := [path for path in paths if path not in self._files]:
+            records = loading.load(self.view, new)
+            self.unread.update(path for path, record in records.items() if not record)
+            for path in new:
+                record, rules = records.get(path), rules_for(path)
+                self._files[path] = File(path, record, rules) if record and rules else None
+        return [file for path in paths if (file := self._files[path])]
+
+    def file(self, path: str) -> File | None:
+        if path not in self._files:
+            self.files([path])
+        return self._files[path]
+
+    def module(self, path: str) -> Module | None:
+        file = self.file(path)
+        return Module(file.context, file.scopes[file.record.module.inner]) if file else None
+
+    def declaring(self, name: str) -> set[str]:
+        """The files whose symbols have this name."""
+        if name not in self._declaring:
+            self._declaring[name] = {path for path, _ in self.view.symbols_named(name)}
+        return self._declaring[name]
+
+    def standard(self, rules: Rules, name: str) -> list[Entity]:
+        """What the prelude declares under a name."""
+        if name not in rules.prelude or not rules.prelude:
+            return []
+        if rules not in self._preludes:
+            self._preludes[rules] = File(PRELUDE, loading.load_prelude(self.view, rules), rules)
+        prelude = self._preludes[rules]
+        return [Entity(binding, prelude.context) for binding in prelude.scopes[0].names.get(name, ())]
+
+    # Questions
+
+    def ask(self, question: Callable[..., Iterable[T]], *arguments: Any) -> list[T]:
+        """Start all work through this, which bounds it. Rules are already inside it."""
+        self.view.cancellation.check()
+        self._steps = 0
+        try:
+            return list(question(*arguments))
+        except (_OutOfSteps, RecursionError):
+            return []
+        finally:
+            # What was worked out while a cycle was cut short depends on where the question entered the cycle.
+            for context, key in self._provisional:
+                context.memo.pop(key, None)
+            self._provisional.clear()
+
+    def meanings(self, reference: Term | None, context: Context) -> list[Entity]:
+        """The declarations that a name, member, label or module refers to, through all imports."""
+        if not reference:
+            return []
+        return list(self.remembered(self.names.meanings, reference, context))
+
+    def values(self, term: Term | None, context: Context) -> Values:
+        return self.remembered(self.evaluation.values, term, context) if term else ()
+
+    def types(self, term: Term | None, context: Context) -> Values:
+        """The values that have the type which the term spells."""
+        return self.remembered(self.evaluation.types, term, context) if term else ()
+
+    def lazy_types(self, type_terms: Iterable[Term | None], context: Context) -> tuple[Lazy, ...]:
+        return tuple(Lazy(partial(self.types, term, context)) for term in type_terms)
+
+    def stand_in(self, name: str, value: Term | None, context: Context) -> Entity:
+        """A meaning for a name that nothing declares, such as a package."""
+        return Entity(Binding(name, "import", NOWHERE, 0, 0, 0, terms.ANY, HIDDEN, None, value), context)
+
+    # Cycles
+
+    def remembered(
+        self, compute: Callable[[Any, Context], Iterable[T]], subject: Any, context: Context
+    ) -> tuple[T, ...]:
+        """`compute(subject, context)`, once. Asked for again while it runs, it is empty."""
+        key = (compute.__name__, id(subject))
+        known = context.memo.get(key)
+        if known is _IN_PROGRESS:
+            self._cycles += 1
+            return ()
+        if known:
+            remembered: tuple[T, ...] = known[0]
+            return remembered
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise _OutOfSteps
+        cycles = self._cycles
+        context.memo[key] = _IN_PROGRESS
+        try:
+            result = tuple(compute(subject, context))
+        except BaseException:
+            del context.memo[key]
+            raise
+        # Holding the subject keeps its id from being used again.
+        context.memo[key] = (result, subject)
+        if cycles != self._cycles:
+            self._provisional.append((context, key))
+        return result
+
+    def guarded(self, key: Hashable, compute: Callable[..., Iterable[T]], *arguments: Any) -> tuple[T, ...]:
+        """`compute(*arguments)`, or nothing if work under the same key is already running, in whatever context."""
+        if key in self._active:
+            self._cycles += 1
+            return ()
+        self._active.add(key)
+        try:
+            return tuple(compute(*arguments))
+        finally:
+            self._active.remove(key)

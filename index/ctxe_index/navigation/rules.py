@@ -1,0 +1,163 @@
+"""How a language plugs in: `ctxe_index.languages.<module>.scopes` has `RULES`, an instance of a `Rules` subclass."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Literal, cast
+
+from ctxe_index import languages
+from ctxe_index.languages.facts import Import
+from ctxe_index.navigation import comments
+from ctxe_index.navigation.record import Binding, Record, Scope
+from ctxe_index.navigation.terms import Term
+from ctxe_index.navigation.values import (
+    Context,
+    Entity,
+    File,
+    Lazy,
+    Module,
+    Outside,
+    Value,
+    Values,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+def extension_key(type_name: str) -> str:
+    """What a file puts in `Facts.provides` if it adds to a type of this name, or holds a part of one."""
+    return f"extends:{type_name}"
+
+
+class Rules:
+    """Only `lower` has no default. Rules keep no state."""
+
+    family = ""
+    """Languages that use each other's declarations, such as those of the JVM, share a name here."""
+    prelude = ""
+    """Source that declares the standard types as far as inference needs them. It is never an answer."""
+    prelude_extension = ""
+    members_in_scope: Literal["always", "never", "body"] = "never"
+    """Where a member needs no receiver: anywhere in its type, nowhere, or only directly in the type's body."""
+    overloads = False
+    """Whether functions of one name are different declarations, told apart by their arguments."""
+    open_types = False
+    """Whether a type gets members from scopes with `extends`, or from parts with its `key`."""
+    declared_members_win = False
+    """Whether a member that is only assigned yields to one that a base declares."""
+    named_arguments = False
+    """Whether a call can name a parameter, which makes it a use of the parameter."""
+    constructor = ""
+    """The name of constructors, where it is not the type's."""
+    call_member = ""
+    """The member that runs when an instance is called."""
+    row_type = ""
+    """The prelude's type that gives a row its members."""
+    nameless_exports: Collection[str] = ()
+    """Names under which a module exports what importers name as they like."""
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""
+        raise NotImplementedError
+
+    # Names
+
+    def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
+        """What `terms.module` evaluates to."""
+        found: list[Value] = []
+        for link in resolver.view.link(file.path, statement):
+            if link.status == "external":
+                found.append(Outside(statement.specifier, is_instance=False))
+            elif link.target and (module := resolver.module(link.target)):
+                found.append(module)
+        return tuple(found)
+
+    def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
+        """The files that may declare a name in a namespace."""
+        providers = resolver.view.tree.providers(key)
+        return sorted(resolver.declaring(name).intersection(providers)) if providers else ()
+
+    def extension_files(self, resolver: Resolver, type_name: str) -> Iterable[str]:
+        """The files that may add to a type, besides its own."""
+        return resolver.view.tree.providers(extension_key(type_name))
+
+    def passes_wildcard(self, source: Module, name: str) -> bool:
+        """Whether a wildcard import of a module brings in this name."""
+        return True
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        """What a name means that no scope binds. The prelude is tried after this."""
+        return []
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
+        return []
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        """The last word on what a use means."""
+        call = context.file.record.calls.get(use[2]) if self.overloads and len(found) > 1 else None
+        return resolver.calls.overloads_for(found, call, context) if call else found
+
+    def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
+        """All declarations of the same thing, this one included: a prototype and its definition, say."""
+        return resolver.names.redeclarations(declared)
+
+    # Values
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        """Evaluate a term with a tag of the language's own."""
+        raise NotImplementedError(term[0])
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        """See `terms.part`. By default a subscript gets the last type argument, and the rest get the first."""
+        return type_argument(whole, -1 if operation == "item" else 0)
+
+    def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
+        """What a variable with a declared type is after an assignment."""
+        return declared
+
+    def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
+        return scope.type_parameters
+
+    def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
+        """What a parameter is that has no type, by its declaration or by its place."""
+        return resolver.values(parameter.binding.value, parameter.context)
+
+    # Searching
+
+    def needs_import(self, declared: Entity) -> bool:
+        """Whether only files that import its file, directly or not, can use a declaration."""
+        return False
+
+    def may_use(self, text: str, name: str, *, member: bool) -> bool:
+        """A quick test that spares parsing a file. It may say yes too often, but never no."""
+        return name in text
+
+    # Text
+
+    def signature(self, source: bytes, binding: Binding) -> str:
+        return comments.header(source, binding.start, binding.end)
+
+    def doc(self, source: bytes, binding: Binding) -> str:
+        return comments.comment_above(source, binding.start)
+
+
+def rules_for(path: str) -> Rules | None:
+    language = languages.language_of(path)
+    return _load(language.module) if language else None
+
+
+def related(one: Rules, other: Rules | None) -> bool:
+    return one is other or bool(other and one.family and one.family == other.family)
+
+
+@cache
+def _load(module: str) -> Rules | None:
+    package = import_module(f"{languages.__name__}.{module}")
+    name = f"{package.__name__}.scopes"
+    return cast(Rules, import_module(name).RULES) if hasattr(package, "__path__") and find_spec(name) else None
