@@ -1,0 +1,218 @@
+"""project_references: the uses of a declaration, resolved as a compiler would."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
+
+import attrs
+
+from ctxe_index.errors import InputError
+from ctxe_index.navigation.answers import Declaration, Occurrence, References
+from ctxe_server.tools import naming
+from ctxe_server.tools.budget import DEFAULT_BUDGET
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.tools.naming import Match, Place
+from ctxe_server.tools.paging import Counts, page
+from ctxe_server.tools.source_file import split_place
+from ctxe_server.tools.text import counted, shown
+from ctxe_server.tools.use_list import Quoter, Use, UseList
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.navigator import Navigator
+    from ctxe_index.view import View
+
+NAMED_UNREAD = 3
+
+
+@attrs.frozen
+class Arguments:
+    symbol: str | None = argument("name or Class.method", None, positional=True, everyday=True)
+    file: str | None = argument("narrows symbol", None, everyday=True)
+    line: int | None = argument("in file, instead of symbol", None, minimum=1, everyday=True)
+    budget: int = argument("most tokens to return", DEFAULT_BUDGET, minimum=1)
+    limit: int | None = limit_argument()
+    root: str | None = root_argument()
+
+
+class UseEntry(TypedDict):
+    file: str
+    line: int
+    column: int
+    container: NotRequired[str]
+    context: str
+    certain: bool
+
+
+class Uses(Result, Counts):
+    definition: Place | None
+    uses: list[UseEntry]
+    candidates: NotRequired[list[Place]]
+
+
+class Subject(NamedTuple):
+    """What the call asks about."""
+
+    place: Place
+    label: str
+    positions: Sequence[tuple[str, int, int]]
+    """One for each declaration of the name, since a type and a value may share it."""
+    notes: Sequence[str] = ()
+
+
+class Unsettled(NamedTuple):
+    """Why the call names no one declaration, and those that it may mean."""
+
+    message: str
+    places: Sequence[Place] = ()
+
+
+def run(arguments: Arguments, call: Call) -> Uses:
+    call.enter(arguments.root, arguments.file)
+    arguments = _with_place_split(arguments, call)
+    if arguments.line and not arguments.file:
+        raise InputError("file is required with line")
+    if arguments.symbol is None and not arguments.line:
+        raise InputError("symbol is required: a name or Class.method; or give file and line")
+    return call.query(lambda view: _answer(view, arguments, call))
+
+
+def _with_place_split(arguments: Arguments, call: Call) -> Arguments:
+    """Answers spell a place as `path:line`, so that is accepted for `file`, or for `symbol` alone."""
+    given = arguments.file or arguments.symbol
+    file, place = split_place(call, given) if given and not arguments.line else (None, None)
+    if place is None:
+        return arguments
+    symbol = arguments.symbol if arguments.file else None
+    return attrs.evolve(arguments, symbol=symbol, file=file, line=int(place.partition("-")[0]))
+
+
+def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
+    from ctxe_index.navigation.navigator import Navigator
+
+    navigator = Navigator(view)
+    name = "" if arguments.symbol is None else naming.checked_name(arguments.symbol)
+    if arguments.file and arguments.line:
+        subject = _on_line(view, navigator, call.listed_file(view, arguments.file, "file"), arguments.line, name)
+    else:
+        subject = _by_name(view, name, naming.narrowing(view, call, arguments.file, "file"))
+    if isinstance(subject, Subject):
+        return _uses(view, subject, _references(navigator, subject), arguments, call)
+    text = naming.candidate_list(call, name, subject.message, subject.places, arguments.budget)
+    result = Uses(text=text, definition=None, uses=[], total=0, returned=0)
+    if subject.places:
+        result["candidates"] = list(subject.places[: arguments.limit or call.settings.max_hits])
+    return result
+
+
+def _by_name(view: View, name: str, wanted: naming.Narrowing) -> Subject | Unsettled:
+    matches = naming.matches_in_project(view, name, wanted)
+    if len(matches) == 1:
+        return _declared(matches[0])
+    if matches:
+        message = f"{len(matches)} symbols match {name}; give its container, or file and line"
+        return Unsettled(shown(message), naming.places_of(matches))
+    if wanted and (elsewhere := naming.matches_in_project(view, name)):
+        return Unsettled(shown(f"No symbol {name} in that file. Elsewhere:"), naming.places_of(elsewhere))
+    return Unsettled(naming.not_found(view, name))
+
+
+def _declared(match: Match) -> Subject:
+    positions = [(match.file, symbol.line, symbol.column) for symbol in match.symbols]
+    return Subject(naming.place_of(match.file, match.symbols[0]), match.label, positions)
+
+
+def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) -> Subject | Unsettled:
+    """A symbol that the line declares; else a local that it declares; else the one thing that it uses."""
+    declared = [symbol for symbol in view.symbols_in(path) if symbol.line == line]
+    if chosen := [symbol for symbol in declared if not name or naming.matches_in_file(path, [symbol], name)]:
+        others = dict.fromkeys(symbol.name for symbol in chosen if symbol.name != chosen[0].name)
+        notes = [shown(f"The line also declares {', '.join(others)}; pick one with symbol.")] if others else []
+        return _declared(Match(path, chosen[:1]))._replace(notes=notes)
+    everything = navigator.names_on(path, line)
+    names = [each for each in everything if not name or each.name == naming.own_name(name)]
+    meanings = _meanings(navigator, [each for each in names if each.role == "declaration"]) or _meanings(
+        navigator, names
+    )
+    if len(meanings) > 1:
+        meanings = {found: at for found, at in meanings.items() if _is_shared(view, found)} or meanings
+    where = shown(f"{path}:{line}")
+    if len(meanings) == 1:
+        [(found, at)] = meanings.items()
+        return Subject(naming.place_of(found.path, found), naming.qualified(found), [at[:3]])
+    if meanings:
+        places = [naming.place_of(found.path, found) for found in meanings]
+        return Unsettled(f"{where} names {len(places)} symbols; pick one with symbol", places)
+    if reason := view.unparsed(path) if view.parses(path) else "unsupported language":
+        return Unsettled(f"{shown(path)} is not parsed ({reason}), so its names are unknown.")
+    spelled = shown(", ".join(dict.fromkeys(each.name for each in names or everything)))
+    if names:
+        return Unsettled(f"{where}: no declaration in the project is known for {spelled}.")
+    return Unsettled(f"{where} holds no name {shown(name)}".rstrip() + (f", only {spelled}." if spelled else "."))
+
+
+def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declaration, Occurrence]:
+    return {found: each for each in names for found in navigator.definition(*each[:3])[:1]}
+
+
+def _is_shared(view: View, found: Declaration) -> bool:
+    """Whether other code can use it: it is no local, parameter or module."""
+    return found.kind in ("field", "property") or bool(naming.namesakes(view.symbols_in(found.path), found))
+
+
+def _references(navigator: Navigator, subject: Subject) -> References:
+    answers: list[References] = []
+    for position in subject.positions:
+        if not any(found[:3] == position for answer in answers for found in answer.declarations):
+            answers.append(navigator.references(*position))
+    if len(answers) == 1:
+        return answers[0]
+    certain = {use[:3]: use for answer in answers for use in answer.certain}
+    possible = {use[:3]: use for answer in answers for use in answer.possible if use[:3] not in certain}
+    return References(
+        [found for answer in answers for found in answer.declarations],
+        [certain[position] for position in sorted(certain)],
+        [possible[position] for position in sorted(possible)],
+        sorted({path for answer in answers for path in answer.unread}),
+    )
+
+
+def _uses(view: View, subject: Subject, found: References, arguments: Arguments, call: Call) -> Uses:
+    quoter = Quoter(view, call.settings.max_context_len)
+    uses = [*(Use(each, True) for each in found.certain), *(Use(each, False) for each in found.possible)]
+    first = page(call, uses, arguments.limit, lambda use: use.name.path, quoter.spill_line)
+    count = counted(len(found.certain), "use") if found.declarations else "its uses cannot be resolved"
+
+    def again(budget: int) -> str:
+        changed = {"budget": budget, "root": naming.root_to_name(call)}
+        return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
+
+    footer = [*first.footer, *subject.notes, *_not_searched(view, found.unread)]
+    listing = UseList(quoter, subject.place, f"{subject.label}: {count}", first.items, len(found.possible), footer)
+    call.stands_for(view, {use.name.path for use in first.items})
+    text, entries = listing.within(arguments.budget, again), [_entry(use, quoter) for use in first.items]
+    return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
+
+
+def _not_searched(view: View, unread: Sequence[str]) -> list[str]:
+    from ctxe_server.tools.coverage import gaps
+
+    more = f" and {len(unread) - NAMED_UNREAD} more" if len(unread) > NAMED_UNREAD else ""
+    broken = [shown(f"Not searched: {', '.join(unread[:NAMED_UNREAD])}{more} (parser failed)")] if unread else []
+    return broken + gaps(view, unread=True)
+
+
+def _entry(use: Use, quoter: Quoter) -> UseEntry:
+    name = use.name
+    entry = UseEntry(
+        file=name.path, line=name.line, column=quoter.column(name) + 1, context=quoter.quote(name), certain=use.certain
+    )
+    if name.enclosing:
+        entry["container"] = naming.qualified(name.enclosing)
+    return entry
+
+
+TOOL = Tool(
+    "project_references", "Who uses a symbol: resolved uses, with their lines. Use instead of grep.", Arguments, run
+)

@@ -1,0 +1,105 @@
+"""The lines and symbols of one file. A file that the caller names is read with no index, so it may lie anywhere."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.errors import InputError
+from ctxe_index.languages import BY_EXTENSION, extension_of
+from ctxe_index.languages.facts import Symbol
+from ctxe_index.overlay import LooseScans
+from ctxe_index.scan import unparsable
+from ctxe_index.source import Source, open_regular
+from ctxe_index.tokens import estimate_tokens
+from ctxe_server.paths import parse_path
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.text import UNSAVED, shown
+
+if TYPE_CHECKING:
+    from ctxe_index.view import View
+
+MAX_TEXT_BYTES = 16 << 20
+_PLACE = re.compile(r"(.+?):(\d{1,9}(?:-\d{1,9})?)(?::\d+)?:?")
+
+
+class SourceFile(NamedTuple):
+    path: str
+    """As an answer spells it."""
+    lines: list[str]
+    unsaved: bool
+    symbols: Sequence[Symbol]
+    unparsed: str | None = None
+    """Why it has no symbols."""
+
+    def title(self, place: str = "") -> str:
+        return shown(self.path + place) + (UNSAVED if self.unsaved else "")
+
+
+def split_place(call: Call, text: str) -> tuple[str, str | None]:
+    """The path and the line or lines of `a.py:40`, `a.py:10-40` or a compiler's `a.py:40:7`."""
+    place = _PLACE.fullmatch(text)
+    return (place[1], place[2]) if place and not on_disk(call, text) else (text, None)
+
+
+def on_disk(call: Call, text: str) -> Path | None:
+    """What exists at a path argument, whether or not the caller may read it."""
+    assert call.root is not None
+    path = parse_path(text, "path")
+    return next(filter(os.path.lexists, [call.root / path, *([path] if call.workspace.shell else [])]), None)
+
+
+def unsaved_text(call: Call, text: str) -> tuple[str, Source] | None:
+    try:
+        path = call.project_path(text, "path")
+    except InputError:
+        return None
+    source = call.workspace.buffers.below(str(call.root)).get(path)
+    return (path, source) if source else None
+
+
+def named_file(call: Call, text: str, *, parsed: bool) -> SourceFile:
+    path, source = unsaved_text(call, text) or _saved_text(call, text)
+    symbols, reason = _symbols(call, path, source) if parsed else ((), None)
+    return SourceFile(path, _lines(source), source.unsaved, symbols, reason)
+
+
+def indexed_file(view: View, path: str) -> SourceFile:
+    source = view.source(path)
+    return SourceFile(path, _lines(source) if source else [], view.is_unsaved(path), view.symbols_in(path))
+
+
+def _lines(source: Source) -> list[str]:
+    return source.text.removesuffix("\n").split("\n") if source.text else []
+
+
+def _saved_text(call: Call, text: str) -> tuple[str, Source]:
+    file = call.readable_file(text)
+    path, most = call.spelled(file), max(MAX_TEXT_BYTES, call.settings.max_scan_bytes)
+    try:
+        with open_regular(file) as stream:
+            status = os.fstat(stream.fileno())
+            source = Source.from_bytes(stream.read(status.st_size)) if status.st_size <= most else None
+    except OSError as error:
+        raise InputError(f"path {text} cannot be read: {error.strerror}") from None
+    if source is None or unparsable(source.text[:8192].encode()) == "binary":
+        cause = "binary" if source else f"over {most >> 20} MiB"
+        raise InputError(f"path {text} is {cause}; read it with {call.name_of('project_slice_read')}")
+    call.stands_for_file(file, status, estimate_tokens(source.text))
+    return unsaved_text(call, str(file)) or (path, source)
+
+
+def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], str | None]:
+    options, extension = call.settings.index_options(), extension_of(path.replace(os.sep, "/"))
+    if extension not in BY_EXTENSION:
+        return (), "unsupported language"
+    if extension not in options.extensions:
+        return (), "not in includeExts"
+    if len(source.text) > options.max_scan_bytes:
+        return (), "over maxScanBytes"
+    workspace = call.workspace
+    scan = workspace.kept(LooseScans).of(path, extension, source, workspace.workers, call.cancellation)
+    return scan.symbols, scan.reason
