@@ -1,7 +1,6 @@
 """Reads the log of Claude Code: a tree of records, of which the model sees one branch."""
 
 import re
-from typing import NamedTuple
 
 from ctxe_server.conversations import pricing
 from ctxe_server.conversations.claude_entries import (
@@ -22,13 +21,14 @@ FIRST_LARGE_GENERATION = 5
 CLAUDE_MODEL = re.compile(r"(?:^|[./])claude-(?:(?:[a-z]+-){0,3}(?P<generation>\d{1,2})(?!\d))?")
 
 
-class Boundary(NamedTuple):
+class Boundary(Entry):
     """A compaction."""
 
-    position: int
-    anchor: str
-    preserved: list[str]
-    tokens_after: int
+    def __init__(self, anchor: str, preserved: list[Entry], tokens_after: int, message_before: Entry | None) -> None:
+        self.anchor = anchor
+        self.preserved = preserved
+        self.tokens_after = tokens_after
+        self.message_before = message_before
 
 
 def is_sidechain(record: Json) -> bool:
@@ -43,7 +43,8 @@ class ClaudeCodeReader:
         self._only_sidechains = True
 
     def add(self, record: Json) -> None:
-        if not (uuid := as_text(record.get("uuid"))):
+        uuid = record.get("uuid")
+        if type(uuid) is not str or not uuid:
             return
         if is_sidechain(record):
             if not self._only_sidechains:
@@ -60,8 +61,8 @@ class Tree:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
         self._last_message: Entry | None = None
-        self._boundaries: dict[str, Boundary] = {}
-        self._preserved_by: dict[str, Boundary] = {}
+        self._last_reply = ""
+        self._preserved_by: dict[Entry, Boundary] = {}
         self._model = ""
         self._peak_tokens = 0
         self._system_prompt = 0
@@ -79,19 +80,18 @@ class Tree:
                 entry = self._last_message = user_entry(record)
             case "attachment":
                 entry = self._last_message = self._attachment(record)
-            case kind:
+            case "system" if record.get("subtype") == "compact_boundary":
+                entry = self._boundary(as_object(record.get("compactMetadata")))
+            case _:
                 entry = Entry()
-                if kind == "system" and record.get("subtype") == "compact_boundary":
-                    self._add_boundary(uuid, as_object(record.get("compactMetadata")))
         parent = as_text(record.get("parentUuid"))
-        # Sharing the parent's own string saves a copy of it for each record.
-        entry.parent = entries[parent].uuid if parent in entries else parent
-        entry.uuid, entry.position = uuid, len(entries)
+        entry.parent = entries.get(parent, parent)
         entries[uuid] = entry
 
     def conversation(self) -> Conversation:
         chain, boundary = self._chain()
         entries, tool_names = self._with_parallel_calls(chain)
+        del chain  # In a long log, it is as large as the nodes that are made next.
         return Conversation(
             "claude-code",
             Policy.CLAUDE_CODE,
@@ -106,9 +106,12 @@ class Tree:
         )
 
     def _reply_line(self, uuid: str, message: Json) -> ReplyLine:
-        line = ReplyLine(message, uuid)
-        if (model := as_text(message.get("model"))) and model != SYNTHETIC_MODEL:
-            self._model = model
+        # The lines of a reply share one copy of its id.
+        if (reply := as_text(message.get("id")) or uuid) != self._last_reply:
+            self._last_reply = reply
+        line = ReplyLine(message, self._last_reply)
+        if (model := message.get("model")) != self._model and model != SYNTHETIC_MODEL:
+            self._model = as_text(model) or self._model
         if line.usage > self._peak_tokens:
             self._peak_tokens = line.usage
         return line
@@ -123,57 +126,65 @@ class Tree:
             self._tool_definitions = pricing.tool_definitions_price(tools)
         return Entry()
 
-    def _add_boundary(self, uuid: str, metadata: Json) -> None:
+    def _boundary(self, metadata: Json) -> Boundary:
         listed, segment = as_object(metadata.get("preservedMessages")), as_object(metadata.get("preservedSegment"))
-        preserved = [as_text(item) for item in as_list(listed.get("uuids"))] or self._segment(segment)
+        uuids = map(as_text, as_list(listed.get("uuids")))
+        preserved = [self._entries[uuid] for uuid in uuids if uuid in self._entries] or self._segment(segment)
         anchor = as_text(listed.get("anchorUuid") or segment.get("anchorUuid") or metadata.get("anchorUuid"))
-        boundary = Boundary(len(self._entries), anchor, preserved, as_count(metadata.get("postTokens")) or 0)
-        self._boundaries[uuid] = boundary
+        boundary = Boundary(anchor, preserved, as_count(metadata.get("postTokens")) or 0, self._last_message)
         self._preserved_by.update(dict.fromkeys(preserved, boundary))
         self._peak_tokens = max(self._peak_tokens, as_count(metadata.get("preTokens")) or 0)
+        return boundary
 
-    def _segment(self, segment: Json) -> list[str]:
-        """The uuids from the tail back to the head; none where the one does not lead to the other."""
-        found: dict[str, None] = {}
-        uuid = as_text(segment.get("tailUuid"))
-        while uuid in self._entries and uuid not in found:
-            found[uuid] = None
-            if uuid == segment.get("headUuid"):
+    def _segment(self, segment: Json) -> list[Entry]:
+        """The records from the tail back to the head; none where the one does not lead to the other."""
+        entry, head = (self._entries.get(as_text(segment.get(end))) for end in ("tailUuid", "headUuid"))
+        found: set[Entry] = set()
+        while entry and entry not in found:
+            found.add(entry)
+            if entry is head:
                 return list(found)
-            uuid = self._entries[uuid].parent
+            entry = self._parent_of(entry)
         return []
+
+    def _parent_of(self, entry: Entry) -> Entry | None:
+        return self._entries.get(entry.parent) if isinstance(entry.parent, str) else entry.parent
 
     def _chain(self) -> tuple[set[Entry], Boundary | None]:
         """The last message with its ancestors, and the compaction that they go back to with what it preserved."""
         chain: set[Entry] = set()
         boundary = None
-        last = entry = self._last_message
-        while last and entry and entry not in chain:
+        entry = self._last_message
+        while entry and entry not in chain:
             chain.add(entry)
-            if entry.uuid in self._boundaries:
-                boundary = self._boundaries[entry.uuid]
+            if type(entry) is Boundary:
+                boundary = entry
                 break
-            keeper = self._preserved_by.get(entry.uuid)
-            if keeper and keeper.position < last.position:
+            keeper = self._preserved_by.get(entry)
+            # A compaction takes effect with the first message after it.
+            if keeper and keeper.message_before is not self._last_message:
                 boundary = keeper
                 entry = self._entries.get(keeper.anchor)
             else:
-                entry = self._entries.get(entry.parent)
+                entry = self._parent_of(entry)
         if boundary:
-            chain.update(self._entries[uuid] for uuid in boundary.preserved if uuid in self._entries)
+            chain.update([boundary, *boundary.preserved])
         return chain, boundary
 
     def _with_parallel_calls(self, chain: set[Entry]) -> tuple[list[Entry], dict[str, str]]:
         """The chain with the other lines of its replies and their results, in file order; the tool of each call."""
-        replies = {entry.reply for entry in chain if type(entry) is ReplyLine}
-        lines = [entry for entry in self._entries.values() if type(entry) is ReplyLine and entry.reply in replies]
-        tool_names = {call: name for line in lines for call, name in line.calls}
-        chain.update(lines)
-        return [
+        replies = {entry.reply for entry in self._entries.values() if type(entry) is ReplyLine and entry in chain}
+        tool_names: dict[str, str] = {}
+        for entry in self._entries.values():
+            if type(entry) is ReplyLine and entry.reply in replies:
+                chain.add(entry)
+                tool_names.update(entry.calls)
+        entries = [
             entry
             for entry in self._entries.values()
             if entry in chain or (type(entry) is Input and any(call in tool_names for call, _ in entry.results))
-        ], tool_names
+        ]
+        return entries, tool_names
 
     def _assumed_window(self) -> int | None:
         claude = CLAUDE_MODEL.search(self._model)
@@ -206,7 +217,7 @@ def _nodes(entries: list[Entry], tool_names: dict[str, str]) -> list[Node]:
 
 def _total(entries: list[Entry], boundary: Boundary | None) -> Total | None:
     for entry in reversed(entries):
-        if boundary and entry.position < boundary.position:
+        if entry is boundary:
             break
         if type(entry) is ReplyLine and entry.usage:
             return Total(entry.usage, "measured")

@@ -32,10 +32,9 @@ class Note(NamedTuple):
 class Entry:
     """A record that is only a link in the chain. A log has very many entries, hence the slots."""
 
-    __slots__ = ("parent", "position", "uuid")
-    uuid: str
-    parent: str
-    position: int
+    __slots__ = ("parent",)
+    parent: "Entry | str"
+    """The parent's uuid, where no earlier record has it."""
 
 
 class ReplyLine(Entry):
@@ -43,12 +42,12 @@ class ReplyLine(Entry):
 
     __slots__ = ("calls", "reply", "tokens", "usage")
 
-    def __init__(self, message: Json, uuid: str) -> None:
-        content = message.get("content")
-        self.reply = as_text(message.get("id")) or uuid
-        self.tokens = pricing.content_price(content, _block_price)
+    def __init__(self, message: Json, reply: str) -> None:
+        self.reply = reply
         synthetic = message.get("model") == SYNTHETIC_MODEL
         self.usage = 0 if synthetic else sum_of_counts(as_object(message.get("usage")), USAGE)
+        content = message.get("content")
+        self.tokens = pricing.content_price(content, _block_price)
         calls = []
         for block in as_list(content):
             if type(block) is dict and block.get("type") == "tool_use" and (call := as_text(block.get("id"))):

@@ -28,5 +28,6 @@ def as_count(value: object) -> int | None:
 def sum_of_counts(record: Json, keys: tuple[str, ...]) -> int:
     total = 0
     for key in keys:
-        total += as_count(record.get(key)) or 0
+        if key in record:
+            total += as_count(record[key]) or 0
     return total

@@ -11,6 +11,7 @@ from ctxe_server.conversations.records import Json
 from ctxe_server.conversations.stream import Stream
 
 MAX_NAMED_LINES = 10
+NEWLINE, OPENING_BRACE = b"\n{"
 WHITE_SPACE = b" \t\r\n"
 
 _decode_prefix = json.JSONDecoder().raw_decode
@@ -35,7 +36,7 @@ class Lines:
             for part in io.BytesIO(piece):
                 if self._unfinished_given:
                     self._extend_given_line(part)
-                elif part[-1] != 0x0A:
+                elif part[-1] != NEWLINE:
                     self._unfinished += part
                 else:
                     line: bytes | bytearray = part
@@ -79,7 +80,7 @@ class Lines:
 
 
 def _parse(line: bytes | bytearray) -> Json | None:
-    if not line.startswith(b"{"):
+    if line[0] != OPENING_BRACE:
         line = line.removeprefix(BOM_UTF8).lstrip(WHITE_SPACE)
         if not line.startswith(b"{"):
             return None
@@ -89,4 +90,5 @@ def _parse(line: bytes | bytearray) -> Json | None:
         record, end = _decode_prefix(text)
     except (ValueError, RecursionError):
         return None
-    return None if text[end:].strip(" \t\r\n") else record
+    rest = text[end:]
+    return record if rest == "\n" or not rest.strip(" \t\r\n") else None

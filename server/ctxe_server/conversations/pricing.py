@@ -27,7 +27,7 @@ def json_tokens(value: object) -> int:
 
 
 def text_block(text: object) -> int:
-    return BLOCK + text_tokens(as_text(text))
+    return BLOCK + text_tokens(text) if type(text) is str else BLOCK
 
 
 def call_block(name: object, arguments: object) -> int:
@@ -61,10 +61,10 @@ def blocks_of(content: object) -> list[Any]:
 
 def content_price(content: object, block_price: Callable[[Json], int]) -> int:
     """The price of a list of blocks. A string is one text block."""
-    if type(content) is str:
-        return BLOCK + text_tokens(content)
+    if type(content) is not list:
+        return BLOCK + text_tokens(content) if type(content) is str else 0
     price = 0
-    for block in as_list(content):
+    for block in content:
         price += block_price(block) if type(block) is dict else BLOCK + json_tokens(block)
     return price
 
