@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxe_index.errors import Cancellation
 from ctxe_server.checking import structure
+from ctxe_server.ledger.recording import record_answer, record_failure
 from ctxe_server.tools import load_tool
 from ctxe_server.tools.call import Call
 from ctxe_server.workspace import Workspace
@@ -19,6 +20,14 @@ def run_tool(
     """Blocks. Raises InputError, Cancelled, or StillIndexing once the first index outlasts `patience` seconds."""
     tool = load_tool(name)
     call = Call(workspace, cancellation or Cancellation(), patience)
-    result: dict[str, Any] = tool.run(structure(tool.arguments, arguments), call)
-    result["text"] = "\n".join([result["text"], *call.notes])
+    try:
+        checked = structure(tool.arguments, arguments)
+        result: dict[str, Any] = tool.run(checked, call)
+    except Exception as error:
+        if tool.recorded:
+            record_failure(call, name, arguments, str(error))
+        raise
+    text = "\n".join([result["text"], *call.notes])
+    warnings = record_answer(call, name, checked, text) if tool.recorded else []
+    result["text"] = "\n".join([text, *warnings])
     return result

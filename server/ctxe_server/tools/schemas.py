@@ -29,14 +29,16 @@ class ToolSchema(TypedDict):
 
 def tool_schemas(names: Iterable[str], *, everyday: bool) -> list[ToolSchema]:
     """An `everyday` schema is short: it leaves out bounds, defaults and the rarer arguments, which still work."""
-    return [_schema(known_tool(name), everyday) for name in names]
+    return [_schema(tool_called(name), everyday) for name in names]
 
 
-def known_tool(name: str) -> str:
-    if name not in COMMANDS:
-        cure = suggestion(name, COMMANDS) or f"; use {', '.join(COMMANDS)}"
-        raise InputError(f"unknown tool {name[:60]!r}{cure}")
-    return name
+def tool_called(name: str) -> str:
+    """The tool of this name, or of this shell subcommand."""
+    for tool, command in COMMANDS.items():
+        if name in (tool, command):
+            return tool
+    cure = suggestion(name, COMMANDS) or f"; use {', '.join(COMMANDS)}"
+    raise InputError(f"unknown tool {name[:60]!r}{cure}")
 
 
 def _schema(name: str, everyday: bool) -> ToolSchema:

@@ -1,0 +1,164 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from ctxe_index.errors import InputError
+from ctxe_index.tokens import estimate_tokens
+from ctxe_server.ledger import tables
+from tests.server.ledger.support import FILLER, ledger_in, run_sql, write_shop
+from tests.support import Tools, write_tree
+
+
+@pytest.fixture(autouse=True)
+def shop(root):
+    write_shop(root)
+
+
+def totals(tools):
+    return tools("project_savings")["aggregate"]
+
+
+def earned(tools):
+    """The baseline of each call, the oldest first."""
+    return [call["naiveTokens"] for call in reversed(tools("project_savings")["recent"])]
+
+
+def tokens_of(file):
+    return estimate_tokens(file.read_text())
+
+
+def test_a_search_is_set_against_the_file_that_it_hit(tools, root):
+    output, naive = estimate_tokens(tools("project_symbols_find", name="total")["text"]), tokens_of(root / "cart.py")
+    assert totals(tools) == {
+        "calls": 1,
+        "failures": 0,
+        "dupCalls": 0,
+        "outputTokens": output,
+        "naiveTokens": naive,
+        "savedTokens": naive - output,
+        "savedPct": round(100 * (naive - output) / naive, 1),
+    }
+
+
+def test_an_answer_longer_than_its_baseline_is_a_loss(tools):
+    tools("project_slice_read", path="tiny.py")
+    assert totals(tools)["naiveTokens"] > 0 > totals(tools)["savedTokens"]
+    assert tools("project_savings")["text"].startswith("Lost ")
+
+
+@pytest.mark.parametrize("tool", ["project_files", "project_index_status"])
+def test_a_call_with_no_baseline_costs_its_output(tools, tool):
+    output = estimate_tokens(tools(tool)["text"])
+    assert totals(tools)["savedTokens"] == -output
+
+
+def test_a_file_is_credited_once_until_it_changes(tools, root):
+    before = tokens_of(root / "cart.py")
+    tools("project_symbols_find", name="total")
+    tools("project_symbols_find", name="empty")
+    tools("project_slice_read", path="cart.py", lengthBytes=10)
+    write_tree(root, {"cart.py": f"def count(): ...\n{FILLER}"})
+    tools("project_symbols_find", name="count")
+    assert earned(tools) == [before, 0, 0, tokens_of(root / "cart.py")]
+
+
+def test_a_new_server_credits_a_file_again(tools, root):
+    tools("project_symbols_find", name="total")
+    with closing(Tools(root)) as second:
+        second("project_symbols_find", name="total")
+    assert earned(tools) == [tokens_of(root / "cart.py")] * 2
+
+
+def test_the_shell_credits_a_file_once_an_hour(root, home, tools):
+    def find(name):
+        with closing(Tools(root, shell=True)) as shell:
+            shell("project_symbols_find", name=name)
+
+    for name in ("total", "total", "empty"):
+        find(name)
+    run_sql(ledger_in(home), f"UPDATE seen_in_shell SET at = at - {tables.SHELL_MEMORY_MS}")
+    find("total")
+    assert earned(tools) == [tokens_of(root / "cart.py"), 0, 0, tokens_of(root / "cart.py")]
+    assert totals(tools)["dupCalls"] == 1
+
+
+def test_a_repeat_has_the_same_effective_arguments(tools, root):
+    tools("project_symbols_find", name="total", file="cart.py")
+    tools("project_symbols_find", file="cart.py", exact=False, limit="120", kind=None, name="total")
+    tools("project_symbols_find", name="total", file=str(root / "cart.py"), root=f"{root}/../project/")
+    assert totals(tools)["dupCalls"] == 2
+    tools("project_symbols_find", name="total", boostFiles=["cart.py", "tiny.py"])
+    tools("project_symbols_find", name="total", boostFiles=["tiny.py", "cart.py"])
+    assert totals(tools)["dupCalls"] == 2
+    assert list(tools("project_savings")["byRoot"]) == [str(root)]
+
+
+@pytest.mark.parametrize("arguments", [{"limit": "many"}, {"nmae": "x"}, {"file": "gone.py"}, {"root": "/nowhere"}])
+def test_a_failure_is_recorded_under_its_root_and_costs_its_message(tools, root, arguments):
+    with pytest.raises(InputError) as raised:
+        tools("project_symbols_find", name="total", **arguments)
+    [(under, counted)] = tools("project_savings")["byRoot"].items()
+    assert (under, counted["calls"], counted["failures"]) == (str(root), 1, 1)
+    assert counted["savedTokens"] == -estimate_tokens(str(raised.value))
+
+
+def test_a_call_that_failed_earns_when_it_succeeds(tools, root):
+    with pytest.raises(InputError):
+        tools("project_slice_read", path="late.log")
+    write_tree(root, {"late.log": FILLER})
+    tools("project_slice_read", path="late.log")
+    assert earned(tools) == [0, tokens_of(root / "late.log")]
+
+
+def test_reading_a_spill_file_earns_nothing(tools):
+    tools("project_slice_read", path=tools("project_symbols_find", name="LIMIT")["spillPath"])
+    assert earned(tools)[1] == 0
+
+
+def test_the_accounting_tools_are_not_counted(tools):
+    tools("project_cost_probe", symbol="total")
+    tools("project_savings")
+    assert totals(tools)["calls"] == 0
+
+
+def test_totals_outlive_the_rows_and_the_cache(root, home):
+    with closing(Tools(root, savingsMaxRows=3)) as tools:
+        for limit in range(1, 9):
+            tools("project_files", limit=limit)
+    shutil.rmtree(home / "cache")
+    with closing(Tools(root)) as tools:
+        assert (totals(tools)["calls"], len(earned(tools))) == (8, 3)
+
+
+def test_a_repository_trims_only_its_own_rows(root, tmp_path):
+    other = write_tree(tmp_path / "other", {".ctxe.toml": "savingsMaxRows = 0"})
+    with closing(Tools(root, other)) as tools:
+        tools("project_files")
+        tools("project_files", root=str(other))
+        assert [call["root"] for call in tools("project_savings")["recent"]] == [str(root)]
+
+
+def test_nothing_is_written_when_savings_are_off(root, home):
+    with closing(Tools(root, savingsEnabled=False)) as tools:
+        tools("project_symbols_find", name="total")
+        with pytest.raises(InputError):
+            tools("project_symbols_find")
+        savings = tools("project_savings")
+    assert savings["aggregate"]["calls"] == 0
+    assert "savingsEnabled is false" in savings["text"]
+    assert not (home / "data").exists()
+
+
+def test_the_ledger_holds_no_source_and_no_argument(root, home):
+    write_tree(root, {"vault.py": "def hidden_name(): return 'hidden value'"})
+    for shell in (False, True):
+        with closing(Tools(root, shell=shell)) as tools:
+            tools("project_symbols_find", name="hidden_name")
+            tools("project_slice_read", path="vault.py", find="hidden value")
+            with pytest.raises(InputError):
+                tools("project_slice_read", path="hidden.py")
+    written = b"".join(file.read_bytes() for file in (home / "data").iterdir())
+    assert b"project_slice_read" in written
+    assert b"hidden" not in written
+    assert b"vault" not in written
