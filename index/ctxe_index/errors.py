@@ -6,6 +6,10 @@ import threading
 class InputError(Exception):
     """The call was wrong. The message is one line that names the argument and the cure."""
 
+    def __init__(self, message: str) -> None:
+        # It quotes the caller, whose text may hold a line break or a terminal escape.
+        super().__init__("".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message))
+
 
 class Cancelled(Exception):
     """The caller no longer wants the answer."""

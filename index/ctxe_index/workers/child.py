@@ -19,6 +19,8 @@ def serve(memory_limit: int) -> None:
     _limit_resources(memory_limit)
     while True:
         function, jobs, seconds = batches.get()
+        replies.write(pickle.dumps("started"))
+        replies.flush()
         for arguments in jobs:
             # The watchdog is a C thread, so it also ends a call that never lets go of the GIL.
             faulthandler.dump_traceback_later(seconds, exit=True, file=2)

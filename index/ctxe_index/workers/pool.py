@@ -3,7 +3,6 @@
 import os
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 import time
@@ -20,7 +19,9 @@ Job = tuple[Any, ...]
 
 MAX_PROCESSES = 8
 MAX_BATCH = 24
+MAX_FALSE_STARTS = 3
 POLL_SECONDS = 0.05
+PIPE_ERRORS = (EOFError, OSError, pickle.UnpicklingError)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Failure:
 
 class _Worker:
     def __init__(self, memory_limit: int) -> None:
+        import subprocess  # A call that parses nothing is spared it.
+
         # -P and a folder of our own: no module of the user's tree can stand in for one that we import.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "ctxe_index.workers.child", str(memory_limit)],
@@ -50,15 +53,20 @@ class _Worker:
 
     def run(self, function: Callable[..., T], jobs: Sequence[Job], seconds: float) -> Iterator[T | Failure]:
         """Yield a result for each job in turn; end early after the job that the process died on."""
-        started = time.monotonic()
         try:
             pickle.dump((function, jobs, seconds), self._jobs)
             self._jobs.flush()
+            pickle.load(self._replies)
+        except PIPE_ERRORS:
+            self.kill()  # It died before any job, so none is to blame.
+            return
+        started = time.monotonic()
+        try:
             for _ in jobs:
                 value, error = pickle.load(self._replies)
                 yield value if error is None else Failure(error)
                 started = time.monotonic()
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except PIPE_ERRORS:
             self.kill()
             late = time.monotonic() - started >= seconds * 0.9
             yield Failure(f"took over {seconds:g} s" if late else "crashed its worker", timed_out=late)
@@ -106,6 +114,7 @@ class WorkerPool:
                 return [waiting.popleft() for _ in range(size)]
 
         def feed() -> None:
+            false_starts = 0
             try:
                 while not abandoned.is_set() and (batch := take_batch()):
                     worker = self._lease()
@@ -113,6 +122,8 @@ class WorkerPool:
                     done = list(worker.run(function, [jobs[position] for position in batch], seconds))
                     busy.discard(worker)
                     self._release(worker)
+                    if (false_starts := 0 if done else false_starts + 1) == MAX_FALSE_STARTS:
+                        raise ChildProcessError(f"worker processes do not start; check the install in {sys.prefix}")
                     waiting.extend(batch[len(done) :])
                     for result in zip(batch, done, strict=False):
                         results.put(result)

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,11 @@ from ctxe_server.workspace import Workspace, shell_root
 class ToolCommand:
     """A subcommand with more to do adds flags to `parser`, and takes the steps of `main` itself."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, without: Collection[str] = ()) -> None:
         self.tool = load_tool(name)
+        self._fields = [field for field in fields_of(self.tool.arguments) if field.name not in without]
         self.parser = Parser(COMMANDS[name], self.tool.summary)
-        self.parser.add_fields(fields_of(self.tool.arguments))
+        self.parser.add_fields(self._fields)
         self.parser.add_argument("--json", action="store_true", help="print the whole result object")
         self.parser.add_settings()
 
@@ -35,7 +36,7 @@ class ToolCommand:
         return self.parser.parse_intermixed_args(argv)
 
     def arguments(self, options: argparse.Namespace) -> dict[str, Any]:
-        return given_fields(options, fields_of(self.tool.arguments))
+        return given_fields(options, self._fields)
 
     def workspace(self, options: argparse.Namespace) -> Workspace:
         return Workspace([shell_root(Path.cwd())], given_settings(options), shell=True, on_progress=draw_progress)

@@ -1,0 +1,17 @@
+"""Stands in for the parser, in a worker."""
+
+import os
+import signal
+import time
+
+from ctxe_index.scan import scan_file
+
+
+def scan_or_die(file, max_bytes):
+    with open(file) as stream:
+        text = stream.read()
+    if "crash" in text:
+        os.kill(os.getpid(), signal.SIGKILL)
+    if "stall" in text:
+        time.sleep(60)
+    return scan_file(file, max_bytes)

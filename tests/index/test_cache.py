@@ -1,0 +1,87 @@
+"""The index's file may be damaged, removed or unwritable at any time."""
+
+import os
+import resource
+import shutil
+import time
+from contextlib import closing
+
+import pytest
+
+from tests.support import Tools, ctxe, write_tree
+
+
+@pytest.fixture(autouse=True)
+def tree(root):
+    write_tree(root, {f"m{number}.py": f"import m0\ndef name_{number}(): ...\n" for number in range(60)})
+
+
+def cut_in_half(file):
+    os.truncate(file, file.stat().st_size // 2)
+
+
+def overwrite(file):
+    file.write_bytes(b"garbage " * 2000)
+
+
+def overwrite_all_but_the_head(file):
+    data = file.read_bytes()
+    file.write_bytes(data[:8192] + b"\xa5" * (len(data) - 8192))
+
+
+@pytest.mark.parametrize(
+    "damage", [cut_in_half, overwrite, overwrite_all_but_the_head, lambda f: f.write_bytes(b""), os.remove]
+)
+def test_damage_under_a_running_server_is_mended_and_reported(tools, home, damage):
+    before = tools("project_symbols_find", name="name_")["hits"]
+    for file in (home / "cache/index").iterdir():
+        damage(file)
+
+    assert tools("project_symbols_find", name="name_")["hits"] == before
+    status = tools("project_index_status")
+    assert status["cacheInvalidReason"].startswith("the index file was")
+    assert status["cacheWriteError"] is None
+
+
+def test_the_whole_cache_may_be_removed(tools, home):
+    tools("project_files")
+    shutil.rmtree(home / "cache")
+    assert tools("project_imports", file="m0.py")["total"] == 59
+
+
+def test_a_shell_reports_the_damage_that_an_earlier_one_mended(root, home):
+    ctxe("status", cwd=root)
+    overwrite(*home.rglob("index/*.sqlite"))
+    assert "m7.py:2" in ctxe("find", "name_7", cwd=root).stdout
+    assert "Rebuilt: the index file was damaged" in ctxe("status", cwd=root).stdout
+
+
+def test_an_unwritable_cache_gives_way_to_memory(root, home):
+    (home / "blocked").write_text("")
+    with closing(Tools(root, cacheDir=str(home / "blocked/cache"))) as tools:
+        write_tree(root, {"new.py": "import m0\n"})
+        result = tools("project_imports", file="m0.py", limit=1)
+        assert (result["total"], "spillPath" in result) == (60, False)
+        assert "set limit to 60" in result["text"]
+        assert "held in memory" in tools("project_index_status")["cacheWriteError"]
+
+
+@pytest.mark.parametrize("room", [1000, 120_000])
+def test_a_full_disk_gives_way_to_memory(root, room):
+    write_tree(root, {"many.py": "".join(f"def filler_{number}(): ...\n" for number in range(5000))})
+    done = ctxe("status", cwd=root, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert "5060 symbols" in done.stdout
+    assert "held in memory" in done.stdout
+
+
+def test_other_settings_have_another_file_and_an_unused_one_is_removed(root, home):
+    def stems_after(*flags):
+        ctxe("status", *flags, cwd=root)
+        return {file.stem for file in home.rglob("index/*.sqlite")}
+
+    [old] = stems_after()
+    [recent] = stems_after("--exclude", "m1.py") - {old}
+    os.utime(home / f"cache/index/{old}.lock", (0, time.time() - 31 * 24 * 3600))
+
+    stems = stems_after("--exclude", "m2.py")
+    assert (len(stems), old in stems, recent in stems) == (2, False, True)
