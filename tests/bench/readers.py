@@ -103,12 +103,13 @@ def peak_of(function):
 def main():
     with tempfile.TemporaryDirectory() as folder, closing(Tools(root := Path(folder).resolve())) as tools:
         print("| work | CPU time | against | ratio |\n" + "| --- " * 4 + "|")
-        code = "function return this.length const Need if(e){ needs=[]; the INFO 2024 null handle }"
-        search(tools, root, "code, for rare letters", code, "zqx_marker")
-        search(tools, root, "code, for common ones", code, "needle_in_haystack")
+        code = "function return this.length const Need if(e){ needs=[]; the INFO 2024 null handle max_size query }"
+        search(tools, root, "code, for a letter that it lacks", code, "jump_marker")
+        search(tools, root, "code, for rare letters", code, "zqx_meter")
+        search(tools, root, "code, for common letters", code, "needle_in_use")
         search(tools, root, "code and Chinese", code + " 文件 读取 — İ", "needle_at_last")
-        search(tools, root, "Turkish", "İstanbul için bir dosya okundu İşlem değil", "iğne_burada")
-        search(tools, root, "Russian", "Файл прочитан и ошибка не найдена Игла", "иголка в сене")
+        search(tools, root, "Turkish", "İstanbul için bir dosya okundu İşlem değil", "iğne burada")
+        search(tools, root, "Russian", "Файл прочитан и ошибка не найдена Игла все", "иголка в сене")
         skip(tools, root, "text", lambda count: "plain text " * count)
         skip(tools, root, "escaped text", lambda count: 'a "line", é\n' * count)
         skip(tools, root, "numbers", lambda count: [number % 1000 for number in range(count)])

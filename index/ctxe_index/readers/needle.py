@@ -27,11 +27,13 @@ class Needle:
         self._folded = fold(literal)
         self._sieve = bytes(range(256))
         self._irregular: dict[bytes, bytes] = {}
+        self._last_bytes: set[frozenset[int]] = set()
         longest = {}
         for letter in set(self._folded):
             plain = letter.encode()
             spellings = _spellings(letter)
             longest[letter] = max(map(len, spellings))
+            self._last_bytes.add(frozenset(spelling[-1] for spelling in spellings))
             for spelling in spellings:
                 if len(spelling) == len(plain) and spelling != DOTTED_I.encode():
                     self._equate(spelling, plain)
@@ -53,8 +55,10 @@ class Needle:
         return range(start, start + byte_length(text[first : last + 1]))
 
     def _may_be_in(self, chunk: bytes) -> bool:
+        # Looking for one byte is many times quicker than looking for several, or than mapping them.
+        if not all(any(byte in chunk for byte in letter) for letter in self._last_bytes):
+            return False
         for spelling, folded in self._irregular.items():
-            # Looking for one byte is many times quicker than looking for several.
             if spelling[0] in chunk:
                 chunk = chunk.replace(spelling, folded)
         return self._sieved in chunk.translate(self._sieve)
