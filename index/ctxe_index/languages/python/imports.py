@@ -33,7 +33,7 @@ class Module(NamedTuple):
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     found = _find(tree, path, statement.specifier)
     if not isinstance(found, Module):
-        return found
+        return (found == UNRESOLVED and _compiled(tree, path, statement.specifier)) or found
     if not found.folders and found.file:
         return (Link("resolved", found.file),)
     names = [name for name in statement.names if name != "*"]
@@ -54,6 +54,17 @@ def find_module(tree: Tree, path: str, specifier: str) -> Module | None:
 def find_submodule(tree: Tree, package: Module, name: str, *, stubs: bool = False) -> Module | None:
     """`stubs` prefers a `.pyi` file to the source beside it."""
     return tree.cached(_module_in, package.folders, name, stubs) if package.folders else None
+
+
+def _compiled(tree: Tree, path: str, specifier: str) -> Sequence[Link]:
+    """An extension module, whose file name also tells the platform."""
+    parent, _, name = specifier.rpartition(".")
+    package = find_module(tree, path, parent if parent.strip(".") else f"{parent}.")
+    for folder in package.folders if package else ():
+        for file in tree.files_in(folder):
+            if file.startswith(child(folder, f"{name}.")) and file.endswith((".so", ".pyd")):
+                return resolved(file)
+    return ()
 
 
 def _find(tree: Tree, path: str, specifier: str) -> Module | Sequence[Link]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.python.layout import SCRIPT
+from ctxe_index.languages.python.skeleton import may_declare, skeleton_of
 from ctxe_index.languages.python.statements import Statement, split_statements
 from ctxe_index.languages.syntax import (
     TOP,
@@ -43,7 +44,6 @@ _COMPOUND = frozenset(
 _PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"})
 _HOLDS_VARIABLES = (None, "class")
 
-_NESTED_DEFINITION = re.compile(rb"\n[ \t]*+(?:def|class|async[ \t]+def)\b")
 _PROPERTY = re.compile(rb"@[\w.]*(?:[pP]roperty|\.setter|\.getter|\.deleter)\b")
 _MAIN_GUARD = re.compile(rb"\nif\W+__name__\W+__main__")
 _FILE_PRAGMA = re.compile(rb"#!|#.*coding[:=]")
@@ -55,8 +55,10 @@ _BROKEN_IMPORT = re.compile(rb"from[ \t]+([\w.\x80-\xff]+)[ \t]+import\b")
 
 
 def extract(source: bytes, extension: str) -> Facts:
-    reader = _Reader(source)
-    root = parse(source, "python")
+    reader = _Reader(skeleton_of(source))
+    root = parse(reader.source, "python")
+    if root.has_error and len(reader.source) != len(source):
+        reader, root = _Reader(source), parse(source, "python")
     if root.has_error:
         reader.recover()
     else:
@@ -91,7 +93,7 @@ class _Reader:
                     line = node.start_point[0] + 1
                     self.imports += [Import(name, line) for name in self._imported_names(node)]
                 elif form in _COMPOUND:
-                    if holds_variables or self._may_declare(node):
+                    if holds_variables or form == "block" or may_declare(self.source, *node.byte_range):
                         pending.append((node, owner))
                 elif form == "type_alias_statement" and holds_variables:
                     self._type_alias(node, owner)
@@ -132,11 +134,6 @@ class _Reader:
         point = (statement.row, name_start - line_start)
         return self.symbols.add(owner, name, kind, point, first, statement.last_row, signature)
 
-    def _may_declare(self, node: Node) -> bool:
-        start, end = node.byte_range
-        source = self.source
-        return source.find(b"import", start, end) >= 0 or bool(_NESTED_DEFINITION.search(source, start - 1, end))
-
     def _definition(self, whole: Node, owner: Owner, pending: list[tuple[Node, Owner]]) -> None:
         node = whole.child_by_field_name("definition") or whole
         name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
@@ -148,7 +145,7 @@ class _Reader:
         first = self._comment_start(start, *whole.start_point)
         signature = header(self.source, node, head, body.start_byte, b"#").removesuffix(":")
         inner = self.symbols.add(owner, name, kind, name_node.start_point, first, whole.end_point[0], signature)
-        if is_class or self._may_declare(node):
+        if is_class or may_declare(self.source, *node.byte_range):
             pending.append((body, inner))
 
     def _function_kind(self, name: str, owner: Owner, decorators: int, head: int) -> Kind:

@@ -62,9 +62,12 @@ class Declarations:
     def read(self, step: Step, node: Node, owner: Owner) -> None:
         """Run one of the public steps, and all that it leads to. Trees are too deep for recursion."""
         self._pending.append((step, node, owner))
+        seen = set()  # One value may be assigned to several names.
         while self._pending:
             step, node, owner = self._pending.pop()
-            step(node, owner)
+            if (step, node.id) not in seen:
+                seen.add((step, node.id))
+                step(node, owner)
 
     def statements(self, block: Node, owner: Owner) -> None:
         """A module or a namespace, where variables are symbols too."""
@@ -81,8 +84,8 @@ class Declarations:
                 self._default_export(node, owner)
             elif form == "assignment_expression":
                 self._assignment(whole, node, owner)
-            elif form == "statement_block" and (word := node.prev_sibling) and word.type == "global":
-                inner = self._add(owner, word, "namespace", whole, "declare global")
+            elif form == "statement_block" and (word := self._global_before(node)):
+                inner = self._add(owner, word, "namespace", word if whole == node else whole, "declare global", node)
                 self._pending.append((self.statements, node, inner))
             elif form in _BLOCKS:
                 self._pending.append((self.statements, node, owner))
@@ -192,29 +195,13 @@ class Declarations:
             value = value.child_by_field_name("right")
         if value is None:
             return
+        is_declared = False
         for target in targets:
             name = target and target.child_by_field_name("property")
             if target and name and _PLAIN_PATH.fullmatch(path := self._text(target)):
-                if not self._assigned(whole, path, name, value, owner, is_local):
-                    continue
-                if len(targets) == 1 or not _is_definition(value) or path == "module.exports":
-                    return
-                # The other names of the function are symbols too, but what it encloses is read once.
-                for other in targets[targets.index(target) + 1 :]:
-                    if other and (alias := other.child_by_field_name("property")):
-                        self._alias(whole, other, alias, value, owner)
-                return
-        if is_local:
-            self._nested(value, owner)
-        else:
-            self._expression(value, owner)
-
-    def _alias(self, whole: Node, target: Node, name: Node, value: Node, owner: Owner) -> None:
-        path = self._text(target)
-        if path != "module.exports" and _PLAIN_PATH.fullmatch(path):
-            holder = _holder(owner, path.rpartition(".")[0])
-            signature = self._header(whole, unwrapped(value).child_by_field_name("body"))
-            self._add(holder, name, _function_kind(holder), whole, signature)
+                is_declared |= self._assigned(whole, path, name, value, owner, is_local)
+        if not is_declared:
+            (self._nested if is_local else self._expression)(value, owner)
 
     def _assigned(self, whole: Node, path: str, name: Node, value: Node, owner: Owner, is_local: bool) -> bool:
         receiver, _, member = path.rpartition(".")
@@ -285,6 +272,12 @@ class Declarations:
                 signature = self._head(parameter, parameter.child_by_field_name("value"))
                 self._add(owner._replace(depth=inner.depth), field, "field", parameter, signature)
         self._nested(body, inner)
+
+    def _global_before(self, block: Node) -> Node | None:
+        word = block.prev_sibling
+        if word is None or self._source[word.start_byte : block.start_byte].rstrip() != b"global":
+            return None
+        return first_part(word) or word
 
     def _has_functions(self, value: Node) -> bool:
         values = [value]

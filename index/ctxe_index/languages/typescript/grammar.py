@@ -19,16 +19,19 @@ _GRAMMARS = {".ts": _TYPESCRIPT, ".mts": _TYPESCRIPT, ".cts": _TYPESCRIPT, ".tsx
 
 # Valid TypeScript that the grammar refuses. Each group is overwritten, so that no position moves.
 _BLANKED = re.compile(
-    rb"[<,]\s*(?:const\s+)?((?:in\s+)?out|in)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))"
+    rb"[<,/\n][ \t]*+(?:const\s+)?((?:in\s+)?out|in)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))"
     rb"|export\s+(type)\s+\*"
     rb"|import\s+(defer)\s+\*"
     rb"|export\s+(?:\*|\{)[^;'\"]*['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})"
     rb"|(export)\s+import\s+[\w$]+\s*=\s*require\b"
     rb"|static\s+(accessor)\s+[\w$#]"
+    rb"|(\\[\\`])"
 )
 _IMPORT_TYPE = re.compile(rb"""\bimport\(\s*["'][^"'\n]*["']\s*\)""")
-# A line that opens a generic call signature is taken to continue the member above it.
-_BEFORE_CALL_SIGNATURE = re.compile(rb"[\w$>\])](?:\s*\n[ \t]*/\*(?:[^*]|\*(?!/))*+\*/)?\n[ \t]*([ \t])<(?=\s*[\w$])")
+# The grammar runs a generic call signature, or a `global` block in a module, into the words before it.
+_GENERIC_LINE = re.compile(rb"\n[ \t]+<")
+_ENDS_A_TYPE = re.compile(rb".[\w$\])}\"']|[^=]>", re.DOTALL)
+_INNER_GLOBAL = re.compile(rb"\n[ \t]+global \{")
 _NOT_A_LINE_BREAK = re.compile(rb"[^\n]")
 
 
@@ -54,7 +57,20 @@ def parse_mended(source: bytes, grammar: Grammar) -> Node:
         mended[start:end] = _NOT_A_LINE_BREAK.sub(b" ", source[start:end])
     for found in _IMPORT_TYPE.finditer(source):
         mended[found.start() : found.end()] = b"import_" + _NOT_A_LINE_BREAK.sub(b" ", found[0][7:])
-    if grammar == _TYPESCRIPT:
-        for found in _BEFORE_CALL_SIGNATURE.finditer(source):
-            mended[found.start(1)] = ord(";")
+    for found in _INNER_GLOBAL.finditer(source):
+        mended[found.end() - 2] = ord(";")
+    for found in _GENERIC_LINE.finditer(source) if grammar == _TYPESCRIPT else ():
+        if _ENDS_A_TYPE.fullmatch(_code_before(source, found.start())):
+            mended[found.end() - 2] = ord(";")
     return parse(bytes(mended), *grammar)
+
+
+def _code_before(source: bytes, end: int) -> bytes:
+    """The last two bytes of the nearest line above that is not blank or part of a comment."""
+    while end > 0:
+        start = max(source.rfind(b"\n", 0, end), 0)
+        line = source[start:end].strip()
+        if line and not line.startswith((b"//", b"/*", b"*")):
+            return line[-2:].rjust(2)
+        end = start
+    return b""

@@ -29,9 +29,8 @@ def unwrapped(node: Node) -> Node:
 def code_end(node: Node) -> Node:
     """The last token. Where a semicolon is left out, the grammar counts the comments that follow as part of a node."""
     while count := node.child_count:
-        last = node.child(count - 1)
-        if last is None or last.type == "comment":
-            last = next((part for part in reversed(node.children) if part.type != "comment"), None)
+        parts = map(node.child, reversed(range(count)))
+        last = next((part for part in parts if part and part.type != "comment"), None)
         if last is None:
             break
         node = last

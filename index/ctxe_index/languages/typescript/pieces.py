@@ -12,6 +12,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CONTINUES = re.compile(rb"[)\]}>{|&?:.,=+]|(?:else|catch|finally|extends|implements)\s+(?![(:=])")
+_AWAITS_MORE = (b"=>\n", b"=\n")
+_STARTS_ANEW = re.compile(rb"/[/*]|(?:export|import|const|let|var|class|interface|type|enum|declare|function)\s")
 _COMMENT = (b"//", b"/*")
 _DECORATOR = re.compile(rb"@[\w$.]+(?:\(.*[(){\[,]|\()?")
 
@@ -44,6 +46,10 @@ def lines_of(source: bytes) -> list[Line]:
     return lines
 
 
+def comment_spans(source: bytes) -> list[tuple[int, int]]:
+    return [token.span() for token in _TOKEN.finditer(source) if source.startswith(_COMMENT, token.start())]
+
+
 def split_pieces(source: bytes, lines: list[Line], end: int) -> Iterator[Piece]:
     """A piece starts at each line that is indented no further than the start of the one before."""
     first = 0
@@ -52,6 +58,8 @@ def split_pieces(source: bytes, lines: list[Line], end: int) -> Iterator[Piece]:
     for index, line in enumerate(lines):
         indent = line.word - line.start
         if (margin is not None and indent > margin) or _CONTINUES.match(source, line.word):
+            continue
+        if source.endswith(_AWAITS_MORE, 0, line.start) and not _STARTS_ANEW.match(source, line.word):
             continue
         if head is not None:
             yield Piece(lines[first:index], head - first, line.start)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Import
+from ctxe_index.languages.typescript.pieces import comment_spans
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,6 +29,8 @@ _WORDS = frozenset({"from", "import", "require", "identifier", "type_identifier"
 
 def imports_in(source: bytes, root: Node) -> list[Import]:
     found = []
+    # After an error the parser may read a comment as code.
+    comments = comment_spans(source) if root.has_error else []
     for word, pattern in _CANDIDATES:
         at = 0
         while candidate := pattern.search(source, at):
@@ -34,6 +38,8 @@ def imports_in(source: bytes, root: Node) -> list[Import]:
             at = start + len(word)
             node = root.descendant_for_byte_range(start, at)
             if node is None or node.type not in _WORDS or node.start_byte != start:
+                continue
+            if (span := bisect_left(comments, (start, 0))) and comments[span - 1][1] > start:
                 continue
             if word == b"from" and node.parent and node.parent.type in ("import_statement", "export_statement"):
                 node = node.parent

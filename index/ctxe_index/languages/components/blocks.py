@@ -1,0 +1,47 @@
+"""The script of a component, with everything else blanked so that no line or column moves."""
+
+import re
+from typing import NamedTuple
+
+from ctxe_index.languages.facts import Import
+
+# What never closes runs to the end, so that a component is still read while it is being typed.
+_BLOCK = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<svelte:head\b.*?(?:</svelte:head>|\Z)"
+    rb"|^<template\b(?:[^\n]*</template>|.*?^</template>)"
+    rb"""|<script(?=[\s>])(?P<attributes>(?:[^>"'/]|/(?!>)|"[^"]*+"|'[^']*+')*+)"""
+    rb"(?:/>|>(?P<code>.*?)(?:</script\s*>|\Z))",
+    re.DOTALL | re.MULTILINE,
+)
+_ATTRIBUTE = re.compile(rb"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
+_SCRIPT_TYPE = re.compile(rb"module|(?:text|application)/(?:java|type|ecma)script")
+_EXTENSIONS = {b"js": ".js", b"javascript": ".js", b"jsx": ".js", b"ts": ".ts", b"typescript": ".ts", b"tsx": ".tsx"}
+_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class Script(NamedTuple):
+    source: bytes
+    extension: str
+    """Of the language that can read all the blocks."""
+    imports: list[Import]
+    """The files that `src` attributes name."""
+
+
+def script_of(component: bytes) -> Script:
+    source = bytearray(component.translate(_BLANK))
+    extensions = set()
+    imports = []
+    for block in _BLOCK.finditer(component):
+        if block["attributes"] is None:
+            continue
+        attributes = {name: b"".join(values) for name, *values in _ATTRIBUTE.findall(block["attributes"])}
+        media_type = attributes.get(b"type", b"module")
+        extension = _EXTENSIONS.get(attributes.get(b"lang", b"ts" if media_type.endswith(b"typescript") else b"js"))
+        if extension is None or not _SCRIPT_TYPE.fullmatch(media_type):
+            continue
+        extensions.add(extension)
+        if specifier := attributes.get(b"src"):
+            imports.append(Import(specifier.decode(errors="replace"), component.count(b"\n", 0, block.start()) + 1))
+        if block["code"]:
+            source[block.start("code") : block.end("code")] = block["code"]
+    return Script(bytes(source), next((known for known in (".tsx", ".ts") if known in extensions), ".js"), imports)
