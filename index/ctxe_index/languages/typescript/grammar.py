@@ -22,7 +22,7 @@ _BLANKED = re.compile(
     rb"[<,/\n][ \t]*+(?:const\s+)?((?:in\s+)?out|in)\s+(?=[\w$]+\s*(?:[,>=]|extends\b))"
     rb"|export\s+(type)\s+\*"
     rb"|import\s+(defer)\s+\*"
-    rb"|export\s+(?:\*|\{)[^;'\"]*['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})"
+    rb"|export\s+(?:\*[\w$ ]*|\{[^{}]*\}\s*from\s*)['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})"
     rb"|(export)\s+import\s+[\w$]+\s*=\s*require\b"
     rb"|static\s+(accessor)\s+[\w$#]"
     rb"|(\\[\\`])"

@@ -60,7 +60,10 @@ def extract(source: bytes, extension: str) -> Facts:
 
 def _outside_sound_statements(lines: list[Line], root: Node) -> list[Line]:
     """Leave out the lines inside unindented statements that did parse: those need no guess from indentation."""
-    sound = [node.byte_range for node in root.children if not node.has_error and node.start_point[1] == 0]
+    nodes = root.children
+    at_margin = [node.start_point[1] == 0 for node in nodes] + [True]
+    # One that indented lines follow was closed too early.
+    sound = [node.byte_range for at, node in enumerate(nodes) if not node.has_error and all(at_margin[at : at + 2])]
     starts = [start for start, _ in sound]
     return [line for line in lines if not (at := bisect_right(starts, line.start - 1)) or sound[at - 1][1] <= line.word]
 

@@ -1,0 +1,40 @@
+from textwrap import dedent
+
+from ctxe_index.languages.components import extract
+
+
+def read(source):
+    facts = extract(dedent(source).removeprefix("\n").encode(), ".vue")
+    symbols = [(symbol.name, symbol.line, symbol.column) for symbol in facts.symbols]
+    return symbols, [(found.specifier, found.line) for found in facts.imports]
+
+
+def test_vue_blocks_keep_their_positions():
+    source = """
+        <template>
+          <p>é</p><script>var inMarkup</script>
+        </template>
+        <!-- <script>var commented</script> -->
+        <script src="./logic.ts" />
+        <script setup lang="ts" generic="T extends Map<string, number>">
+        import Row from "./Row.vue"
+        interface Props {}
+        </script>
+        <style>const style = 1</style>
+    """
+    assert read(source) == ([("Props", 8, 10)], [("./logic.ts", 5), ("./Row.vue", 7)])
+
+
+def test_svelte_blocks_in_the_head_or_of_other_types_are_not_code():
+    source = """
+        <script module>export let a</script>
+        <svelte:head><script src="./stats.js">var head</script></svelte:head>
+        <script type="application/json">var data</script>
+        <script>
+          function unclosed() {}
+    """
+    assert read(source) == ([("a", 1, 26), ("unclosed", 5, 11)], [])
+
+
+def test_a_component_without_a_script():
+    assert read("<template><p /></template>") == ([], [])
