@@ -154,13 +154,14 @@ def test_what_cannot_be_listed_costs_only_itself_and_is_named(root, tmp_path):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        (("*a" * 20 + "*[bc]*\n") * 300, "takes too long"),
+        ("*a" * 200 + "*[bc]*\n", "takes too long"),
         ("x\n" * 5001, "over 5000 patterns"),
         ("#" * 2**21, "over 1 MiB"),
     ],
     ids=["backtracking", "many", "large"],
 )
-def test_an_ignore_file_past_a_limit_is_set_aside(root, text, problem):
+def test_an_ignore_file_past_a_limit_is_set_aside(root, text, problem, monkeypatch):
+    monkeypatch.setattr("ctxe_index.tree.globs.MATCH_SECONDS", 0.0001)
     with indexed(write_tree(root, {".gitignore": text, "a" * 250: ""})) as view:
         assert len(view.files()) == 2
         assert problem in health_of(view).errors[0]
