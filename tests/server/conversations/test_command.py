@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 
@@ -21,7 +22,9 @@ def run(log, capsys):
         status = main(["context", *(str(log) if word == "LOG" else word for word in line.split())])
         return status, *capsys.readouterr()
 
-    return run
+    thresholds = gc.get_threshold()
+    yield run
+    gc.set_threshold(*thresholds)
 
 
 @pytest.mark.parametrize(
