@@ -74,9 +74,11 @@ def _find(tree: Tree, path: str, specifier: str) -> Module | Sequence[Link]:
     search = tree.cached(search_path, folder)
     top = specifier.partition(".")[0]
     if top in sys.stdlib_module_names:
-        if top in _PRELOADED or folder != search.roots[0]:
+        if top in _PRELOADED:
             return EXTERNAL
-        return _beside_script(tree, path, specifier, search) or EXTERNAL
+        local = _beside_script(tree, path, specifier, search) if folder == search.roots[0] else None
+        local = local or tree.cached(_in_project_folder, search.projects[0], specifier)
+        return local if local and local.file not in (None, path) else EXTERNAL
     found = tree.cached(_absolute, search, specifier, stubs)
     if not isinstance(found, Module):
         return _beside_script(tree, path, specifier, search) or found
@@ -149,13 +151,18 @@ def _beside_script(tree: Tree, path: str, specifier: str, search: SearchPath) ->
     if not tree.is_file(child(folder, f"{names[0]}.py")) and not tree.is_folder(child(folder, names[0])):
         return None
     if folder == search.roots[0]:
-        runs = not is_package(tree, folder) and (folder in search.projects or folder in tree.cached(script_folders))
+        runs = not is_package(tree, folder) and folder in tree.cached(script_folders)
     elif folder in search.gaps and (name.startswith("test_") or name == "conftest.py"):
         runs = True
     else:
         runs = name != "__main__.py" and path in tree.providers(SCRIPT)
     module = _under(tree, folder, names, False) if runs else None
     return module if module and module.file not in (None, path) else None
+
+
+def _in_project_folder(tree: Tree, folder: str, specifier: str) -> Module | None:
+    """A project is run from its own folder, which so comes before the standard library."""
+    return None if is_package(tree, folder) else _under(tree, folder, specifier.split("."), False)
 
 
 def _under(tree: Tree, root: str, names: list[str], stubs: bool) -> Module | None:

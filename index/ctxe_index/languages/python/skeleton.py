@@ -24,7 +24,7 @@ def may_declare(source: bytes, start: int, end: int) -> bool:
 
 
 def skeleton_of(source: bytes) -> bytes:
-    parts = []
+    parts: list[bytes] = []
     kept = at = 0
     while function := _FUNCTION.search(source, at):
         at, end = function.span("body")

@@ -121,9 +121,9 @@ class Declarations:
         if node is not None:
             hint = bisect_left(self._hints, node.start_byte)
             if hint < len(self._hints) and self._hints[hint] < node.end_byte:
-                self._pending.append((self._local, node, owner))
+                self._pending.append((self.code, node, owner))
 
-    def _local(self, node: Node, owner: Owner) -> None:
+    def code(self, node: Node, owner: Owner) -> None:
         """Code that runs, where only named functions and types are symbols."""
         form = node.type
         if form in _DECLARED:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Kind
@@ -30,6 +31,7 @@ _MEMBER_HEAD = re.compile(
     + rb"[?!]?\s*(?P<mark>[(<:=;,])"
 )
 _WRAPPER_HEAD = re.compile(rb"[;!(\s]+(?:async\s*)?(?:function\b|\()|define\(|module\.exports\s*=|export default\b")
+_FUNCTION_VALUE = re.compile(rb"\s*=\s*(?:async\s*)?(?:function\b|[(<][^\n]*=>)")
 _KINDS: dict[bytes, Kind] = {
     b"class": "class",
     b"const": "constant",
@@ -74,46 +76,53 @@ class _Recovery:
     def __init__(self, source: bytes, grammar: Grammar, symbols: Collector) -> None:
         self._source, self._grammar, self._symbols = source, grammar, symbols
 
-    def read(self, lines: list[Line], end: int, owner: Owner, nesting: int = 0) -> None:
-        opener = _OPENERS.get(owner.kind, b"")
+    def read(self, lines: list[Line], end: int, owner: Owner, nesting: int = 0, *, is_local: bool = False) -> None:
+        """`is_local` is for the lines of a function, whose variables are no symbols."""
         for piece in split_pieces(self._source, lines, end):
-            first = piece.lines[0]
-            text = opener + self._source[first.start : piece.end] + (b"\n}" if opener else b"")
-            root = parse_mended(text, self._grammar)
             word = piece.lines[piece.head].word
-            head = (_MEMBER_HEAD if opener else _STATEMENT_HEAD).match(self._source, word)
-            kind = head and self._kind(head, owner)
-            if not root.has_error or (_is_in_one_part(root) and kind not in (*_OPENERS, "namespace")):
-                count = len(self._symbols)
-                self._read_tree(root, text, first.row - bool(opener), owner)
-                if not root.has_error or len(self._symbols) > count:
-                    continue
-            if head and kind:
-                inner = self._add(piece, head, kind, owner)
-                if (kind in _OPENERS or kind == "namespace") and nesting < MAX_NESTING:
-                    self._read_body(piece, inner, nesting)
-            elif not opener and nesting < MAX_NESTING and _WRAPPER_HEAD.match(self._source, word):
-                self._read_body(piece, owner, nesting)
+            head = (_MEMBER_HEAD if owner.kind in _OPENERS else _STATEMENT_HEAD).match(self._source, word)
+            kind = self._kind(head, owner) if head else None
+            has_members = kind in _OPENERS or kind == "namespace"
+            if self._read_parsed(piece, owner, is_local, must_be_sound=has_members):
+                continue
+            if head and kind and not (is_local and kind in ("constant", "variable")):
+                inner, holds_locals = self._add(piece, head, kind, owner), not has_members
+            elif owner.kind not in _OPENERS:
+                inner, holds_locals = owner, is_local or not _WRAPPER_HEAD.match(self._source, word)
+            else:
+                continue
+            if nesting < MAX_NESTING:
+                self.read(*self._body(piece), inner, nesting + 1, is_local=holds_locals)
 
-    def _read_tree(self, root: Node, text: bytes, row_shift: int, owner: Owner) -> None:
-        declarations = Declarations(text, self._symbols, row_shift)
-        if owner.kind not in _OPENERS:
-            declarations.read(declarations.statements, root, owner)
+    def _read_parsed(self, piece: Piece, owner: Owner, is_local: bool, *, must_be_sound: bool) -> bool:
+        """Whether the piece's own tree gave its symbols."""
+        first, opener = piece.lines[0], _OPENERS.get(owner.kind, b"")
+        text = opener + self._source[first.start : piece.end] + (b"\n}" if opener else b"")
+        root = parse_mended(text, self._grammar)
+        if root.has_error and (must_be_sound or not _is_in_one_part(root)):
+            return False
+        count = len(self._symbols)
+        declarations = Declarations(text, self._symbols, first.row - bool(opener))
+        if not opener:
+            declarations.read(declarations.code if is_local else declarations.statements, root, owner)
         elif (shell := first_part(root)) and (body := shell.child_by_field_name("body")):
             declarations.read(declarations.members, body, owner)
+        return not root.has_error or len(self._symbols) > count
 
-    def _read_body(self, piece: Piece, owner: Owner, nesting: int) -> None:
+    def _body(self, piece: Piece) -> tuple[list[Line], int]:
+        """The lines between a piece's braces, and where they end."""
         source, head, below = self._source, piece.lines[piece.head], piece.lines[piece.head + 1 :]
-        ends = [line.start for line in below] + [piece.end]
-        opened = next((at for at, end in enumerate(ends) if source[head.word : end].rstrip().endswith(b"{")), 0)
+        bounds = pairwise([head.start, *(line.start for line in below), piece.end])
+        opened = next((at for at, (start, end) in enumerate(bounds) if source[start:end].rstrip().endswith(b"{")), 0)
         body, end = below[opened:], piece.end
         if body and source.startswith(b"}", body[-1].word) and _indent(body[-1]) <= _indent(head):
             end = body.pop().start
-        self.read(body, end, owner, nesting + 1)
+        return body, end
 
     def _kind(self, head: re.Match[bytes], owner: Owner) -> Kind:
         if owner.kind not in _OPENERS:
-            return _KINDS[head["word"]]
+            kind = _KINDS[head["word"]]
+            return "function" if kind != "type" and _FUNCTION_VALUE.match(self._source, head.end()) else kind
         if owner.kind == "enum":
             return "constant"
         if head["word"] in (b"get", b"set"):

@@ -77,12 +77,15 @@ def test_several_projects(root):
     [
         ("a.py", "", "queue.py"),
         ("tools/a.py", MAIN, "tools/queue.py"),
-        ("tools/a.py", "", "external"),
-        ("p/a.py", "", "external"),
+        ("tools/a.py", "", "queue.py"),
+        ("p/a.py", "", "queue.py"),
+        ("queue.py", "", "external"),
+        ("other/p/a.py", "", "external"),
     ],
 )
-def test_only_a_script_folder_shadows_the_standard_library(root, path, tail, expected):
-    files = empty("queue.py os.py tools/queue.py p/__init__.py p/queue.py") | {path: "import queue, os" + tail}
+def test_only_the_folders_of_projects_and_scripts_shadow_the_standard_library(root, path, tail, expected):
+    files = empty("queue.py os.py tools/queue.py p/__init__.py p/queue.py other/setup.py other/p/queue.py")
+    files[path] = "import queue, os" + tail
     assert targets(root, path, files) == [expected, "external"]
 
 

@@ -177,14 +177,16 @@ def test_an_error_costs_only_its_statement(name, fault):
         }}
         function alsoBroken() {{
           {fault}
+          const local = 1;
+          function inner() {{}}
         }}
         export const after = require("b");
     """
     assert outline(name, source) == [
         *("class A 1-10", "  method A.broken 2-4", "  method A.sound 6-9"),
-        *("function alsoBroken 11-13", "variable after 14-14"),
+        *("function alsoBroken 11-15", "  function alsoBroken.inner 14-14", "variable after 16-16"),
     ]
-    assert [(found.specifier, found.line) for found in facts_of(name, source).imports] == [("b", 14)]
+    assert [(found.specifier, found.line) for found in facts_of(name, source).imports] == [("b", 16)]
 
 
 def test_deep_trees_need_no_recursion():
