@@ -36,13 +36,13 @@ def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
         return (found == UNRESOLVED and _compiled(tree, path, statement.specifier)) or found
     if not found.folders and found.file:
         return (Link("resolved", found.file),)
-    names = [name for name in statement.names if name != "*"]
-    modules = [find_submodule(tree, found, name, stubs=path.endswith(".pyi")) or found for name in names] or [found]
-    if files := dict.fromkeys(module.file for module in modules if module.file):
-        return resolved(*files)
+    stubs = path.endswith(".pyi")
+    taken = [find_submodule(tree, found, name, stubs=stubs) for name in statement.names if name != "*"]
+    files = [(module and module.file) or found.file for module in taken or [found]]
+    if any(files):
+        return resolved(*dict.fromkeys(filter(None, files)))
     # A namespace package has no file, and may have more portions elsewhere.
-    is_missing = bool(names) and found in modules and statement.specifier.startswith(".")
-    return UNRESOLVED if is_missing else EXTERNAL
+    return UNRESOLVED if None in taken and statement.specifier.startswith(".") else EXTERNAL
 
 
 def find_module(tree: Tree, path: str, specifier: str) -> Module | None:

@@ -18,6 +18,11 @@ def test_from_import_reaches_submodules_and_the_package(root):
     ]
 
 
+def test_a_data_folder_does_not_take_a_name_from_its_package(root):
+    files = empty("p/__init__.py p/templates/page.html") | {"a.py": "from p import templates"}
+    assert targets(root, "a.py", files) == ["p/__init__.py"]
+
+
 def test_relative_statuses(root):
     names = [".b", "..top", ".B", "...up", ".b.made_up", ".fast"]
     source = "".join(f"from {name} import x\n" for name in names) + "from . import b, space\nfrom . import gone"

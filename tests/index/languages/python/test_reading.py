@@ -1,6 +1,11 @@
+import ast
+import inspect
+from importlib import import_module
+
 import pytest
 
 from ctxe_index.languages.facts import Import
+from ctxe_index.languages.python import extract
 from tests.index.languages.checks import facts_of, outline, signatures
 
 
@@ -160,6 +165,19 @@ def test_a_broken_header_keeps_its_name():
     """
     assert outline("a.py", source) == ["constant ITEMS 2-2", "function f 3-5", "class B 6-7", "  method B.m 7-7"]
     assert facts_of("a.py", source).imports == [Import("a", 1, ("b",))]
+
+
+@pytest.mark.parametrize("module", ["argparse", "dataclasses", "doctest", "enum", "typing", "unittest.mock"])
+def test_definitions_agree_with_the_compiler(module):
+    source = inspect.getsource(import_module(module))
+    lines = source.split("\n")
+    symbols = {(symbol.name, symbol.line): symbol for symbol in extract(source.encode(), ".py").symbols}
+    definitions = [node for node in ast.walk(ast.parse(source)) if hasattr(node, "decorator_list")]
+    assert len(definitions) > 20
+    for node in definitions:
+        last = symbols[node.name, node.lineno].end_line
+        assert last >= node.end_lineno
+        assert all(line.strip()[:1] in ("", "#") for line in lines[node.end_lineno : last])
 
 
 def test_deep_trees_need_no_recursion():
