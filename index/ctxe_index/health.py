@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ctxe_index.languages import language_of
-from ctxe_index.tree.listing import child_of
+from ctxe_index.languages.links import child_of
 from ctxe_index.view import View
 
 

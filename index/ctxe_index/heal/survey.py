@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass, field
 
 from ctxe_index.errors import Cancellation
-from ctxe_index.languages.links import folder_of, folders_above
+from ctxe_index.languages.links import child_of, folder_of, folders_above
 from ctxe_index.store.link_tree import probe
 from ctxe_index.store.snapshot import Snapshot
 from ctxe_index.store.writer import Writer
 from ctxe_index.tree.inputs import Input, read_input
-from ctxe_index.tree.listing import Folder, Lister, child_of
+from ctxe_index.tree.listing import Folder, Lister
 from ctxe_index.tree.stamps import stamp_at
 from ctxe_index.tree.watcher import Suspects, Watcher
 

@@ -36,6 +36,12 @@ LANGUAGES = (
     Language("python", "python", ".py .pyi .pyw", needs_imports=True),
     Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True),
     Language("javascript", "typescript", ".js .jsx .mjs .cjs", needs_imports=True),
+    Language("vue", "components", ".vue", needs_imports=True),
+    Language("svelte", "components", ".svelte", needs_imports=True),
+    Language("go", "go", ".go"),
+    Language("rust", "rust", ".rs", needs_imports=True),
+    Language("shell", "shell", ".sh .bash", needs_imports=True),
+    Language("markdown", "markdown", ".md .markdown", prose=True),
 )
 
 BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}

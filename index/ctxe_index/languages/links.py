@@ -62,6 +62,10 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+def child_of(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
 def folders_above(path: str) -> list[str]:
     """From the path's own folder up to the root."""
     folders = []

@@ -8,11 +8,10 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from ctxe_index.errors import NotReady
 from ctxe_index.languages import language_of
 from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import UNRESOLVED, Link, folder_of
+from ctxe_index.languages.links import UNRESOLVED, Link, child_of, folder_of
 from ctxe_index.source import digest_of
 from ctxe_index.store.snapshot import Snapshot
 from ctxe_index.tree.inputs import Input, read_text_input
-from ctxe_index.tree.listing import child_of
 from ctxe_index.tree.stamps import stamp_at
 
 P = ParamSpec("P")

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ctxe_index.languages.facts import Symbol
-from ctxe_index.languages.links import Link
+from ctxe_index.languages.links import Link, child_of
 from ctxe_index.scan import Statement, statements_in
 from ctxe_index.store.records import Heal, Meta, SourceRow
 from ctxe_index.store.schema import SYMBOL_COLUMNS
 from ctxe_index.store.words import WordIndex, split_words
 from ctxe_index.tree.inputs import Input
-from ctxe_index.tree.listing import Folder, child_of
+from ctxe_index.tree.listing import Folder
 
 Linked = tuple[Statement, Sequence[Link]]
 AMONG = "IN (SELECT value FROM json_each(?))"

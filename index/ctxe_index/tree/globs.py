@@ -1,29 +1,28 @@
-"""Glob patterns as matchers that cannot hang."""
+"""Glob patterns as matchers."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import bracex
-import regex
 from wcmatch import glob
 
 from ctxe_index.errors import InputError
 
-MATCH_SECONDS = 0.25
 MAX_PATTERN_LENGTH = 1024
 _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
 
 
 class Globs:
-    """Several patterns, tried at once. A match raises TimeoutError where a pattern backtracks without end."""
+    """Several patterns, tried at once."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         expressions = (f"({glob.translate(pattern, flags=_FLAGS)[0][0]})" for pattern in patterns)
-        self._expression = regex.compile("|".join(expressions) or "(?!)")
+        self._expression = re.compile("|".join(expressions) or "(?!)")
 
     def first(self, path: str) -> int | None:
         """The position of the first pattern that matches the whole path."""
-        match = self._expression.match(path, timeout=MATCH_SECONDS)
+        match = self._expression.match(path)
         return match.lastindex - 1 if match and match.lastindex else None
 
 
@@ -39,9 +38,6 @@ def path_matcher(pattern: str) -> Callable[[str], bool]:
         raise InputError("a glob's braces may stand for at most 64 patterns") from None
 
     def matches(path: str) -> bool:
-        try:
-            return globs.first(path if "/" in pattern else path.rpartition("/")[2]) is not None
-        except TimeoutError:
-            raise InputError(f"the glob {pattern} takes too long to match; use fewer wildcards") from None
+        return globs.first(path if "/" in pattern else path.rpartition("/")[2]) is not None
 
     return matches

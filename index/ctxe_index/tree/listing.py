@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages import BY_EXTENSION, CODE_EXTENSIONS, extension_of
-from ctxe_index.languages.links import folder_of, folders_above
+from ctxe_index.languages.links import child_of, folder_of, folders_above
 from ctxe_index.options import DEFAULT_SKIP_DIRS, IndexOptions
 from ctxe_index.tree.git import enclosing_repository, repository_at
 from ctxe_index.tree.inputs import Input, is_inside, read_input, read_text_input
@@ -40,7 +40,6 @@ class _Layer(NamedTuple):
     """An ignore file. It sees a path without its first `cut` characters, and after `prefix`."""
 
     rules: "IgnoreRules"
-    source: Input
     cut: int = 0
     prefix: str = ""
 
@@ -53,10 +52,6 @@ class _Context(NamedTuple):
     """Inside an ignored folder, where only what git tracks is listed."""
 
 
-def child_of(folder: str, name: str) -> str:
-    return f"{folder}/{name}" if folder else name
-
-
 class Lister:
     """Serves one check of the tree: it reads each ignore file once, and notes what it read in `inputs`."""
 
@@ -67,7 +62,6 @@ class Lister:
         self._unsupported = CODE_EXTENSIONS - (BY_EXTENSION.keys() & options.extensions)
         self._own_folder = os.path.dirname(options.folder)
         self._contexts: dict[str, _Context] = {}
-        self._too_slow: set[str] = set()
         self._excluded = self._layers(Input("the exclude setting", "ignore", ""), "\n".join(options.exclude))
 
     def list(self, path: str) -> Folder:
@@ -104,25 +98,13 @@ class Lister:
         return Folder(path, stamp, tuple(files), tuple(folders), marks, tuple(left_out), None, unsupported)
 
     def _is_listed(self, context: _Context, path: str, name: str, is_folder: bool) -> bool:
-        if self._excluded and self._ignores(self._excluded, path, name, is_folder):
+        if self._excluded and _ignores(self._excluded, path, name, is_folder):
             return False
         if name in self._skipped and (is_folder or name == "node_modules"):
             return name in SKIPPED_UNLESS_TRACKED and path in context.tracked()
-        if context.ignored or (context.layers and self._ignores(context.layers, path, name, is_folder)):
+        if context.ignored or (context.layers and _ignores(context.layers, path, name, is_folder)):
             return path in context.tracked()
         return True
-
-    def _ignores(self, layers: tuple[_Layer, ...], path: str, name: str, is_folder: bool) -> bool:
-        for rules, source, cut, prefix in layers:
-            if source.path in self._too_slow:
-                continue
-            try:
-                if (verdict := rules.verdict(prefix + path[cut:], name, is_folder)) is not None:
-                    return verdict
-            except TimeoutError:
-                self._too_slow.add(source.path)
-                self.inputs[source.path] = source._replace(problem="is ignored: a pattern takes too long to match")
-        return False
 
     def _unlistable(self, entry: os.DirEntry[str], path: str) -> str | None:
         if not entry.is_symlink():
@@ -144,7 +126,7 @@ class Lister:
             context = self._repository_context(os.path.normpath(absolute), path)
         elif path:
             context = self._context(folder_of(path))
-            if not context.ignored and self._ignores(context.layers, path, path.rpartition("/")[2], True):
+            if not context.ignored and _ignores(context.layers, path, path.rpartition("/")[2], True):
                 context = context._replace(ignored=True)
         else:
             context = self._enclosing_context()
@@ -178,7 +160,7 @@ class Lister:
             file = os.path.join(top, *names[:depth], ".gitignore")
             layers = self._ignore_file(file, "", prefix="/".join(names[depth:]) + "/") + context.layers
             below = len("/".join(["", *names[depth + 1 :], ""]))
-            if self._ignores(tuple(layer._replace(prefix=layer.prefix[:-below]) for layer in layers), "", name, True):
+            if _ignores(tuple(layer._replace(prefix=layer.prefix[:-below]) for layer in layers), "", name, True):
                 return _Context()
             context = context._replace(layers=layers)
         return context
@@ -194,10 +176,17 @@ class Lister:
         from ctxe_index.tree.ignore import rules_of  # Slow to import, and many trees have no patterns.
 
         try:
-            return (_Layer(rules_of(text), source, cut, prefix),)
+            return (_Layer(rules_of(text), cut, prefix),)
         except ValueError as error:
             self.inputs[source.path] = source._replace(problem=f"is ignored: {error}")
             return ()
+
+
+def _ignores(layers: tuple[_Layer, ...], path: str, name: str, is_folder: bool) -> bool:
+    for rules, cut, prefix in layers:
+        if (verdict := rules.verdict(prefix + path[cut:], name, is_folder)) is not None:
+            return verdict
+    return False
 
 
 def _is_foreign(absolute: str, entries: dict[str, os.DirEntry[str]]) -> bool:

@@ -9,7 +9,7 @@ import os
 import sys
 from dataclasses import dataclass, field
 
-from ctxe_index.tree.listing import child_of
+from ctxe_index.languages.links import child_of
 
 LOCAL_FILE_SYSTEMS = frozenset(
     ("ext2", "ext3", "ext4", "xfs", "btrfs", "bcachefs", "zfs", "f2fs", "jfs", "tmpfs", "ramfs", "overlay")

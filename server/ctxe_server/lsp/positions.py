@@ -24,6 +24,16 @@ def before(line: str, units: int, encoding: str) -> str:
     return line[: len(line.encode(codec, "replace")[: units * width].decode(codec, "ignore"))]
 
 
+def byte_column(line: str, units: int, encoding: str) -> int | None:
+    """The index's column for the client's; None past the end of the line."""
+    return len(before(line, units, encoding).encode()) if units <= to_units(line, encoding) else None
+
+
+def client_column(line: str, column: int, encoding: str) -> int:
+    """The client's column for the index's."""
+    return min(column, len(line)) if line.isascii() else to_units(before(line, column, "utf-8"), encoding)
+
+
 def offset_at(text: str, position: lsp.Position, encoding: str) -> int:
     """The index of a position in the client's text. One past the end of a line, or of the text, stands at that end."""
     start = 0

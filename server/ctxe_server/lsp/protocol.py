@@ -72,6 +72,13 @@ class Protocol(LanguageServerProtocol):
         except JsonRpcException:
             raise JsonRpcInvalidParams(f"the params of {method} do not have the form that LSP gives them") from None
 
+    def _send_response(self, msg_id: int | str, result: Any = None, error: lsp.ResponseError | None = None) -> None:
+        """pygls would first walk the whole result with cattrs, which holds up the event loop on a large one."""
+        if error is None:
+            self._send_data({"jsonrpc": self.VERSION, "id": msg_id, "result": result})
+        else:
+            super()._send_response(msg_id, error=error)
+
     def _refuse(self, request_id: int | str | None, error: JsonRpcException) -> None:
         body = {"code": error.code, "message": error.message}
         self._send_data({"jsonrpc": self.VERSION, "id": request_id, "error": body})

@@ -7,7 +7,7 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
-from ctxe_server.lsp import lifecycle, synchronisation
+from ctxe_server.lsp import hierarchies, lifecycle, navigation, symbols, synchronisation
 from ctxe_server.lsp.bridge import serve_tools
 from ctxe_server.lsp.server import Server
 from ctxe_server.settings import Layer
@@ -23,6 +23,19 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     lsp.TEXT_DOCUMENT_DID_CHANGE: synchronisation.did_change,
     lsp.TEXT_DOCUMENT_DID_SAVE: synchronisation.did_save,
     lsp.TEXT_DOCUMENT_DID_CLOSE: synchronisation.did_close,
+    lsp.TEXT_DOCUMENT_DEFINITION: navigation.definition,
+    lsp.TEXT_DOCUMENT_IMPLEMENTATION: navigation.implementation,
+    lsp.TEXT_DOCUMENT_REFERENCES: navigation.references,
+    lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: navigation.highlights,
+    lsp.TEXT_DOCUMENT_HOVER: navigation.hover,
+    lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: symbols.document_symbols,
+    lsp.WORKSPACE_SYMBOL: symbols.workspace_symbols,
+    lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: hierarchies.prepare_calls,
+    lsp.CALL_HIERARCHY_INCOMING_CALLS: hierarchies.incoming_calls,
+    lsp.CALL_HIERARCHY_OUTGOING_CALLS: hierarchies.outgoing_calls,
+    lsp.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY: hierarchies.prepare_types,
+    lsp.TYPE_HIERARCHY_SUPERTYPES: hierarchies.supertypes,
+    lsp.TYPE_HIERARCHY_SUBTYPES: hierarchies.subtypes,
 }
 
 

@@ -152,16 +152,14 @@ def test_what_cannot_be_listed_costs_only_itself_and_is_named(root, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        ("*a" * 200 + "*[bc]*\n", "takes too long"),
-        ("x\n" * 5001, "over 5000 patterns"),
-        ("#" * 2**21, "over 1 MiB"),
-    ],
-    ids=["backtracking", "many", "large"],
+    ("text", "problem"), [("x\n" * 5001, "over 5000 patterns"), ("#" * 2**21, "over 1 MiB")], ids=["many", "large"]
 )
-def test_an_ignore_file_past_a_limit_is_set_aside(root, text, problem, monkeypatch):
-    monkeypatch.setattr("ctxe_index.tree.globs.MATCH_SECONDS", 0.0001)
-    with indexed(write_tree(root, {".gitignore": text, "a" * 250: ""})) as view:
-        assert len(view.files()) == 2
+def test_an_ignore_file_past_a_limit_is_set_aside(root, text, problem):
+    with indexed(write_tree(root, {".gitignore": text, "x": ""})) as view:
+        assert view.files() == [".gitignore", "x"]
         assert problem in health_of(view).errors[0]
+
+
+def test_patterns_that_are_malformed_or_invite_backtracking_match_nothing(root):
+    patterns = ["*a" * 200 + "*[bc]*", "[z-a]", "[", "[[:none:]]", "a\\", "(", "!", "/", "***/["]
+    assert len(listed(write_tree(root, {".gitignore": "\n".join(patterns), "a" * 250: ""}))) == 2

@@ -1,46 +1,19 @@
 """Raw bytes to a real server: malformed messages, and the ways in which a client may vanish."""
 
-import json
 import subprocess
 import sys
 
 import psutil
 import pytest
 
-from tests.support import CTXE, write_tree
-
-
-class Wire:
-    def __init__(self, root):
-        self.process = subprocess.Popen([*CTXE, "lsp"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._root = root
-
-    def send(self, message):
-        body = message if isinstance(message, bytes) else json.dumps(message).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
-
-    def reply(self):
-        while True:
-            headers = dict(line.strip().split(b": ") for line in iter(self.process.stdout.readline, b"\r\n"))
-            message = json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
-            if "method" not in message:
-                return message
-
-    def ask(self, method, **fields):
-        self.send({"jsonrpc": "2.0", "id": 7, "method": method, **fields})
-        return self.reply()
-
-    def initialize(self, process_id=None):
-        self.ask("initialize", params={"processId": process_id, "rootUri": self._root.as_uri(), "capabilities": {}})
+from tests.support import write_tree
+from tests.wire import Wire
 
 
 @pytest.fixture
 def wire(root):
-    wire = Wire(write_tree(root, {"a.py": "def one(): ...\n"}))
-    with wire.process:
+    with Wire(write_tree(root, {"a.py": "def one(): ...\n"})) as wire:
         yield wire
-        wire.process.kill()
 
 
 def family(wire):

@@ -37,16 +37,10 @@ def test_text_names_each_folder_once_and_sizes_are_current(tools, root):
     assert tools("project_files")["files"][0] == {"file": "Notes.txt", "size": 6}
 
 
-def test_a_glob_past_a_limit_is_refused(tools, root, monkeypatch):
-    monkeypatch.setattr("ctxe_index.tree.globs.MATCH_SECONDS", 0.0001)
-    write_tree(root, {"a" * 250: ""})
-    for pattern, message in [
-        ("*" * 2000, "at most 1024"),
-        ("*" + "{a,b}" * 20, "at most 64"),
-        ("*a" * 200 + "*[bc]*", "too long"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            tools("project_files", pattern=pattern)
+@pytest.mark.parametrize(("pattern", "message"), [("*" * 2000, "at most 1024"), ("*" + "{a,b}" * 20, "at most 64")])
+def test_a_glob_past_a_limit_is_refused(tools, pattern, message):
+    with pytest.raises(InputError, match=message):
+        tools("project_files", pattern=pattern)
 
 
 def test_old_spill_files_are_removed(tools):

@@ -1,0 +1,81 @@
+"""Takes a standard request off the event loop, to a fresh view of the root that holds its document."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from lsprotocol import types as lsp
+
+from ctxe_index.barrier import PLAIN, Barrier
+from ctxe_index.errors import Cancellation
+from ctxe_index.navigation.navigator import Navigator
+from ctxe_server.lsp.documents import file_of
+from ctxe_server.lsp.places import Cursor, Places, Spelling
+from ctxe_server.lsp.server import Server
+from ctxe_server.paths import relative_to
+from ctxe_server.workspace import Workspace, is_too_wide
+
+T = TypeVar("T")
+
+EARLY = Barrier(early=True)
+"""For questions that a few files answer, so that they need not wait for the first index."""
+
+Json = Any
+
+
+def in_document(
+    project: Workspace,
+    spelling: Spelling,
+    uri: str,
+    answer: Callable[[Places, str], T],
+    cancellation: Cancellation,
+    barrier: Barrier,
+) -> T | None:
+    """Blocks. None for a document that is untitled, or in no root that is indexed."""
+    file = file_of(uri)
+    root = project.root_holding(file) if file else None
+    path = relative_to(file, root) if file and root and not is_too_wide(root) else None
+    if root is None or not path:
+        return None
+    return project.query(root, lambda view: answer(Places(view, spelling), path), cancellation, barrier)
+
+
+async def about_document(
+    ls: Server, uri: str, answer: Callable[[Places, str], Sequence[object]], barrier: Barrier = PLAIN
+) -> list[Json]:
+    spelling = Spelling.of(ls)
+
+    def work(cancellation: Cancellation) -> list[Json]:
+        return as_json(ls, in_document(ls.project, spelling, uri, answer, cancellation, barrier) or [], cancellation)
+
+    return await ls.work(work)
+
+
+async def about_position(
+    ls: Server,
+    uri: str,
+    position: lsp.Position,
+    answer: Callable[[Navigator, Cursor, Places], Sequence[object]],
+    barrier: Barrier = PLAIN,
+) -> list[Json]:
+    def at_cursor(places: Places, path: str) -> Sequence[object]:
+        cursor = places.cursor(path, position)
+        return answer(Navigator(places.view), cursor, places) if cursor else []
+
+    return await about_document(ls, uri, at_cursor, barrier)
+
+
+def as_json(ls: Server, items: Sequence[object], cancellation: Cancellation) -> list[Json]:
+    """Done on the request's thread, since a large answer would hold up the event loop."""
+    converted = []
+    for item in items:
+        cancellation.check()
+        converted.append(ls.protocol.fm.converter.unstructure(item))
+    return converted
+
+
+def declared(ls: Server, capability: str) -> Any:
+    """A capability of the client, such as "text_document.hover.content_format"; None where it is silent."""
+    value: Any = ls.client_capabilities
+    for name in capability.split("."):
+        value = value and getattr(value, name)
+    return value

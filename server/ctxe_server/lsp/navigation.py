@@ -1,0 +1,82 @@
+"""Definition, implementation, references, highlights and hover."""
+
+import re
+from collections.abc import Sequence
+
+from lsprotocol import types as lsp
+
+from ctxe_index.languages import language_of
+from ctxe_index.navigation.answers import Declaration, Hover, Occurrence
+from ctxe_index.navigation.navigator import Navigator
+from ctxe_server.lsp.asking import EARLY, Json, about_position, declared
+from ctxe_server.lsp.places import Cursor, Places
+from ctxe_server.lsp.server import Server
+
+
+async def definition(ls: Server, params: lsp.DefinitionParams) -> list[Json]:
+    as_links = declared(ls, "text_document.definition.link_support")
+
+    def answer(navigator: Navigator, cursor: Cursor, places: Places) -> Sequence[object]:
+        return _targets(places, navigator.definition(*cursor), as_links=as_links)
+
+    return await about_position(ls, params.text_document.uri, params.position, answer, EARLY)
+
+
+async def implementation(ls: Server, params: lsp.ImplementationParams) -> list[Json]:
+    as_links = declared(ls, "text_document.implementation.link_support")
+
+    def answer(navigator: Navigator, cursor: Cursor, places: Places) -> Sequence[object]:
+        return _targets(places, navigator.implementations(*cursor), as_links=as_links)
+
+    return await about_position(ls, params.text_document.uri, params.position, answer)
+
+
+async def references(ls: Server, params: lsp.ReferenceParams) -> list[Json]:
+    def answer(navigator: Navigator, cursor: Cursor, places: Places) -> list[lsp.Location]:
+        found = navigator.references(*cursor, possible=False)
+        names: list[Declaration | Occurrence] = [*found.declarations] if params.context.include_declaration else []
+        return list(map(places.location, [*names, *found.certain]))
+
+    return await about_position(ls, params.text_document.uri, params.position, answer)
+
+
+async def highlights(ls: Server, params: lsp.DocumentHighlightParams) -> list[Json]:
+    kinds = lsp.DocumentHighlightKind
+
+    def answer(navigator: Navigator, cursor: Cursor, places: Places) -> list[lsp.DocumentHighlight]:
+        return [
+            lsp.DocumentHighlight(
+                places.name_range(name), kinds.Write if name.role in ("declaration", "write") else kinds.Read
+            )
+            for name in navigator.highlights(*cursor)
+        ]
+
+    return await about_position(ls, params.text_document.uri, params.position, answer, EARLY)
+
+
+async def hover(ls: Server, params: lsp.HoverParams) -> Json:
+    takes_markdown = lsp.MarkupKind.Markdown in (declared(ls, "text_document.hover.content_format") or ())
+
+    def answer(navigator: Navigator, cursor: Cursor, places: Places) -> list[lsp.Hover]:
+        found = navigator.hover(*cursor)
+        return [lsp.Hover(_markup(found, takes_markdown), places.name_range(found.subject))] if found else []
+
+    return next(iter(await about_position(ls, params.text_document.uri, params.position, answer, EARLY)), None)
+
+
+def _targets(places: Places, found: Sequence[Declaration], *, as_links: bool | None) -> Sequence[object]:
+    if not as_links:
+        return list(map(places.location, found))
+    return [
+        lsp.LocationLink(places.uri(each.path), places.whole_range(each.path, each), places.name_range(each))
+        for each in found
+    ]
+
+
+def _markup(found: Hover, takes_markdown: bool) -> lsp.MarkupContent:
+    if not takes_markdown:
+        return lsp.MarkupContent(lsp.MarkupKind.PlainText, f"{found.signature}\n\n{found.doc}".rstrip())
+    language = language_of(found.declaration.path)
+    fence = max(["``", *re.findall("`+", found.signature)], key=len) + "`"
+    code = f"{fence}{language.name if language else ''}\n{found.signature}\n{fence}"
+    return lsp.MarkupContent(lsp.MarkupKind.Markdown, f"{code}\n\n{found.doc}".rstrip())
