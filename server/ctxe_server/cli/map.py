@@ -1,9 +1,33 @@
 """`ctxe map`, whose `--html` names a file to write the page to."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 
+from ctxe_index.errors import InputError
+from ctxe_server.cli.terminal import say
 from ctxe_server.cli.tool_command import ToolCommand
+from ctxe_server.tools.runner import run_tool
 
 
 def main(argv: Sequence[str]) -> int:
-    return ToolCommand("project_map").main(argv)
+    command = ToolCommand("project_map", without=["html"])
+    command.parser.add_argument("--html", metavar="FILE", help="write the import graph to FILE, as a web page")
+    options = command.parse(argv)
+    arguments, wants_page = command.arguments(options), options.html is not None
+    with closing(command.workspace(options)) as workspace:
+        result = run_tool(workspace, command.tool.name, arguments | {"html": wants_page})
+    if wants_page:
+        _write(options.html, result.pop("html"))
+    if not wants_page or options.json or arguments.keys() & {"query", "focus"}:
+        command.show(result, options)
+    if wants_page and not options.json:
+        say(f"Wrote {options.html}")
+    return 0
+
+
+def _write(file: str, page: str) -> None:
+    try:
+        Path(file).write_bytes(page.encode())
+    except OSError as error:
+        raise InputError(f"--html {file} cannot be written ({error.strerror}); name another file") from None

@@ -1,0 +1,173 @@
+"""What a newcomer should see first: the main folders, and the declarations that the rest depends on."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ctxe_index.graph.ranks import file_weights, import_graph
+from ctxe_index.languages import language_of
+from ctxe_index.languages.facts import Symbol
+from ctxe_index.search.corpus import module_parts
+from ctxe_index.search.naming import DATA_KINDS
+from ctxe_index.search.places import MIN_PLACES, Focus, Place, best_first
+from ctxe_index.search.roles import ROLES, Role, role_of, shipped_test_support
+from ctxe_index.store.words import split_words
+from ctxe_index.tokens import estimate_tokens
+from ctxe_index.view import View
+
+CANDIDATES = 120
+COUNTED_SYMBOLS = 24
+"""Of a file's largest symbols, so many have their users counted."""
+FOCUS_FILES_READ = 20
+
+# A symbol's worth is a product of these powers of its file's PageRank, its users and its lines.
+RANK_POWER, USERS_POWER, LINES_POWER = 0.3, 0.5, 0.4
+DATA_SHARE = 0.3
+PRIVATE_SHARE = 0.2
+MEMBER_SHARE = 0.2
+NEIGHBOUR_SHARE = 0.6
+USE_BY_FOCUS = 25
+"""A use in the focus counts as so many users."""
+SAME_FOLDER_DECAY = 0.12
+NOT_SOURCE_SHARE = 0.2
+
+Users = Callable[[str, Symbol], float]
+
+
+class Folder(NamedTuple):
+    path: str
+    files: int
+    worth: float
+
+
+class Overview:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._weights = file_weights(view)
+        self._sizes = {row.path: row.tokens for row in view.store.sources() if row.state == "parsed"}
+        self._sizes.update((path, estimate_tokens(text.text)) for path in view.overlay if (text := view.source(path)))
+        self.roles = {path: role_of(path) for path in sorted(self._sizes)}
+        tests = [path for path, role in self.roles.items() if role == "test"]
+        self.roles.update(dict.fromkeys(shipped_test_support(view, tests), "source"))
+        self._audiences: dict[str, set[str]] = {}
+
+    def folders(self) -> list[Folder]:
+        """By their share of PageRank and of the code. A folder never comes before the one that holds it."""
+        own = {path: role for path, role in self.roles.items() if role != "vendored"}
+        ranks, sizes = sum(self._weights.get(path, 1) for path in own), sum(self._sizes[path] for path in own) or 1
+        files: Counter[str] = Counter()
+        worths: defaultdict[str, float] = defaultdict(float)
+        for path, role in own.items():
+            share = self._weights.get(path, 1) / ranks + self._sizes[path] / sizes
+            while path := path.rpartition("/")[0]:
+                files[path] += 1
+                worths[path] += share * (1 if role == "source" else NOT_SOURCE_SHARE)
+        by_depth = {path: worth / (path.count("/") + 1) ** 2 for path, worth in worths.items()}
+        return [Folder(path, files[path], by_depth[path]) for path in best_first(by_depth)]
+
+    def places(self, focus: Focus, most: int) -> list[Place]:
+        """The central files, or the focus and then what is nearest to it."""
+        if not focus:
+            return self._central({path: self._weights.get(path, 1) for path in self.roles}, self._users, most)
+        focused = self._central({path: self._weights.get(path, 1) for path in focus}, self._users, most, focus)
+        ranks = import_graph(self._view).personalised(dict.fromkeys(focus, 1.0), directed=False)
+        texts = (self._view.source(place.file) for place in focused[:FOCUS_FILES_READ])
+        words = {word for source in texts if source for word in split_words(source.text.encode())}
+        near = self._central(
+            # Cubed, since nearness matters more here than PageRank does in an overview.
+            {path: rank**3 for path, rank in ranks.items() if path in self.roles and path not in focus},
+            lambda _, symbol: USE_BY_FOCUS * (symbol.name.lower().encode() in words),
+            most,
+        )
+        places = focused + [_scaled(place, NEIGHBOUR_SHARE, focused[-1].score) for place in near]
+        if len(places) < MIN_PLACES:
+            listed = {place.file for place in places}
+            rest = [Place(*place[:2], 0) for place in self.places({}, most) if place.file not in listed]
+            places += rest[: MIN_PLACES - len(places)]
+        return places[:most]
+
+    def _central(self, ranks: Mapping[str, float], users: Users, most: int, focus: Focus | None = None) -> list[Place]:
+        """Source first. Other files come only where it is too little, or where they are the focus."""
+        promise = {path: rank**0.5 * (self._sizes.get(path, 0) + 1) ** 0.25 for path, rank in ranks.items()}
+        queue = sorted(best_first(promise), key=lambda path: ROLES.index(self.roles.get(path, "docs")))
+        candidates = [self._place(path, ranks[path], users) for path in queue[: max(CANDIDATES, most)]]
+        candidates.sort(key=lambda place: (-place.score, place.file))
+        seen: Counter[str] = Counter()
+        varied = []
+        for place in candidates:
+            folder = place.file.rpartition("/")[0]
+            varied.append(_scaled(place, 1 / (1 + SAME_FOLDER_DECAY * seen[folder])))
+            seen[folder] += 1
+        varied.sort(key=lambda place: (ROLES.index(place.role), -place.score, place.file))
+        sources = sum(place.role == "source" for place in varied)
+        places: list[Place] = []
+        for place in varied[: most if focus else min(most, max(sources, MIN_PLACES))]:
+            scaled = _scaled(place, 1 / varied[0].score, places[-1].score if places else 1)
+            named = focus.get(place.file, ()) if focus else ()
+            places.append(scaled._replace(symbols=_with_first(named, scaled.symbols)))
+        return places
+
+    def _place(self, path: str, rank: float, users: Users) -> Place:
+        self._view.cancellation.check()
+        role: Role = self.roles.get(path) or role_of(path)
+        if role == "source" and (source := self._view.source(path)) and role_of(path, source.text) == "generated":
+            role = "generated"
+        symbols = self._view.symbols_in(path)
+        namespaces = {_dotted(symbol) for symbol in symbols if symbol.kind == "namespace"}
+        # Overloads are one declaration to a reader; the first has the documentation.
+        distinct = {_dotted(symbol): symbol for symbol in reversed(symbols) if symbol.kind != "namespace"}
+        outer = [symbol for symbol in distinct.values() if not symbol.container or symbol.container in namespaces]
+        outer.sort(key=lambda symbol: (-_bulk(symbol), symbol.line, symbol.column))
+        worths = {_dotted(symbol): _bulk(symbol) for symbol in outer}
+        for symbol in outer[:COUNTED_SYMBOLS]:
+            worths[_dotted(symbol)] *= (1 + users(path, symbol)) ** USERS_POWER
+        for name, member in distinct.items():
+            if name not in worths:
+                owner = distinct.get(member.container) if member.container in worths else None
+                share = min(_bulk(member) / _bulk(owner), 1) * worths[member.container] if owner else _bulk(member)
+                worths[name] = MEMBER_SHARE * share
+        scale = rank**RANK_POWER
+        ranked = [(distinct[name], scale * worths[name]) for name in best_first(worths)]
+        return Place(path, role, ranked[0][1] if ranked else scale * DATA_SHARE, ranked)
+
+    def _users(self, path: str, symbol: Symbol) -> float:
+        """About how many other files use the symbol: those that mention its name, and can see it."""
+        language = language_of(path)
+        if language and language.needs_imports:
+            audience = self._audience(path)
+            return len(audience.intersection(self._view.mentioning(symbol.name))) if audience else 0
+        others = set(self._view.mentioning(symbol.name)) - {path}
+        return len(others) / len(self._view.symbols_matching(symbol.name, whole=True) or [symbol]) if others else 0
+
+    def _audience(self, path: str) -> set[str]:
+        """The file's importers, and those of the package files that pass its names on."""
+        if path not in self._audiences:
+            importers = self._view.importers([path])
+            packages = [file for file in importers if len(module_parts(file)) <= file.count("/")]
+            self._audiences[path] = (importers | self._view.importers(packages)) - {path}
+        return self._audiences[path]
+
+
+def _dotted(symbol: Symbol) -> str:
+    return f"{symbol.container}.{symbol.name}" if symbol.container else symbol.name
+
+
+def _bulk(symbol: Symbol) -> float:
+    """What a symbol is worth before its users are known."""
+    share = (DATA_SHARE if symbol.kind in DATA_KINDS else 1) * (PRIVATE_SHARE if symbol.name[:1] in "_#" else 1)
+    return share * math.pow(symbol.end_line - symbol.start_line + 1, LINES_POWER)
+
+
+def _scaled(place: Place, factor: float, ceiling: float = math.inf) -> Place:
+    factor = min(factor, ceiling / place.score)
+    symbols = [(symbol, worth * factor) for symbol, worth in place.symbols]
+    return place._replace(score=min(place.score * factor, ceiling), symbols=symbols)
+
+
+def _with_first(named: Sequence[Symbol], symbols: Sequence[tuple[Symbol, float]]) -> list[tuple[Symbol, float]]:
+    """The named symbols, then their members, then the rest."""
+    owners = set(map(_dotted, named))
+    members = [(symbol, 1.0) for symbol, _ in symbols if symbol.container in owners and symbol not in named]
+    rest = [(symbol, worth) for symbol, worth in symbols if symbol.container not in owners and symbol not in named]
+    return [*((symbol, 2.0) for symbol in named), *members, *rest]

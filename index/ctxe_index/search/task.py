@@ -1,0 +1,98 @@
+"""Reads a task or bug report: its terms, and what it names outright."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ctxe_index.search.roles import Role
+from ctxe_index.search.terms import count_terms
+
+MAX_TERMS = 300
+MAX_MENTIONS = 200
+MAX_REQUEST_WORDS = 30
+TITLE_BONUS = 5.0
+REPEAT_SATURATION = 4.0
+
+_FILLERS = frozenset(
+    count_terms(
+        """about above after again all also am an and any are as at be because been before being but by can could did
+        do does doing for from had has have he her here him his how if in into is it its just like me more most my no
+        not of on only or other our out should so some such than that the their them then there these they this those
+        to too us very was we were what when where which while who why will with would you your"""
+    )
+)
+_ASKS_FOR: dict[Role, re.Pattern[str]] = {
+    "docs": re.compile(r"\b(docs?|documentation|readme|guide|tutorial|changelog|examples?|benchmarks?)\b", re.I),
+    "test": re.compile(r"\b((unit)?tests?|tested|testing|specs?|fixtures?)\b", re.I),
+    "generated": re.compile(r"\b(auto)?generated\b", re.I),
+    "vendored": re.compile(r"\b(vendor(ed)?|third[- _]?party)\b", re.I),
+}
+_PATH = re.compile(r"([\w./\\@\[\]-]+)(\"?,? line \d|:\d|\(\d| in \S+\()?")
+_EXTENSION = re.compile(r"[^./]\.[A-Za-z]\w{0,9}$")
+_SEPARATOR = r"\.|::|#|->|/|\\"
+_CHAIN = re.compile(rf"(?<!\w)[^\W\d]\w*(?:(?:{_SEPARATOR})[^\W\d]\w*)*")
+_COMPOUND = re.compile(r"_|.[A-Z]")
+
+
+class PathMention(NamedTuple):
+    path: str
+    frame: int | None
+    """How far from the innermost frame it is, if it is part of a traceback."""
+
+
+class NameMention(NamedTuple):
+    parts: tuple[str, ...]
+    """Several where it is qualified: `pkg.module`, `Class.method`."""
+    in_title: bool
+    is_code: bool
+    """Whether it is written as no plain word is."""
+
+
+class Task(NamedTuple):
+    terms: dict[str, float]
+    paths: list[PathMention]
+    names: list[NameMention]
+    is_request: bool
+    """A sentence or two, where every word is meant. A report also quotes whatever was at hand."""
+    asks_for: frozenset[Role]
+
+
+def read_task(text: str) -> Task:
+    text = text.strip()
+    title = text.partition("\n")[0]
+    is_request = len(text.split()) <= MAX_REQUEST_WORDS
+    asks_for = frozenset(role for role, words in _ASKS_FOR.items() if is_request and words.search(text))
+    return Task(_terms(text, title), _paths(text), _names(text, len(title)), is_request, asks_for)
+
+
+def _terms(text: str, title: str) -> dict[str, float]:
+    counts, titled = count_terms(text), count_terms(title)
+    counts = Counter({term: count for term, count in counts.items() if term not in _FILLERS}) or counts
+    weights = {
+        term: count * (REPEAT_SATURATION + 1) / (count + REPEAT_SATURATION) + TITLE_BONUS * (term in titled)
+        for term, count in counts.items()
+    }
+    return {term: weights[term] for term in sorted(weights, key=lambda term: -weights[term])[:MAX_TERMS]}
+
+
+def _paths(text: str) -> list[PathMention]:
+    words = [(word.strip("[]").rstrip(".").replace("\\", "/"), place) for word, place in _PATH.findall(text)]
+    paths = [(path, place) for path, place in words if _EXTENSION.search(path[-12:])]
+    frames = [path for path, place in paths if place]
+    # Python prints the innermost frame last, and the other languages first.
+    if any(path.endswith(".py") for path in frames):
+        frames.reverse()
+    framed = [PathMention(path, depth) for depth, path in enumerate(frames[:MAX_MENTIONS])]
+    plain = dict.fromkeys(PathMention(path, None) for path, place in paths if not place)
+    return framed + list(plain)[:MAX_MENTIONS]
+
+
+def _names(text: str, title_end: int) -> list[NameMention]:
+    mentions: dict[NameMention, None] = {}
+    for chain in _CHAIN.finditer(text):
+        parts, (start, end) = tuple(re.split(_SEPARATOR, chain[0])), chain.span()
+        marked = text[start - 1 : start] in ("`", ".", "@") or text[end : end + 1] in ("(", "`")
+        is_code = len(parts) > 1 or marked or bool(_COMPOUND.search(chain[0]))
+        if is_code or start < title_end:
+            mentions[NameMention(parts, start < title_end, is_code)] = None
+    return list(mentions)[:MAX_MENTIONS]

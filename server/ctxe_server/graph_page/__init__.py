@@ -1,0 +1,54 @@
+"""One self-contained web page of the import graph."""
+
+import base64
+import hashlib
+import html
+import json
+from importlib.resources import files
+from string import Template
+
+from ctxe_index.graph.pagerank import ImportGraph
+from ctxe_index.graph.ranks import page_ranks
+from ctxe_index.view import View
+from ctxe_server.tools.text import shown
+
+SCRIPTS = ("model.js", "drawing.js", "page.js")
+
+
+def render_page(view: View, title: str) -> str:
+    style, script = _asset("page.css"), "".join(map(_asset, SCRIPTS))
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(shown(title)),
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        # With no "<" in it, no name can end the element that holds it.
+        graph=json.dumps(_graph(view), separators=(",", ":")).replace("<", "\\u003c"),
+    )
+
+
+def _graph(view: View) -> dict[str, object]:
+    """Files are named once, and by their position after that."""
+    ranks, edges = page_ranks(view), sorted(view.edge_counts())
+    paths = sorted({*ranks, *view.overlay, *(target for _, target, _ in edges)})
+    position = {path: number for number, path in enumerate(paths)}
+    imports: list[list[int]] = [[] for _ in paths]
+    for source, target, _ in edges:
+        imports[position[source]].append(position[target])
+    least = min(ranks.values(), default=1.0)
+    return {
+        "paths": list(map(shown, paths)),
+        "ranks": [float(f"{ranks.get(path, least):.3g}") for path in paths],
+        "imports": imports,
+        "cycles": [[position[path] for path in cycle] for cycle in ImportGraph(edges).cycles()],
+        "unsaved": [position[path] for path in sorted(filter(view.is_unsaved, view.overlay))],
+    }
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,185 @@
+// What the reader sees and does. Names reach the page as text nodes alone.
+
+const MAX_ROWS = 12;
+const MAX_MATCHES = 50;
+const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+
+const [trail, search, canvas, panel, data] = ["trail", "search", "canvas", "panel", "graph"].map((id) => document.getElementById(id));
+const { root, entries } = buildModel(JSON.parse(data.textContent));
+const state = { folder: root, page: 0, selected: null, drawing: null };
+
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+function button(text, action) {
+  return Object.assign(element("button", text), { onclick: action });
+}
+
+const share = (node) => `${((100 * node.rank) / root.rank).toPrecision(2).replace("1.0e+2", "100")}%`;
+const nameOf = (node) => (node.kind === "rest" ? `${node.count.toLocaleString("en")} more…` : node.path.slice(state.folder.path.length));
+
+function show(folder, page = 0) {
+  Object.assign(state, { folder, page });
+  state.drawing = drawGraph(pageOf(folder, page), nameOf, canvas.clientWidth, canvas.clientHeight);
+  const { picture, elements, light } = state.drawing;
+  for (const [node, drawn] of elements) {
+    drawn.onclick = () => select(node);
+    drawn.ondblclick = () => open(node);
+    drawn.onkeydown = (event) => pressOnNode(event, node);
+    drawn.onkeyup = (event) => event.key === "Tab" && select(node);
+    drawn.onmouseenter = () => light(node);
+    drawn.onmouseleave = () => light(state.selected);
+  }
+  picture.onclick = (event) => event.target === picture && select(null);
+  canvas.replaceChildren(elements.size ? picture : element("p", "This project has no source files."));
+  canvas.scrollTop = 0;
+  showTrail();
+  select(null);
+}
+
+function showTrail() {
+  const steps = state.page ? [button(`page ${state.page + 1}`, () => show(state.folder, state.page))] : [];
+  for (let folder = state.folder; folder; folder = folder.parent) {
+    const name = folder.parent ? folder.path.slice(folder.parent.path.length, -1) : trail.dataset.root;
+    steps.unshift(button(name, () => open(folder)));
+  }
+  trail.replaceChildren(...steps);
+}
+
+function select(node) {
+  state.selected = node;
+  for (const [other, drawn] of state.drawing.elements) drawn.classList.toggle("selected", other === node);
+  state.drawing.light(node);
+  state.drawing.elements.get(node)?.focus();
+  showPanel();
+}
+
+function open(node) {
+  if (node.kind === "file") return select(node);
+  if (node.kind === "rest") show(state.folder, state.page + 1);
+  else show(firstFork(node));
+}
+
+/** Go to where an entry is drawn, and select it. */
+function reveal(entry) {
+  search.value = "";
+  const position = contentsOf(entry.parent).indexOf(entry);
+  if (position < 0) return open(entry);
+  show(entry.parent, Math.floor(position / MAX_NODES));
+  select(entry);
+}
+
+function goUp() {
+  if (state.page) return show(state.folder, state.page - 1);
+  let folder = state.folder;
+  while (folder.parent && firstFork(folder.parent) === state.folder) folder = folder.parent;
+  if (!folder.parent) return;
+  show(folder.parent);
+  if (state.drawing.elements.has(folder)) select(folder);
+}
+
+/** A heading and rows of [entry, note], of which the first are shown until the reader asks for all. */
+function section(heading, rows, most = MAX_ROWS) {
+  const item = ([entry, note]) => element("li", button(entry.path, () => reveal(entry)), element("span", note));
+  const list = element("ul", ...rows.slice(0, most).map(item));
+  const more = button(`Show all ${rows.length.toLocaleString("en")}`, () => {
+    more.remove();
+    for (const row of rows.slice(most)) list.append(item(row));
+    list.children[most].firstChild.focus();
+  });
+  return rows.length ? [element("h2", heading), list, ...(rows.length > most ? [more] : [])] : [];
+}
+
+function cycleSection(node) {
+  if (node.kind !== "file") {
+    const lead = (cycle) => node.files.filter((file) => file.cycle === cycle).sort(byRank)[0];
+    return section("Import cycles", cyclesIn(node).map((cycle) => [lead(cycle), counted(cycle.length, "file")]));
+  }
+  if (!node.cycle) return [];
+  const loop = shortestLoop(node).map((file, step, all) => [file, step < all.length - 1 ? "imports ↓" : ""]);
+  return section(`Shortest loop, in a cycle of ${counted(node.cycle.length, "file")}`, loop);
+}
+
+function details(node) {
+  const isFile = node.kind === "file";
+  const neighbours = (relation) => neighboursOf(node, relation).map(([file, count]) => [file, isFile ? share(file) : `×${count}`]);
+  const facts = [!isFile && counted(node.files.length, "file"), `${share(node)} of PageRank`, node.unsaved && "unsaved"];
+  const thinned = node === state.folder && state.drawing.hiddenEdges;
+  return [
+    element("h1", node.kind === "rest" ? nameOf(node) : node.path || trail.dataset.root),
+    element("p", facts.filter(Boolean).join(" · ")),
+    ...(thinned ? [element("p", "Only each node's strongest imports are drawn. Point at a node to see all of its own.")] : []),
+    ...(isFile || node === state.folder ? [] : [button("Open", () => open(node))]),
+    ...(isFile ? [] : section("Highest rank", [...node.files].sort(byRank).map((file) => [file, share(file)]))),
+    ...cycleSection(node),
+    ...section("Imports", neighbours("imports")),
+    ...section("Imported by", neighbours("importers")),
+  ];
+}
+
+function matches() {
+  const rows = matching(entries, search.value).map((entry) => [entry, share(entry)]);
+  return rows.length ? section(`Matches: ${rows.length.toLocaleString("en")}`, rows, MAX_MATCHES) : [element("p", "No path matches.")];
+}
+
+function showPanel() {
+  panel.replaceChildren(...(search.value.trim() ? matches() : details(state.selected ?? state.folder)));
+  panel.scrollTop = 0;
+}
+
+function pressOnNode(event, node) {
+  const { rows } = state.drawing;
+  if (event.key in MOVES) {
+    const [down, right] = MOVES[event.key];
+    const level = rows.findIndex((row) => row.includes(node));
+    const row = rows[level + down] ?? rows[level];
+    select(row[Math.max(0, Math.min(row.length - 1, rows[level].indexOf(node) + right))]);
+  } else if (event.key === "Enter" || event.key === " ") {
+    open(node);
+  } else {
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function pressInSearch(event) {
+  const first = search.value.trim() && panel.querySelector("button");
+  if (!first || !["Enter", "ArrowDown"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key === "Enter") first.click();
+  else first.focus();
+}
+
+function pressElsewhere(event) {
+  if (event.key === "Escape") {
+    search.value = "";
+    search.blur();
+    return select(null);
+  }
+  if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
+  const rowStep = panel.contains(event.target) && { ArrowUp: "previousSibling", ArrowDown: "nextSibling" }[event.key];
+  if (event.key === "/") search.focus();
+  else if (event.key === "Backspace") goUp();
+  else if (rowStep) event.target.closest("li")?.[rowStep]?.firstChild.focus();
+  else if (event.key in MOVES && state.drawing.rows.length) select(state.selected ?? state.drawing.rows[0][0]);
+  else return;
+  event.preventDefault();
+}
+
+function redraw() {
+  const { selected } = state;
+  const focused = document.activeElement;
+  show(state.folder, state.page);
+  if (state.drawing.elements.has(selected)) select(selected);
+  if (focused === search) search.focus();
+}
+
+search.oninput = showPanel;
+search.onkeydown = pressInSearch;
+document.onkeydown = pressElsewhere;
+window.onresize = redraw;
+open(root);
