@@ -3,10 +3,9 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import attrs
-import platformdirs
 
 from ctxe_index.errors import InputError
 from ctxe_index.languages import BY_EXTENSION
@@ -45,7 +44,7 @@ class Settings:
     def cache_folder(self) -> Path:
         if self.cache_dir:
             return Path(self.cache_dir).expanduser().resolve()
-        return _home("cache") or platformdirs.user_cache_path("ctxe", appauthor=False).resolve()
+        return _own_folder("cache")
 
     @property
     def spill_folder(self) -> Path:
@@ -73,7 +72,7 @@ class Layer(NamedTuple):
 
 
 def data_folder() -> Path:
-    return _home("data") or platformdirs.user_data_path("ctxe", appauthor=False)
+    return _own_folder("data")
 
 
 def client_layer(given: object) -> Layer:
@@ -118,6 +117,9 @@ def _layer(given: Mapping[str, Any], origin: str, *, trusted: bool) -> Layer:
     return Layer(values, tuple(problems))
 
 
-def _home(part: str) -> Path | None:
-    home = os.environ.get("CTXE_HOME")
-    return Path(home).expanduser().resolve() / part if home else None
+def _own_folder(part: Literal["cache", "data"]) -> Path:
+    if home := os.environ.get("CTXE_HOME"):
+        return Path(home).expanduser().resolve() / part
+    from platformdirs import user_cache_path, user_data_path
+
+    return (user_cache_path if part == "cache" else user_data_path)("ctxe", appauthor=False).resolve()

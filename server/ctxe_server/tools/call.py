@@ -145,7 +145,7 @@ class Call:
     def _absolute(self, text: str, argument: str) -> Path:
         path = parse_path(text, argument)
         if self.root is None:
-            return path.absolute() if self.workspace.shell else self.workspace.default_root(path) / path
+            return path.absolute() if self.workspace.shell or path.is_absolute() else self.workspace.default_root(path) / path
         if self.workspace.shell and not os.path.lexists(self.root / path) and os.path.lexists(path):
             return path.absolute()
         return self.root / path

@@ -75,7 +75,8 @@ def run(arguments: Arguments, call: Call) -> ContextResult:
 
 def _log_path(arguments: Arguments, call: Call) -> Path:
     # Without a root, the shell starts from the current folder, where its agent runs, and not from the repository.
-    if arguments.root or not call.workspace.shell:
+    workspace = call.workspace
+    if arguments.root or (not workspace.shell and (workspace.roots or not arguments.log)):
         call.enter(arguments.root, arguments.log)
         call.notes.clear()  # They are about the root's settings, which play no part here.
     places = Places.from_environment()
