@@ -57,7 +57,7 @@ class Calls:
 
     def returned(self, function: Function) -> Values:
         returns = function.scope.returns
-        if returns and returns[0] in (terms.TYPE_OF, terms.STANDARD):
+        if returns and returns[0] in (terms.TYPE_OF, terms.STANDARD, terms.FIRST):
             # It is inferred from the body, which may call the function again.
             return self._resolver.guarded(function.scope, self._resolver.types, returns, function.context)
         return self._resolver.types(returns, function.context)
@@ -236,10 +236,10 @@ class Calls:
         for parameter, index in _pairs(function.scope, call):
             given = self._resolver.values(call[2][index], context)
             wanted = self._parameter_type(parameter, function.context) if given else ()
-            score += max((self._likeness(value, other, context) for value in given for other in wanted), default=0)
+            score += max((self.likeness(value, other, context) for value in given for other in wanted), default=0)
         return score
 
-    def _likeness(self, given: Value, wanted: Value, context: Context) -> int:
+    def likeness(self, given: Value, wanted: Value, context: Context) -> int:
         """Above zero where a value fits a type, and well below where it cannot."""
         if isinstance(given, Function):
             return 2 if self.functions(wanted, context) else 0 if isinstance(wanted, Outside | Variable) else -2

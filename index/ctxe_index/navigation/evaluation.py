@@ -132,8 +132,8 @@ class Evaluation:
         binding, context = entity
         if binding.kind in ("type", "type parameter"):
             return tuple(map(Static, self.type_named_by(entity, (), context)))
-        if binding.type:
-            return resolver.types(binding.type, context)
+        if binding.type and (declared := resolver.types(binding.type, context)):
+            return declared
         if binding.inner != NOWHERE:
             return self._scope_value(context.file.scopes[binding.inner], entity)
         if binding.kind == "parameter":

@@ -51,8 +51,9 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     found = merged(map(after, reaching))
     if not certain:
         found = merged([found, evaluation.referred(use, context)]) if not (found and bound) else found
-    if not found and not reaching:
-        return merged(after(fact) for fact in facts[:_MAX_ASSIGNMENTS] if fact.assigned and bound)
+    if not found and bound and not any(e.binding.value or e.binding.kind == "parameter" for e in bound):
+        # A closure may run after the assignments below it.
+        return merged(after(fact) for fact in facts[:_MAX_ASSIGNMENTS] if fact.assigned)
     return found or (() if bound else evaluation.referred(use, context))
 
 

@@ -40,7 +40,7 @@ def implementations(resolver: Resolver, entities: list[Entity]) -> list[Entity]:
 
 
 def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[Entity]:
-    use = (terms.MEMBER, name, NOWHERE, 0, terms.ANY, None)
+    use = terms.implied(name)
     return [
         entity
         for value in instances(resolver, entities)

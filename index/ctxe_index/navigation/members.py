@@ -54,8 +54,7 @@ class Members:
 
     def get(self, receiver: Value, name: str, context: Context) -> Values:
         """The value of a member that the text does not spell."""
-        use = (terms.MEMBER, name, NOWHERE, 0, terms.ANY, None)
-        return self._resolver.evaluation.values_of(self.resolve(receiver, use, context))
+        return self._resolver.evaluation.values_of(self.resolve(receiver, terms.implied(name), context))
 
     def find(self, receiver: Value, use: Term, context: Context) -> list[Entity]:
         """The members that have the name and space of a use."""

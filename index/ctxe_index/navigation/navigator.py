@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.navigation import describing, hierarchy
+from ctxe_index.navigation import describing, hierarchy, terms
 from ctxe_index.navigation.answers import Calls, Declaration, Hover, Occurrence, References
 from ctxe_index.navigation.describing import binding_occurrence, declarations, principal, use_occurrence
 from ctxe_index.navigation.record import HIDDEN, Binding
@@ -132,7 +132,9 @@ class Navigator:
             return None
         start, end = file.record.line_starts[line - 1 : line + 1]
         offset = start + column
-        uses = {use[2]: use for use in _uses_between(file, start, end) if _touches(use[1], use[2], offset)}
+        # In `{ x }` the variable counts before the key.
+        near = sorted(_uses_between(file, start, end), key=lambda use: use[0] == terms.NAME)
+        uses = {use[2]: use for use in near if _touches(use[1], use[2], offset)}
         bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
         at = max([*uses, *bindings], default=NOWHERE)
         use, binding = uses.get(at), bindings.get(at)

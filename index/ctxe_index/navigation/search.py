@@ -37,6 +37,7 @@ class Search:
         self._identities = {target.identity for target in targets}
         self._rules = targets[0].file.rules
         self._is_member = any(_is_member(target) for target in targets)
+        self._is_module = any(target.binding.kind in ("module", "namespace") for target in targets)
         self._possible = possible and self._is_member
         self._seen: set[tuple[str, str]] = set()
         self.unread: set[str] = set()
@@ -63,8 +64,10 @@ class Search:
         names = [name] if name else list({_name_of(target) for target in self._targets})
         for current in names:
             self._seen.add((file.path, current))
+            taken = set(self._rules.nameless_exports) if current in self._rules.nameless_exports else {current}
+            taken |= {""} if self._is_module else set()
             for binding in imports:
-                takes_it = not name or _last_names(binding.value) & {current, ""}
+                takes_it = not name or _last_names(binding.value) & taken
                 is_new = binding.name != current or current in self._rules.nameless_exports
                 if (
                     takes_it
@@ -84,9 +87,6 @@ class Search:
 
     def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
         if (file.path, binding.at) in self._identities:
-            return False
-        is_module = any(target.binding.kind == "module" for target in self._targets)
-        if not is_module and _last_names(binding.value) == {""}:
             return False
         found = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
         return any(entity.identity in self._identities for entity in found)
@@ -175,6 +175,8 @@ def _is_possible(resolver: Resolver, use: Term, context: Context) -> bool:
         return False
     if use[0] == terms.NAME:
         return context.file.rules.members_in_scope == "always"
+    if use[5] and use[5][0] == terms.EXPECTED:
+        return False
     receivers = resolver.ask(resolver.values, use[5], context)
     return not receivers or any(map(_may_have_more, receivers))
 

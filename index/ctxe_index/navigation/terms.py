@@ -51,6 +51,11 @@ EXPECTED = "expected"  # scope
 REFERENCES = (NAME, MEMBER, LABEL, SPELLED)
 
 
+def implied(name: str, space: int = ANY) -> Term:
+    """A use that stands nowhere, to look a member up with."""
+    return (MEMBER, name, NOWHERE, 0, space, None)
+
+
 def attribute(receiver: Term | None, name: str, space: int = ANY) -> Term | None:
     """A member that the text implies. `Builder.member` makes one that is spelled out."""
     return receiver and (MEMBER, name, NOWHERE, 0, space, receiver)

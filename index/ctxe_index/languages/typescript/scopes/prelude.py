@@ -1,0 +1,61 @@
+"""The standard library, as far as values of the project's pass through it."""
+
+PRELUDE = """
+declare class Iterable<T> { [Symbol.iterator](): Iterator<T> }
+interface Iterator<T> extends Iterable<T> { next(): { value: T }; toArray(): T[] }
+type IterableIterator<T> = Iterator<T>; type Generator<T> = Iterator<T>; type AsyncIterable<T> = Iterable<T>;
+type AsyncIterator<T> = Iterator<T>; type AsyncIterableIterator<T> = Iterator<T>; type AsyncGenerator<T> = Iterator<T>;
+declare class ArrayLike<T> extends Iterable<T> { [index: number]: T }
+type Visitor<T, R> = (item: T, index: number, all: T[]) => R;
+declare class Array<T> extends ArrayLike<T> {
+  at(index): T; pop(): T; shift(): T; find(test: Visitor<T, any>): T; findLast(test: Visitor<T, any>): T;
+  push(...items: T[]): number; unshift(...items: T[]): number; splice(start, count?, ...items: T[]): T[];
+  slice(start?, end?): T[]; concat(...items): T[]; reverse(): T[]; toReversed(): T[]; fill(item: T): T[];
+  sort(order?: (a: T, b: T) => number): T[]; toSorted(order?: (a: T, b: T) => number): T[];
+  filter(test: Visitor<T, any>): T[]; forEach(visit: Visitor<T, any>): void;
+  some(test: Visitor<T, any>): boolean; every(test: Visitor<T, any>): boolean;
+  findIndex(test: Visitor<T, any>): number; findLastIndex(test: Visitor<T, any>): number;
+  map<R>(change: Visitor<T, R>): R[]; flatMap<R>(change: Visitor<T, R | R[]>): R[];
+  flat(): (T extends (infer R)[] ? R : T)[];
+  reduce(step: (sum: T, item: T) => T): T; reduce<R>(step: (sum: R, item: T) => R, start: R): R;
+  reduceRight<R>(step: (sum: R, item: T) => R, start: R): R;
+  values(): Iterator<T>; entries(): Iterator<[number, T]>;
+  static from<A>(items: Iterable<A>): A[]; static from<A, R>(items: Iterable<A>, change: Visitor<A, R>): R[];
+  static isArray(value): value is any[];
+}
+type ReadonlyArray<T> = T[];
+declare class Set<T> extends Iterable<T> {
+  constructor(items?: Iterable<T>);
+  add(item: T): this; forEach(visit: (item: T) => void): void; values(): Iterator<T>; keys(): Iterator<T>;
+}
+type ReadonlySet<T> = Set<T>;
+declare class Map<K, V> extends Iterable<[K, V]> {
+  constructor(entries?: Iterable<[K, V]>);
+  get(key: K): V; set(key: K, value: V): this; forEach(visit: (value: V, key: K) => void): void;
+  keys(): Iterator<K>; values(): Iterator<V>; entries(): Iterator<[K, V]>;
+}
+type ReadonlyMap<K, V> = Map<K, V>;
+declare class WeakMap<K, V> extends Map<K, V> {}
+declare class WeakRef<T> { constructor(target: T); deref(): T }
+declare class Promise<T> {
+  constructor(run: (resolve: (value: T) => void) => void);
+  then<R>(done: (value: T) => R | Promise<R>, failed?): Promise<R>; catch(failed): Promise<T>; finally(end): Promise<T>;
+  static resolve<R>(value: R | Promise<R>): Promise<R>; static race<R>(all: Iterable<R | Promise<R>>): Promise<R>;
+  static all<R>(all: Iterable<R | Promise<R>>): Promise<R[]>;
+}
+type PromiseLike<T> = Promise<T>;
+declare const Object: {
+  freeze<T>(value: T): T; seal<T>(value: T): T; create<T>(prototype: T): T;
+  assign<T, A, B>(target: T, first: A, second?: B): T | A | B;
+  values<T>(record: T): T[string][]; entries<T>(record: T): [string, T[string]][];
+};
+declare function structuredClone<T>(value: T): T;
+declare const Proxy: { new <T>(target: T, handler): T };
+interface Record<K, V> { [key: string]: V }
+type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T;
+type Pick<T, K> = T; type Omit<T, K> = T; type Exclude<T, U> = T; type Extract<T, U> = T extends U ? T : never;
+type Awaited<T> = T extends Promise<infer R> ? R : T;
+type ReturnType<F> = F extends () => infer R ? R : never; type InstanceType<F> = ReturnType<F>;
+type Parameters<F> = F extends (a: infer A, b: infer B, c: infer C) => any ? [A, B, C] : never;
+type ConstructorParameters<F> = Parameters<F>;
+"""

@@ -1,0 +1,114 @@
+"""Where TypeScript and JavaScript differ from the resolver's defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.grammar import parse_script
+from ctxe_index.languages.typescript.scopes import tags, type_operators
+from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
+from ctxe_index.languages.typescript.scopes.statements import Statements
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import Record
+from ctxe_index.navigation.rules import Rules
+from ctxe_index.navigation.terms import Term
+from ctxe_index.navigation.values import (
+    Context,
+    Entity,
+    Function,
+    Instance,
+    Lazy,
+    Module,
+    Static,
+    Value,
+    Values,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+class TypeScriptRules(Rules):
+    prelude = PRELUDE
+    prelude_extension = ".ts"
+    constructor = "constructor"
+    call_member = tags.CALL_SIGNATURE
+    row_type = "Array"
+    nameless_exports = (tags.DEFAULT, tags.WHOLE_EXPORT)
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        return Statements(source, is_javascript="js" in extension).build(parse_script(source, extension)[0])
+
+    def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
+        if resolver.standard(self, name):
+            return ()
+        named = resolver.view.symbols_named(name)
+        return sorted({path for path, symbol in named if symbol.container in ("", tags.GLOBAL)})
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        return resolver.names.in_namespace(tags.GLOBAL, use, context.file)
+
+    def passes_wildcard(self, source: Module, name: str) -> bool:
+        return name not in self.nameless_exports
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        name = use[1]
+        if name in (tags.WHOLE_EXPORT, tags.INDEX_SIGNATURE, tags.CALL_SIGNATURE, *tags.ITERATORS):
+            return []
+        if isinstance(receiver, Module):
+            whole = resolver.members.resolve(receiver, terms.implied(tags.WHOLE_EXPORT), context)
+            if name == tags.DEFAULT:
+                return whole or [resolver.names.declaration_of(receiver)]
+            values = resolver.evaluation.values_of(whole)
+            return resolver.names.follow(
+                [found for value in values for found in resolver.members.find(value, use, context)]
+            )
+        holder = receiver.instance if isinstance(receiver, Static) else receiver
+        if not isinstance(holder, Instance | Function):
+            return []
+        if found := self._exported_beside(resolver, receiver, holder.context, use):
+            return found
+        signatures = resolver.members.find(receiver, terms.implied(tags.INDEX_SIGNATURE), context)
+        return [resolver.stand_in(name, terms.typed(found.binding.type), found.context) for found in signatures]
+
+    def _exported_beside(self, resolver: Resolver, receiver: Value, home: Context, use: Term) -> list[Entity]:
+        """After `module.exports = f`, `exports.g = 1` adds to `f`."""
+        module = Module(home.file.context, home.file.scopes[home.file.record.module.inner])
+        if use[1] not in module.scope.names or receiver not in resolver.members.get(module, tags.WHOLE_EXPORT, home):
+            return []
+        return resolver.names.follow(resolver.names.in_module(module, use))
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        return type_operators.evaluate(resolver, term, context, as_type)
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        members = resolver.members
+        home = whole.context if isinstance(whole, Instance) else None
+        if home is None:
+            return (whole,) if operation == "unwrap" else ()
+        if operation == "item":
+            return members.get(whole, tags.INDEX_SIGNATURE, home)
+        if operation == "element":
+            iterators = resolver.calls.results(merged(members.get(whole, name, home) for name in tags.ITERATORS), home)
+            return merged(type_argument(iterator, 0) for iterator in iterators)
+        [promise] = resolver.evaluation.standard("Promise", (), home)
+        ancestor = members.as_ancestor(whole, promise, home) if isinstance(promise, Instance) else None
+        return type_argument(ancestor, 0) if ancestor else (whole,)
+
+    def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
+        """An assignment picks among the alternatives of a union."""
+        if len(declared) < 2:
+            return declared or value()
+        kept = [
+            option
+            for option in declared
+            if isinstance(option, Instance)
+            and any(resolver.members.as_ancestor(v, option, option.context) for v in value())
+        ]
+        return tuple(kept) or declared
+
+    def needs_import(self, declared: Entity) -> bool:
+        return not any(scope.key for scope in declared.file.scopes)

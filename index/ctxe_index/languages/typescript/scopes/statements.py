@@ -1,0 +1,237 @@
+"""Lowers statements, imports and exports."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.nodes import bound_names
+from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes.assignments import Assignments, is_required
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.conditions import Finding
+from ctxe_index.navigation.record import NEVER, BindingKind, Record, Scope
+from ctxe_index.navigation.terms import ANY, NOWHERE, VALUE, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_STAYS_IN_BLOCK = ("_declaration", "internal_module")
+
+
+class Statements(Assignments):
+    def build(self, root: Node) -> Record:
+        for doc in self.comments.values():
+            self.docs.declare(doc)
+        top = self.scope
+        documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
+        self.visit(root)
+        self.declare_assigned()
+        is_module = self.exports.names or any(
+            child.type in ("import_statement", "export_statement") for child in root.children
+        )
+        if not is_module and b"require(" not in self.source:
+            top.key = tags.GLOBAL
+        for name in documented:
+            self._export_name(name, name, root)
+        return self.record
+
+    def on_statement_block(self, node: Node) -> Term | None:
+        statements = node.named_children
+        has_names = any(statement.type.endswith(_STAYS_IN_BLOCK) for statement in statements)
+        with self.inside(self.add_scope("block", node) if has_names else self.scope):
+            for statement in statements:
+                self.visit(statement)
+        return None
+
+    def on_expression_statement(self, node: Node) -> Term | None:
+        term = self.visit_last(node)
+        if term and term[0] == terms.CALL and terms.last_name(term[1]).startswith("assert"):
+            self.assume_all(self.guard(term).if_true, node.end_byte)
+        return term
+
+    def on_lexical_declaration(self, node: Node) -> Term | None:
+        scope = self._home(is_hoisted=node.type == "variable_declaration")
+        is_constant = scope.kind == "module" and self.source.startswith(b"const", node.start_byte)
+        declarators = [child for child in node.named_children if child.type == "variable_declarator"]
+        for declarator in declarators:
+            described = node if declarator == declarators[0] else declarator
+            whole = node if len(declarators) == 1 else declarator
+            self._declarator(declarator, "constant" if is_constant else "variable", described, whole, scope)
+        return None
+
+    on_variable_declaration = on_using_declaration = on_lexical_declaration
+
+    def _home(self, *, is_hoisted: bool) -> Scope:
+        return (self.enclosing("function", "namespace", "module") if is_hoisted else None) or self.scope
+
+    def _declarator(self, node: Node, kind: BindingKind, described: Node, whole: Node, scope: Scope) -> None:
+        pattern = node.children[0]
+        declared = self.visit_field(node, "type") or self.docs.type_of(self.doc(described), "type")
+        value = self.initial_value(node.child_by_field_name("value"), described)
+        is_awaited_import = value is not None and value[0] == terms.PART and value[1][0] == tags.IMPORTED
+        if value and (is_required(value) or is_awaited_import) and not declared:
+            self.mark(value, "import")
+            self.destructure(pattern, value[1][1] if is_awaited_import else value, "import", whole, scope)
+        elif pattern.type == "identifier":
+            self.adopt(self.declare(pattern, kind, whole, space=VALUE, type=declared, value=value, scope=scope))
+        else:
+            self.destructure(pattern, terms.typed(declared) or value, kind, whole, scope)
+
+    # Flow
+
+    def on_if_statement(self, node: Node) -> Term | None:
+        arms: list[tuple[Node | None, Node | None]] = []
+        arm: Node | None = node
+        while arm and arm.type == "if_statement":
+            arms.append((arm.child_by_field_name("condition"), arm.child_by_field_name("consequence")))
+            alternative = arm.child_by_field_name("alternative")
+            arm = alternative.named_children[-1] if alternative and alternative.named_child_count else None
+        self.arms(node, [*arms, (None, arm)])
+        return None
+
+    def on_while_statement(self, node: Node) -> Term | None:
+        self.arms(node, [(node.child_by_field_name("condition"), node.child_by_field_name("body"))])
+        return None
+
+    def on_for_statement(self, node: Node) -> Term | None:
+        with self.open("block", node), self.branching(node.end_byte, node.end_byte):
+            self.visit_children(node)
+        return None
+
+    def on_for_in_statement(self, node: Node) -> Term | None:
+        field = node.child_by_field_name
+        left, word, operator, items = field("left"), field("kind"), field("operator"), self.visit(field("right"))
+        value = terms.element(items) if operator and operator.type == "of" else tags.STRING
+        with self.open("block", node), self.branching(node.end_byte, node.end_byte):
+            if left:
+                home = self._home(is_hoisted=word is not None and word.type == "var")
+                self.destructure(left, value, "variable" if word else None, left, home)
+            self.visit(field("body"))
+        return None
+
+    def on_catch_clause(self, node: Node) -> Term | None:
+        with self.open("block", node) as scope, self.branching(node.end_byte, node.end_byte):
+            if parameter := node.child_by_field_name("parameter"):
+                self.destructure(parameter, terms.typed(self.visit_field(node, "type")), "variable", parameter, scope)
+            self.visit_field(node, "body")
+        return None
+
+    def on_switch_statement(self, node: Node) -> Term | None:
+        subject, body = self.visit_field(node, "value"), node.child_by_field_name("body")
+        falling: list[Finding] = []
+        with self.open("block", node):
+            for case in body.named_children if body else ():
+                statements = case.children_by_field_name("body")
+                falling += self.having(subject, self.visit_field(case, "value")).if_true
+                if not statements:
+                    continue
+                returns = statements[-1].type in ("return_statement", "throw_statement")
+                with self.branching(case.end_byte, NEVER if returns else node.end_byte):
+                    if falling and case.type == "switch_case":
+                        self.assume(falling[0][0], terms.union(value for _, value in falling), statements[0].start_byte)
+                    for statement in statements:
+                        self.visit(statement)
+                falling = []
+        return None
+
+    # Namespaces
+
+    def on_internal_module(self, node: Node) -> Term | None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        names: list[Node] = []
+        while name and name.type != "string":
+            names.insert(0, name.children[-1] if name.child_count else name)
+            name = name.children[0] if name.child_count else None
+        scope = self.scope if names else self.add_scope("namespace", node)
+        for part in names:
+            with self.inside(scope):
+                binding = self.declare(part, "namespace", node)
+                scope = self.add_scope("namespace", node, binding)
+            # Blocks of one name see each other's members.
+            self.wildcard((terms.NAME, binding.name, NOWHERE, binding.scope, ANY), scope)
+        if body:
+            with self.inside(scope):
+                self.visit_children(body)
+        return None
+
+    on_module = on_internal_module
+
+    def on_ambient_declaration(self, node: Node) -> Term | None:
+        body = node.children[-1]
+        if body.type != "statement_block":
+            return self.visit_last(node)
+        with self.open("namespace", node) as scope:
+            scope.key = tags.GLOBAL
+            self.visit_children(body)
+        return None
+
+    # Modules
+
+    def on_import_statement(self, node: Node) -> Term | None:
+        source = node.child_by_field_name("source")
+        module = tags.imported(self.unquoted(source)) if source else None
+        for clause in node.named_children:
+            if clause.type == "import_require_clause":
+                self.declare(
+                    clause.children[0], "import", node, value=tags.required(self.unquoted(clause.named_children[-1]))
+                )
+            for part in clause.named_children if clause.type == "import_clause" else ():
+                if part.type == "identifier":
+                    self.declare(part, "import", node, value=terms.attribute(module, tags.DEFAULT))
+                elif part.type == "namespace_import":
+                    self.declare(part.children[-1], "import", node, value=module)
+                else:
+                    self._specifiers(part, module, node, self.scope)
+        return None
+
+    def on_import_alias(self, node: Node) -> Term | None:
+        children = node.named_children
+        self.declare(children[0], "import", node, value=self.in_any_space(self.visit(children[-1])))
+        return None
+
+    def _specifiers(self, listing: Node, module: Term | None, whole: Node, scope: Scope) -> None:
+        for specifier in listing.named_children:
+            if name := specifier.child_by_field_name("name"):
+                use = self.mark(self.member(module, name) if module else self.name(name), "import")
+                self.declare(specifier.child_by_field_name("alias") or name, "import", whole, value=use, scope=scope)
+
+    def on_export_statement(self, node: Node) -> Term | None:
+        source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
+        module = tags.imported(self.unquoted(source)) if source else None
+        exports = self.scope if self.scope.index else self.exports
+        words = {child.type for child in node.children}
+        if "*" in words:
+            self.wildcard(module, exports)
+        for child in node.named_children:
+            if child.type == "export_clause":
+                self._specifiers(child, module, node, exports)
+            elif child.type == "namespace_export":
+                self.declare(child.children[-1], "import", node, value=module, scope=exports)
+            elif child == declaration:
+                self.visit(child)
+                for name in _declared_names(child) if exports is self.exports else ():
+                    self._export_name(tags.DEFAULT if "default" in words else self.text(name), self.text(name), node)
+            elif child.type == "decorator":
+                self.visit(child)
+            elif child != source and not child.is_extra and words & {"default", "="}:
+                self.export_value(tags.DEFAULT if "default" in words else tags.WHOLE_EXPORT, self.visit(child), node)
+        return None
+
+    def _export_name(self, exported: str, name: str, whole: Node) -> None:
+        # Overloads and merged declarations export one name several times.
+        if exported not in self.exports.names:
+            self.declare_hidden(
+                exported, "import", whole, value=(terms.NAME, name, NOWHERE, 0, ANY), scope=self.exports
+            )
+
+
+def _declared_names(node: Node) -> list[Node]:
+    if node.type == "ambient_declaration" and node.named_child_count:
+        return _declared_names(node.named_children[-1])
+    if node.type in ("lexical_declaration", "variable_declaration"):
+        declarators = [child for child in node.named_children if child.type == "variable_declarator"]
+        return [name for declarator in declarators for name in bound_names(declarator.children[0])]
+    name = node.named_child(0) if node.type == "import_alias" else node.child_by_field_name("name")
+    while name and name.child_count:
+        name = name.children[0]
+    return [name] if name else []

@@ -1,0 +1,46 @@
+"""The terms and hidden names that only TypeScript and JavaScript have."""
+
+from ctxe_index.languages.facts import Import
+from ctxe_index.languages.typescript.specifiers import REQUIRE
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.terms import Term
+
+CONDITIONAL = "conditional"  # checked type, pattern, the names that it infers, type if it fits, type if not
+INDEXED = "indexed"  # type, key type
+INTERSECTION = "intersection"  # a type scope whose bases are the sides
+IMPORTED = "imported"  # a module: itself in a type, and a promise of it as a value
+DOCUMENTED = "documented"  # a type that JSDoc names, often without importing it
+HAVING = "having"  # subject, member name, its literal value or None for any, whether that holds
+GUARDED = "guarded"  # subject, the call that tests it, its position there or RECEIVER, whether the test passed
+OWN_EXPORTS = ("own exports",)
+
+RECEIVER = -1
+GLOBAL = "global"
+"""The key of the scopes that every file sees."""
+
+CALL_SIGNATURE = "()"
+INDEX_SIGNATURE = "[]"
+ITERATORS = ("[Symbol.iterator]", "[Symbol.asyncIterator]")
+DEFAULT = "default"
+WHOLE_EXPORT = "export="
+
+STRING = terms.outside("string")
+NUMBER = terms.outside("number")
+BOOLEAN = terms.outside("boolean")
+
+
+def literal(text: str) -> Term:
+    return terms.outside(f'"{text}')
+
+
+def array(item: Term | None) -> Term:
+    return terms.standard("Array", item)
+
+
+def imported(specifier: str) -> Term:
+    return terms.module(Import(specifier, 0))
+
+
+def required(specifier: str) -> Term | None:
+    module = terms.module(Import(specifier, 0, form=REQUIRE))
+    return terms.first(terms.attribute(module, WHOLE_EXPORT), module)
