@@ -15,7 +15,8 @@ CALLABLE_KINDS = ("function", "method", "constructor")
 # A later overload, and a longer signature, is always shown without annotations.
 FULL_OVERLOADS = 2
 LONG_SIGNATURE = 180
-_PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|::|[-=]>|\w+|.""")
+# Strings, arrows and comparisons are single pieces, so that only real brackets nest.
+_PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'(?!\w)|::|[-=]>| [<>]=? |\w+|.""")
 
 
 class Shed(IntEnum):
