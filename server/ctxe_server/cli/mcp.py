@@ -1,0 +1,66 @@
+"""ctxe mcp"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from ctxe_index.errors import InputError
+from ctxe_server.cli import OTHER_COMMANDS
+from ctxe_server.cli.flags import Parser, given_settings
+from ctxe_server.mcp.listing import Listing, listing
+from ctxe_server.upkeep import Timer, become_server, keep_log
+from ctxe_server.workspace import Workspace
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = Parser("mcp", OTHER_COMMANDS["mcp"])
+    parser.add_argument(
+        "--root",
+        action="append",
+        default=[],
+        help="a project folder; may be repeated (default: the client's roots, else the current folder)",
+    )
+    parser.add_argument(
+        "--tools",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="LIST",
+        help="all, or names such as find,read,savings or default,files (default: seven tools, in short)",
+    )
+    parser.add_argument("--stdio", action="store_true", help="the only transport; accepted since clients pass it")
+    parser.add_settings()
+    options = parser.parse_args(argv)
+    folders = [Path(os.path.expanduser(root)) for root in options.root]
+    if missing := [folder for folder in folders if not os.path.isdir(folder)]:
+        raise InputError(f"--root {missing[0]} is not a folder")
+    tools = listing(" ".join(options.tools).replace(",", " ").split())
+    workspace = Workspace([], given_settings(options))
+    keep_log(workspace.settings.log_file)
+    _serve(workspace, folders, tools, become_server())
+    # Requests that are still running have nobody left to answer, so their threads are not waited for.
+    os._exit(0)
+
+
+def _serve(workspace: Workspace, folders: Sequence[Path], tools: Listing, protocol: TextIO) -> None:
+    # The SDK takes most of a second to import, which a wrong flag or --help should not wait for.
+    import anyio
+    from mcp.server.stdio import stdio_server
+
+    from ctxe_server.mcp.roots import Roots
+    from ctxe_server.mcp.server import Bridge
+
+    bridge = Bridge(workspace, Roots(workspace, folders), tools)
+
+    async def run() -> None:
+        async with stdio_server(stdout=anyio.wrap_file(protocol)) as (incoming, outgoing):
+            await bridge.server.run(incoming, outgoing, bridge.server.create_initialization_options())
+
+    timer = Timer(workspace)
+    try:
+        anyio.run(run)
+    finally:
+        timer.stop()
+        bridge.charge()
+        workspace.close()

@@ -1,0 +1,1 @@
+"""The bridge from MCP to the tools."""

@@ -1,0 +1,46 @@
+"""What an MCP client is told of the server. Every token here is paid on every turn of a conversation."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ctxe_index.errors import InputError
+from ctxe_server.tools import COMMANDS
+from ctxe_server.tools.schemas import EVERYDAY_TOOLS, tool_called, tool_schemas
+
+INSTRUCTIONS = (
+    "Always-fresh code index. Prefer these tools to grep and to reading whole files."
+    " They take names, so call project_read or project_references directly. New task: project_map."
+)
+GROUPS = {"all": tuple(COMMANDS), "default": EVERYDAY_TOOLS}
+
+
+class Listing(NamedTuple):
+    tools: list[dict[str, Any]]
+    """As on the wire."""
+    instructions: str | None
+    allowed: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        """What a connection is charged for."""
+        return json.dumps({"tools": self.tools}, separators=(",", ":")) + (self.instructions or "")
+
+
+def listing(chosen: Sequence[str] = ()) -> Listing:
+    """The everyday tools in short, or the chosen tools and groups in full.
+
+    An answer may point to a tool that the default leaves out, so only a chosen list forbids the rest.
+    """
+    names = list(dict.fromkeys(name for word in chosen for name in GROUPS.get(word) or [_tool(word)]))
+    schemas = tool_schemas(names or EVERYDAY_TOOLS, everyday=not names)
+    allowed = names or list(COMMANDS)
+    instructions = INSTRUCTIONS if set(allowed).issuperset(EVERYDAY_TOOLS) else None
+    return Listing([{**schema, "annotations": {"readOnlyHint": True}} for schema in schemas], instructions, allowed)
+
+
+def _tool(word: str) -> str:
+    try:
+        return tool_called(word)
+    except InputError as error:
+        raise InputError(f"--tools takes all, default or names of tools: {error}") from None
