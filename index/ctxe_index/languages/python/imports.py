@@ -5,8 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxe_index.languages.facts import Import
-from ctxe_index.languages.folders import child
-from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
+from ctxe_index.languages.links import (
+    EXTERNAL,
+    OUTSIDE,
+    UNRESOLVED,
+    Link,
+    Tree,
+    child_of,
+    folder_of,
+    join,
+    resolved,
+)
 from ctxe_index.languages.python.layout import (
     SCRIPT,
     SearchPath,
@@ -62,7 +71,7 @@ def _compiled(tree: Tree, path: str, specifier: str) -> Sequence[Link]:
     package = find_module(tree, path, parent if parent.strip(".") else f"{parent}.")
     for folder in package.folders if package else ():
         for file in tree.files_in(folder):
-            if file.startswith(child(folder, f"{name}.")) and file.endswith((".so", ".pyd")):
+            if file.startswith(child_of(folder, f"{name}.")) and file.endswith((".so", ".pyd")):
                 return resolved(file)
     return ()
 
@@ -148,7 +157,7 @@ def _beside_script(tree: Tree, path: str, specifier: str, search: SearchPath) ->
     """The folder of the file that is run comes first on the path, even before the standard library."""
     folder, _, name = path.rpartition("/")
     names = specifier.split(".")
-    if not tree.is_file(child(folder, f"{names[0]}.py")) and not tree.is_folder(child(folder, names[0])):
+    if not tree.is_file(child_of(folder, f"{names[0]}.py")) and not tree.is_folder(child_of(folder, names[0])):
         return None
     if folder == search.roots[0]:
         runs = not is_package(tree, folder) and folder in tree.cached(script_folders)
@@ -181,7 +190,7 @@ def _module_in(tree: Tree, folders: tuple[str, ...], name: str, stubs: bool) -> 
     """Python's own order: a package, then a module, then the portions of a namespace package."""
     portions = []
     for folder in folders:
-        path = child(folder, name)
+        path = child_of(folder, name)
         if tree.is_folder(path):
             if (package := _package(tree, path, stubs)).file:
                 return package
@@ -192,7 +201,7 @@ def _module_in(tree: Tree, folders: tuple[str, ...], name: str, stubs: bool) -> 
 
 
 def _package(tree: Tree, folder: str, stubs: bool) -> Module:
-    return Module(_source(tree, child(folder, "__init__"), stubs), (folder,))
+    return Module(_source(tree, child_of(folder, "__init__"), stubs), (folder,))
 
 
 def _source(tree: Tree, stem: str, stubs: bool) -> str | None:

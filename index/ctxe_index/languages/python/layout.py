@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ctxe_index.languages.folders import child, folders_from
-from ctxe_index.languages.links import Tree, folder_of, folders_above
+from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above
 from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in
 
 SCRIPT = "python:script"
@@ -24,7 +23,7 @@ class SearchPath(NamedTuple):
 
 
 def is_package(tree: Tree, folder: str) -> bool:
-    return tree.is_file(child(folder, "__init__.py")) or tree.is_file(child(folder, "__init__.pyi"))
+    return tree.is_file(child_of(folder, "__init__.py")) or tree.is_file(child_of(folder, "__init__.pyi"))
 
 
 def project_folders(tree: Tree) -> frozenset[str]:
@@ -42,7 +41,7 @@ def script_folders(tree: Tree) -> frozenset[str]:
 
 
 def search_path(tree: Tree, folder: str) -> SearchPath:
-    chain = folders_from(folder)
+    chain = [folder, *folders_above(folder)]
     known = tree.cached(project_folders)
     projects = tuple(above for above in chain if above in known)
     stated = [root for above in projects for root in (*tree.cached(project_in, above).roots, above)]
@@ -78,6 +77,6 @@ def offered_modules(tree: Tree) -> dict[str, list[tuple[str, Project]]]:
     for path in tree.files_named("__init__.py") if owners else ():
         holder = next((above for above in folders_above(folder_of(path)) if above in owners), None)
         if holder is not None:
-            name = path.removeprefix(child(holder, "")).partition("/")[0]
+            name = path.removeprefix(child_of(holder, "")).partition("/")[0]
             offered.setdefault(name, {})[holder] = owners[holder]
     return {name: sorted(roots.items(), key=lambda pair: pair[0]) for name, roots in offered.items()}

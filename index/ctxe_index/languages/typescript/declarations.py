@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.syntax import Collector, Owner, doc_start, first_part, header, short_head
+from ctxe_index.languages.syntax import Collector, Owner, first_part, header, short_head
 from ctxe_index.languages.typescript.nodes import (
     CLASSES,
     FUNCTIONS,
+    LEADING,
     bound_names,
     code_end,
+    first_row,
     is_required,
     literal_in,
     unwrapped,
@@ -44,7 +46,6 @@ _BLOCKS = frozenset(
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"public_field_definition", "field_definition", "property_signature"})
 _GLOBALS = frozenset({"window", "global", "globalThis", "self"})
-_LEADING = ("comment", "decorator")
 
 _LOOKS_NESTED = re.compile(
     rb"function[\s*]+[^\s(]|class\s|interface\s|enum\s|type\s+[\w$]+\s*[=<]|\.prototype\b"
@@ -298,7 +299,7 @@ class Declarations:
             text = "".join(text.split())
         shift = self._row_shift
         row, column = name.start_point
-        start, end = doc_start(first, _LEADING), code_end(last or first).end_point[0]
+        start, end = first_row(self._source, first), code_end(last or first).end_point[0]
         return self._symbols.add(owner, text, kind, (row + shift, column), start + shift, end + shift, signature)
 
     def _header(self, node: Node, body: Node | None) -> str:
@@ -312,7 +313,7 @@ class Declarations:
 
     def _past_decorators(self, node: Node) -> int:
         if self._source.startswith(b"@", node.start_byte):
-            return next((part.start_byte for part in node.children if part.type not in _LEADING), node.start_byte)
+            return next((part.start_byte for part in node.children if part.type not in LEADING), node.start_byte)
         return node.start_byte
 
     def _text(self, node: Node) -> str:

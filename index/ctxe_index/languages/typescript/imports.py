@@ -4,8 +4,17 @@ import re
 from collections.abc import Sequence
 
 from ctxe_index.languages.facts import Import
-from ctxe_index.languages.folders import child
-from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
+from ctxe_index.languages.links import (
+    EXTERNAL,
+    OUTSIDE,
+    UNRESOLVED,
+    Link,
+    Tree,
+    child_of,
+    folder_of,
+    join,
+    resolved,
+)
 from ctxe_index.languages.typescript.manifests import best_pattern
 from ctxe_index.languages.typescript.packages import (
     Importer,
@@ -71,14 +80,14 @@ def _at(tree: Tree, path: str, is_folder: bool, importer: Importer) -> Sequence[
 
 def _variant(tree: Tree, path: str, suffix: str, typed: bool) -> str | None:
     found = file_at(tree, path + suffix, typed)
-    return found or (file_at(tree, child(path, f"index{suffix}"), typed) if tree.is_folder(path) else None)
+    return found or (file_at(tree, child_of(path, f"index{suffix}"), typed) if tree.is_folder(path) else None)
 
 
 def _in_merged_roots(tree: Tree, path: str, config: str, typed: bool) -> Sequence[Link]:
     roots = tree.cached(load_config, config).root_dirs
-    holders = [child(root, "") for root in roots if path.startswith(child(root, ""))]
+    holders = [child_of(root, "") for root in roots if path.startswith(child_of(root, ""))]
     for root in roots if holders else ():
-        if found := file_or_folder(tree, child(root, path.removeprefix(max(holders, key=len))), typed):
+        if found := file_or_folder(tree, child_of(root, path.removeprefix(max(holders, key=len))), typed):
             return resolved(found)
     return ()
 
@@ -105,7 +114,7 @@ def _by_config(tree: Tree, specifier: str, importer: Importer) -> Sequence[Link]
     match = best_pattern(config.paths, specifier)
     targets = [target.replace("*", match[1], 1) for target in config.paths[match[0]]] if match else []
     if not match and config.base_url is not None:
-        targets = [child(config.base_url, specifier)]
+        targets = [child_of(config.base_url, specifier)]
     misses = []
     for target in targets:
         path = join("", target)

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+
+from ctxe_index.languages.syntax import doc_start
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 CLASSES = frozenset({"class"})
+LEADING = ("comment", "decorator")
 
 _TRANSPARENT = frozenset({"as_expression", "non_null_expression", "parenthesized_expression", "satisfies_expression"})
+_STANDS_ALONE = re.compile(rb"@(?:callback|file|fileoverview|import|license|module|packageDocumentation|typedef)\b")
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 _BINDS_IN_FIELD = {"pair_pattern": "value", "assignment_pattern": "left", "object_assignment_pattern": "left"}
 
@@ -24,6 +29,17 @@ def unwrapped(node: Node) -> Node:
             break
         node = inner
     return node
+
+
+def first_row(source: bytes, node: Node) -> int:
+    """Where a declaration's comments and decorators start. A blank line may follow JSDoc, unless it opens the file."""
+    row = doc_start(node, LEADING)
+    above = node.prev_sibling
+    if above and above.type == "comment" and above.start_byte and above.end_point[0] == row - 2:
+        start, end = above.byte_range
+        if source.startswith(b"/**", start) and not _STANDS_ALONE.search(source, start, end):
+            return above.start_point[0]
+    return row
 
 
 def code_end(node: Node) -> Node:

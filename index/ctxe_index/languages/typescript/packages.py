@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxe_index.languages.folders import child
-from ctxe_index.languages.links import Tree, join
+from ctxe_index.languages.links import Tree, child_of, join
 from ctxe_index.languages.typescript.manifests import best_pattern, strings, table
 from ctxe_index.languages.typescript.probing import file_at, file_or_index, index_in, without_built_extension
 from ctxe_index.languages.typescript.tsconfig import load_config
@@ -32,7 +31,7 @@ def file_or_folder(tree: Tree, path: str, typed: bool) -> str | None:
 def folder_entry(tree: Tree, folder: str, typed: bool) -> str | None:
     if not tree.is_folder(folder):
         return None
-    manifest = manifest_in(tree, folder) if tree.is_file(child(folder, "package.json")) else {}
+    manifest = manifest_in(tree, folder) if tree.is_file(child_of(folder, "package.json")) else {}
     entries = [entry for key in (_TYPED_ENTRIES if typed else _PLAIN_ENTRIES) for entry in strings(manifest.get(key))]
     return first_file(tree, folder, entries, typed) or index_in(tree, folder, typed) or _bundled(tree, folder, entries)
 
@@ -81,11 +80,11 @@ def source_of(tree: Tree, package: str, built: str) -> str | None:
     """The source of a file that a build would write: by the package's configs, else by the folders' usual names."""
     stem = without_built_extension(built)
     stems = [
-        child(source, stem.removeprefix(f"{output}/"))
+        child_of(source, stem.removeprefix(f"{output}/"))
         for output, source in tree.cached(_outputs, package)
         if stem.startswith(f"{output}/")
     ]
-    parts = stem.removeprefix(child(package, "")).split("/")
+    parts = stem.removeprefix(child_of(package, "")).split("/")
     while len(parts) > 1 and parts.pop(0) in _OUTPUT_FOLDERS:
         stems += [join(package, source, *parts) or "" for source in _SOURCE_FOLDERS]
     return next(filter(None, (file_or_index(tree, stem, True) for stem in stems)), None)
@@ -94,12 +93,12 @@ def source_of(tree: Tree, package: str, built: str) -> str | None:
 def _bundled(tree: Tree, package: str, entries: list[str]) -> str | None:
     """A bundler names its output freely, and starts from `src/index`."""
     is_built = any((join("", entry) or "").partition("/")[0] in _OUTPUT_FOLDERS for entry in entries)
-    return index_in(tree, child(package, "src"), True) if is_built else None
+    return index_in(tree, child_of(package, "src"), True) if is_built else None
 
 
 def _outputs(tree: Tree, package: str) -> list[tuple[str, str]]:
     """Each output folder that a config of the package names, with a folder that it may be built from."""
-    prefix = child(package, "tsconfig")
+    prefix = child_of(package, "tsconfig")
     paths = [path for path in tree.files_in(package) if path.startswith(prefix) and path.endswith(".json")]
     pairs = []
     for config in (tree.cached(load_config, path) for path in paths):

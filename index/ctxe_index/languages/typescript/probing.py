@@ -3,8 +3,7 @@
 import re
 
 from ctxe_index.languages import extension_of
-from ctxe_index.languages.folders import child
-from ctxe_index.languages.links import Tree
+from ctxe_index.languages.links import Tree, child_of
 
 _FROM_TYPESCRIPT = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue")
 _FROM_JAVASCRIPT = (".js", ".jsx", ".ts", ".tsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue")
@@ -33,7 +32,7 @@ def file_at(tree: Tree, path: str, typed: bool) -> str | None:
 
 
 def index_in(tree: Tree, folder: str, typed: bool) -> str | None:
-    return file_at(tree, child(folder, "index"), typed)
+    return file_at(tree, child_of(folder, "index"), typed)
 
 
 def file_or_index(tree: Tree, path: str, typed: bool) -> str | None:

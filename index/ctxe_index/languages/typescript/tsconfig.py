@@ -4,8 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxe_index.languages.folders import child
-from ctxe_index.languages.links import Tree, folder_of, folders_above, join
+from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
 from ctxe_index.languages.typescript.manifests import Json, best_pattern, matches_globs, read_json, strings, table
 from ctxe_index.languages.typescript.workspaces import manifest_in, package_named, split_specifier
 
@@ -71,7 +70,7 @@ def load_config(tree: Tree, path: str) -> Config:
 
 
 def _candidates(tree: Tree, folder: str) -> tuple[str, ...]:
-    for path in (child(folder, "tsconfig.json"), child(folder, "jsconfig.json")):
+    for path in (child_of(folder, "tsconfig.json"), child_of(folder, "jsconfig.json")):
         if tree.is_file(path):
             return _with_references(tree, path)
     return tree.cached(_candidates, folder_of(folder)) if folder else ()
@@ -85,7 +84,7 @@ def _with_references(tree: Tree, nearest: str) -> tuple[str, ...]:
             for written in strings(table(reference).get("path")):
                 target = join(folder_of(path), written)
                 if target is not None and not target.endswith(".json"):
-                    target = child(target, "tsconfig.json")
+                    target = child_of(target, "tsconfig.json")
                 if target is not None and target not in configs and tree.is_file(target):
                     configs.append(target)
     # A project in another folder is the nearest config of its own files.
@@ -102,7 +101,7 @@ def _includes(tree: Tree, config_path: str, path: str) -> bool:
 def _globs(patterns: list[str]) -> list[str]:
     """A pattern may name a folder, and has no character classes."""
     literal = [pattern.replace("[", r"\[") for pattern in patterns]
-    return [glob for pattern in literal for glob in (pattern, child(pattern, "**")) if glob]
+    return [glob for pattern in literal for glob in (pattern, child_of(pattern, "**")) if glob]
 
 
 def _settings(tree: Tree, path: str, chain: list[str], known: dict[str, Settings]) -> Settings:
@@ -139,7 +138,7 @@ def _extended(tree: Tree, path: str, name: str) -> Iterator[str]:
         places = [join(at, entry) for at in folders if at is not None for entry in _entries(tree, at, inner)]
     for place in places:
         if place is not None:
-            yield from [place] if place.endswith(".json") else [f"{place}.json", child(place, "tsconfig.json")]
+            yield from [place] if place.endswith(".json") else [f"{place}.json", child_of(place, "tsconfig.json")]
 
 
 def _entries(tree: Tree, package: str, inner: str) -> list[str]:

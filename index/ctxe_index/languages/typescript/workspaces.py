@@ -2,8 +2,7 @@
 
 import re
 
-from ctxe_index.languages.folders import child, folders_from
-from ctxe_index.languages.links import Tree, folder_of, join
+from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
 from ctxe_index.languages.typescript.manifests import Json, matches_globs, read_json, strings, table
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -16,13 +15,13 @@ _YAML_ITEM = re.compile(r"""#.*|"([^"\n]*)"|'([^'\n]*)'|([^\s,\[\]#-][^\s,\]]*)"
 
 
 def manifest_in(tree: Tree, folder: str) -> Json:
-    return tree.cached(read_json, child(folder, "package.json")) or {}
+    return tree.cached(read_json, child_of(folder, "package.json")) or {}
 
 
 def packages_above(tree: Tree, folder: str) -> tuple[str, ...]:
     """The folders with a package.json, from this one up."""
-    chain = folders_from(folder)
-    return tuple(above for above in chain if tree.is_file(child(above, "package.json")))
+    chain = [folder, *folders_above(folder)]
+    return tuple(above for above in chain if tree.is_file(child_of(above, "package.json")))
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
@@ -47,7 +46,7 @@ def package_named(tree: Tree, importer: str, name: str) -> str | None:
     if alias := _WORKSPACE_ALIAS.match(version):
         name = alias[1]
     namesakes = tree.cached(_packages_by_name).get(name, [])
-    for root in folders_from(importer) if namesakes else ():
+    for root in [importer, *folders_above(importer)] if namesakes else ():
         for folder in namesakes:
             if tree.cached(_is_member, root, folder):
                 return folder if _may_satisfy(manifest_in(tree, folder), version) else None
@@ -75,17 +74,21 @@ def _packages_by_name(tree: Tree) -> dict[str, list[str]]:
 
 def _is_member(tree: Tree, root: str, folder: str) -> bool:
     patterns = tree.cached(_member_patterns, root)
-    if not patterns or not child(folder, "").startswith(child(root, "")):
+    if not patterns or not child_of(folder, "").startswith(child_of(root, "")):
         return False
-    included = [child(join("", pattern) or "", "package.json") for pattern in patterns if not pattern.startswith("!")]
-    excluded = [child(join("", pattern[1:]) or "", "package.json") for pattern in patterns if pattern.startswith("!")]
-    return matches_globs(child(folder, "package.json").removeprefix(child(root, "")), included, excluded)
+    included = [
+        child_of(join("", pattern) or "", "package.json") for pattern in patterns if not pattern.startswith("!")
+    ]
+    excluded = [
+        child_of(join("", pattern[1:]) or "", "package.json") for pattern in patterns if pattern.startswith("!")
+    ]
+    return matches_globs(child_of(folder, "package.json").removeprefix(child_of(root, "")), included, excluded)
 
 
 def _member_patterns(tree: Tree, root: str) -> list[str]:
     listed = manifest_in(tree, root).get("workspaces")
     patterns = strings(listed) + strings(table(listed).get("packages"))
-    patterns += strings(table(read_json(tree, child(root, "lerna.json"))).get("packages"))
-    if found := _YAML_PACKAGES.search(tree.read(child(root, "pnpm-workspace.yaml")) or ""):
+    patterns += strings(table(read_json(tree, child_of(root, "lerna.json"))).get("packages"))
+    if found := _YAML_PACKAGES.search(tree.read(child_of(root, "pnpm-workspace.yaml")) or ""):
         patterns += [".", *filter(None, map("".join, _YAML_ITEM.findall(found[1])))]
     return patterns

@@ -1,6 +1,8 @@
 from textwrap import dedent
 
 from ctxe_index.languages.components import extract
+from tests.index.languages.checks import empty, targets
+from tests.index.navigation.fixture import check_definition, check_references
 
 
 def read(source):
@@ -38,3 +40,37 @@ def test_svelte_blocks_in_the_head_or_of_other_types_are_not_code():
 
 def test_a_component_without_a_script():
     assert read("<template><p /></template>") == ([], [])
+
+
+def test_imports_resolve_by_the_rules_of_typescript(root):
+    files = empty("src/Row.vue src/cart.ts") | {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}',
+        "src/App.vue": '<script>import Row from "./Row"; import "@/cart"</script>',
+    }
+    assert targets(root, "src/App.vue", files) == ["src/Row.vue", "src/cart.ts"]
+
+
+def test_a_definition_inside_a_component():
+    check_definition("""
+        //- Cart.svelte
+        <p>é</p><script context="module" lang="ts">export function total(): number {}</script>
+        //                                                         ^^^^^
+        //- main.ts
+        import { total } from "./Cart.svelte";
+        to$0tal();
+    """)
+
+
+def test_references_reach_into_components():
+    check_references("""
+        //- cart.ts
+        export class Cart { to$0tal() {} }
+        //- App.vue
+        <template><p>total</p></template>
+        <script setup lang="ts">
+        import { Cart } from "./cart";
+        const carts: Cart[] = [];
+        carts.map((cart) => cart.total());
+        //                       ^^^^^
+        </script>
+    """)

@@ -105,6 +105,11 @@ def test_module_patterns(source, expected):
     assert found == expected
 
 
+def test_jsdoc_may_stand_a_line_above():
+    source = "/** Licence. */\n\nlet a\n/** Of b. */\n\nlet b\n/** @typedef {1} T */\n\nlet c\n// Part two\n\nlet d"
+    assert outline("a.js", source) == ["variable a 3-3", "variable b 4-6", "variable c 9-9", "variable d 12-12"]
+
+
 def test_signatures():
     source = """
         @sealed export class A extends B {}
