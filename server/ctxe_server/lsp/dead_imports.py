@@ -6,9 +6,8 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from ctxe_index.languages import extension_of, language_of
 from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import folder_of
+from ctxe_index.languages.links import child_of, folder_of
 from ctxe_index.tree.inputs import is_inside
-from ctxe_index.tree.listing import child_of
 from ctxe_index.tree.stamps import settled_stamp_at
 from ctxe_index.view import View
 

@@ -2,10 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from ctxe_index.tokens import estimate_tokens
+from ctxe_server.tools.definition import argument
 
 DEFAULT_BUDGET = 2000
+
+
+def budget_argument() -> Any:
+    """Everyday, because the calls that continue an answer name it."""
+    return argument("most tokens", DEFAULT_BUDGET, minimum=1, everyday=True)
 
 
 def fits(text: str, budget: int) -> bool:

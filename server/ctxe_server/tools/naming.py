@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
 from ctxe_index.errors import InputError
 from ctxe_index.languages.facts import Symbol
+from ctxe_index.lookup import file_filter, find_symbols, names_near, ranked
 from ctxe_server.tools.budget import most_that_fit
 from ctxe_server.tools.call import Call
+from ctxe_server.tools.coverage import gaps
 from ctxe_server.tools.outline import TYPE_KINDS
 from ctxe_server.tools.text import by_folder, shown
 
@@ -80,8 +82,6 @@ def places_of(matches: Iterable[Match]) -> list[Place]:
 
 def narrowing(view: View, call: Call, text: str | None, argument: str) -> Narrowing:
     """The files that a path, a folder or a glob stands for."""
-    from ctxe_index.lookup import file_filter
-
     if not text:
         return None
     return file_filter(view, call.project_path(text, argument)) or call.listed_file(view, text, argument).__eq__
@@ -89,19 +89,18 @@ def narrowing(view: View, call: Call, text: str | None, argument: str) -> Narrow
 
 def matches_in_file(file: str, symbols: Sequence[Symbol], name: str, *, any_case: bool = False) -> list[Match]:
     fold = str.casefold if any_case else str
-    return _grouped([(file, symbol) for symbol in symbols if _is_called(symbol, name, fold)], name)
+    return _preferring_full_name(_grouped((file, each) for each in symbols if _is_called(each, name, fold)), name)
 
 
 def matches_in_project(view: View, name: str, wanted: Narrowing = None) -> list[Match]:
     """Exact letter case wins, then an inherited member, then any case. The likeliest come first."""
-    from ctxe_index.lookup import find_symbols, ranked
-
     hits = [hit for hit in find_symbols(view, name, exact=True) if wanted is None or wanted(hit.file)]
     exact = [hit for hit in hits if _is_called(hit.symbol, name, str)]
     if not exact and (inherited := _inherited(view, name, wanted)):
         return inherited
     best = exact or [hit for hit in hits if hit.symbol.name == own_name(name)] or hits
-    return _grouped([(hit.file, hit.symbol) for hit in ranked(view, best)], name)
+    matches = _grouped((hit.file, hit.symbol) for hit in ranked(view, best))
+    return _preferring_full_name(matches, name) if wanted else matches
 
 
 def namesakes(symbols: Iterable[Symbol], like: Symbol | Declaration) -> list[Symbol]:
@@ -109,9 +108,6 @@ def namesakes(symbols: Iterable[Symbol], like: Symbol | Declaration) -> list[Sym
 
 
 def not_found(view: View, name: str) -> str:
-    from ctxe_index.lookup import find_symbols, names_near, ranked
-    from ctxe_server.tools.coverage import gaps
-
     own = own_name(name) or name
     holding = ranked(view, find_symbols(view, own, exact=False))
     similar = names_near(view, name) if all(hit.symbol.name != own for hit in holding) else []
@@ -152,19 +148,26 @@ def _is_called(symbol: Symbol, name: str, fold: Callable[[str], str]) -> bool:
     return len(name) >= len(symbol.name) and full.endswith((fold(f".{name}"), fold(f".{_SEPARATOR.sub('.', name)}")))
 
 
-def _grouped(found: Iterable[tuple[str, Symbol]], name: str) -> list[Match]:
-    groups: dict[tuple[str, str, str], Match] = {}
+def _grouped(found: Iterable[tuple[str, Symbol]]) -> list[Match]:
+    groups: dict[tuple[str, str], Match] = {}
     for file, symbol in found:
-        groups.setdefault((file, symbol.container, symbol.name), Match(file, [])).symbols.append(symbol)
-    matches = list(groups.values())
-    # Within one file, a function `get` has no longer name that would tell it from a method `get`.
+        groups.setdefault((file, qualified(symbol)), Match(file, [])).symbols.append(symbol)
+    # Where a constructor has the name of its class, that name means the class.
+    names = {name for _, name in groups}
+    return [
+        match
+        for match in groups.values()
+        if match.symbols[0].kind != "constructor" or match.symbols[0].container not in names
+    ]
+
+
+def _preferring_full_name(matches: list[Match], name: str) -> list[Match]:
+    """Within one file, a function `get` has no longer name that would tell it from a method `get`."""
     in_full = [match for match in matches if match.name == _SEPARATOR.sub(".", name)]
     return in_full if in_full and len({match.file for match in matches}) == 1 else matches
 
 
 def _inherited(view: View, name: str, wanted: Narrowing) -> list[Match]:
-    from ctxe_index.lookup import find_symbols
-
     owner, _, member = _SEPARATOR.sub(".", name).rpartition(".")
     types = [
         hit
@@ -173,7 +176,7 @@ def _inherited(view: View, name: str, wanted: Narrowing) -> list[Match]:
     ]
     if not 0 < len(types) <= MAX_OWNERS:
         return []
-    from ctxe_index.navigation.navigator import Navigator
+    from ctxe_index.navigation.navigator import Navigator  # Few reads need it, and the shell starts light.
 
     navigator, matches = Navigator(view), {}
     for file, heir, _, _ in types:

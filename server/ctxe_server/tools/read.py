@@ -15,13 +15,21 @@ from ctxe_index.barrier import Barrier
 from ctxe_index.errors import InputError
 from ctxe_index.tokens import estimate_tokens
 from ctxe_server.tools import naming
-from ctxe_server.tools.budget import DEFAULT_BUDGET, fits, shares
+from ctxe_server.tools.budget import budget_argument, fits, shares
 from ctxe_server.tools.call import Call
 from ctxe_server.tools.definition import Result, Tool, argument, root_argument
 from ctxe_server.tools.excerpts import Excerpt, Part, excerpts_of, fitted
 from ctxe_server.tools.naming import Match, Place
 from ctxe_server.tools.outline import outline
-from ctxe_server.tools.source_file import SourceFile, indexed_file, named_file, on_disk, split_place, unsaved_text
+from ctxe_server.tools.source_file import (
+    SourceFile,
+    credit,
+    indexed_file,
+    named_file,
+    on_disk,
+    split_place,
+    unsaved_text,
+)
 from ctxe_server.tools.text import counted, shown
 from ctxe_server.workspace import is_too_wide
 
@@ -38,7 +46,7 @@ class Arguments:
     symbol: tuple[str, ...] = argument("names or Class.method", (), everyday=True)
     path: str | None = argument("alone: outline; path:line: its symbol", None, everyday=True)
     lines: str | None = argument("as 10-40", None, everyday=True)
-    budget: int = argument("most tokens to return", DEFAULT_BUDGET, minimum=1)
+    budget: int = budget_argument()
     root: str | None = root_argument()
 
 
@@ -136,6 +144,7 @@ def _outline(file: SourceFile, arguments: Arguments, call: Call) -> Reading:
     def again(budget: int) -> str:
         return _again(arguments, call, path=file.path, budget=budget)
 
+    credit(call, file)
     title = f"{file.title()}: {counted(len(file.lines), 'line')}"
     text = outline(title, file.symbols, arguments.budget, call.settings.max_context_len, again)
     return _result(text, [Part(file=file.path, line=1, endLine=len(file.lines))])
@@ -207,6 +216,8 @@ def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Readin
     found = list(
         {(item.file.path, *item[1:3]) if isinstance(item, Excerpt) else item.name: item for item in found}.values()
     )
+    for file in {item.file.path: item.file for item in found if isinstance(item, Excerpt)}.values():
+        credit(call, file)
     rendered = [render(item, arguments.budget) for item in found]
     if len(found) > 1 and not fits("\n\n".join(text for text, _ in rendered), arguments.budget):
         needs = [estimate_tokens(text) for text, _ in rendered]

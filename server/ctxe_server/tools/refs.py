@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
 
 import attrs
 
 from ctxe_index.errors import InputError
+from ctxe_index.languages import language_of
 from ctxe_index.navigation.answers import Declaration, Occurrence, References
 from ctxe_server.tools import naming
-from ctxe_server.tools.budget import DEFAULT_BUDGET
+from ctxe_server.tools.budget import budget_argument
 from ctxe_server.tools.call import Call
+from ctxe_server.tools.coverage import gaps
 from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.tools.naming import Match, Place
 from ctxe_server.tools.paging import Counts, page
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
     from ctxe_index.navigation.navigator import Navigator
     from ctxe_index.view import View
 
-NAMED_UNREAD = 3
+NAMED_UNREAD = 2
 
 
 @attrs.frozen
@@ -31,7 +34,7 @@ class Arguments:
     symbol: str | None = argument("name or Class.method", None, positional=True, everyday=True)
     file: str | None = argument("narrows symbol", None, everyday=True)
     line: int | None = argument("in file, instead of symbol", None, minimum=1, everyday=True)
-    budget: int = argument("most tokens to return", DEFAULT_BUDGET, minimum=1)
+    budget: int = budget_argument()
     limit: int | None = limit_argument()
     root: str | None = root_argument()
 
@@ -89,7 +92,7 @@ def _with_place_split(arguments: Arguments, call: Call) -> Arguments:
 
 
 def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
-    from ctxe_index.navigation.navigator import Navigator
+    from ctxe_index.navigation.navigator import Navigator  # Here, since every bridge loads this module to list it.
 
     navigator = Navigator(view)
     name = "" if arguments.symbol is None else naming.checked_name(arguments.symbol)
@@ -182,25 +185,33 @@ def _uses(view: View, subject: Subject, found: References, arguments: Arguments,
     quoter = Quoter(view, call.settings.max_context_len)
     uses = [*(Use(each, True) for each in found.certain), *(Use(each, False) for each in found.possible)]
     first = page(call, uses, arguments.limit, lambda use: use.name.path, quoter.spill_line)
-    count = counted(len(found.certain), "use") if found.declarations else "its uses cannot be resolved"
+    certain = counted(len(found.certain), "certain use" if found.possible else "use")
+    count = certain if found.declarations else "its uses cannot be resolved"
 
     def again(budget: int) -> str:
         changed = {"budget": budget, "root": naming.root_to_name(call)}
         return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
 
-    footer = [*first.footer, *subject.notes, *_not_searched(view, found.unread)]
+    footer = [*first.footer, *subject.notes, *_not_searched(view, subject.place["file"], found.unread)]
     listing = UseList(quoter, subject.place, f"{subject.label}: {count}", first.items, len(found.possible), footer)
     call.stands_for(view, {use.name.path for use in first.items})
     text, entries = listing.within(arguments.budget, again), [_entry(use, quoter) for use in first.items]
     return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
 
 
-def _not_searched(view: View, unread: Sequence[str]) -> list[str]:
-    from ctxe_server.tools.coverage import gaps
-
-    more = f" and {len(unread) - NAMED_UNREAD} more" if len(unread) > NAMED_UNREAD else ""
-    broken = [shown(f"Not searched: {', '.join(unread[:NAMED_UNREAD])}{more} (parser failed)")] if unread else []
-    return broken + gaps(view, unread=True)
+def _not_searched(view: View, home: str, unread: Sequence[str]) -> list[str]:
+    """A file with no facts may hold uses, unless it would have to import the declaration from another language."""
+    own = language_of(home)
+    rows = [
+        row
+        for row in view.store.unread_sources()
+        if row.path not in view.overlay
+        and not (own and own.needs_imports and (other := language_of(row.path)) and other.module != own.module)
+    ]
+    reasons = dict.fromkeys(unread, "unparsed") | {row.path: row.reason or "unreadable" for row in rows}
+    named = ", ".join(f"{path} ({reason})" for path, reason in islice(reasons.items(), NAMED_UNREAD))
+    more = f" and {len(reasons) - NAMED_UNREAD} more" if len(reasons) > NAMED_UNREAD else ""
+    return ([shown(f"Not searched: {named}{more}")] if reasons else []) + gaps(view, unread=False)
 
 
 def _entry(use: Use, quoter: Quoter) -> UseEntry:

@@ -26,6 +26,11 @@ MAX_TEXT_BYTES = 16 << 20
 _PLACE = re.compile(r"(.+?):(\d{1,9}(?:-\d{1,9})?)(?::\d+)?:?")
 
 
+class Saved(NamedTuple):
+    file: Path
+    status: os.stat_result
+
+
 class SourceFile(NamedTuple):
     path: str
     """As an answer spells it."""
@@ -34,6 +39,7 @@ class SourceFile(NamedTuple):
     symbols: Sequence[Symbol]
     unparsed: str | None = None
     """Why it has no symbols."""
+    saved: Saved | None = None
 
     def title(self, place: str = "") -> str:
         return shown(self.path + place) + (UNSAVED if self.unsaved else "")
@@ -62,9 +68,20 @@ def unsaved_text(call: Call, text: str) -> tuple[str, Source] | None:
 
 
 def named_file(call: Call, text: str, *, parsed: bool) -> SourceFile:
-    path, source = unsaved_text(call, text) or _saved_text(call, text)
+    saved, buffer = None, unsaved_text(call, text)
+    if buffer is None:
+        saved, source = _saved_text(call, text)
+        # The path may be a symlink to a file with unsaved text.
+        buffer = unsaved_text(call, str(saved.file)) or (call.spelled(saved.file), source)
+    path, source = buffer
     symbols, reason = _symbols(call, path, source) if parsed else ((), None)
-    return SourceFile(path, _lines(source), source.unsaved, symbols, reason)
+    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved)
+
+
+def credit(call: Call, file: SourceFile) -> None:
+    """Say that the answer spares its caller a file that they named."""
+    if file.saved:
+        call.stands_for_file(*file.saved, estimate_tokens("\n".join([*file.lines, ""])))
 
 
 def indexed_file(view: View, path: str) -> SourceFile:
@@ -76,9 +93,9 @@ def _lines(source: Source) -> list[str]:
     return source.text.removesuffix("\n").split("\n") if source.text else []
 
 
-def _saved_text(call: Call, text: str) -> tuple[str, Source]:
+def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
     file = call.readable_file(text)
-    path, most = call.spelled(file), max(MAX_TEXT_BYTES, call.settings.max_scan_bytes)
+    most = max(MAX_TEXT_BYTES, call.settings.max_scan_bytes)
     try:
         with open_regular(file) as stream:
             status = os.fstat(stream.fileno())
@@ -88,8 +105,7 @@ def _saved_text(call: Call, text: str) -> tuple[str, Source]:
     if source is None or unparsable(source.text[:8192].encode()) == "binary":
         cause = "binary" if source else f"over {most >> 20} MiB"
         raise InputError(f"path {text} is {cause}; read it with {call.name_of('project_slice_read')}")
-    call.stands_for_file(file, status, estimate_tokens(source.text))
-    return unsaved_text(call, str(file)) or (path, source)
+    return Saved(file, status), source
 
 
 def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], str | None]:

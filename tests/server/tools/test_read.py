@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.errors import InputError
+from ctxe_index.errors import Cancellation, InputError
 from ctxe_index.tokens import estimate_tokens
+from ctxe_server.tools.call import Call
+from ctxe_server.tools.read import TOOL
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import Tools, ctxe, write_tree
 
@@ -118,6 +120,7 @@ def test_an_ambiguous_name_lists_candidates_that_can_each_be_read(read, root):
 
 
 def test_in_one_file_a_bare_name_means_the_outermost_unless_a_line_says_otherwise(read):
+    assert len(read(symbol="area")["candidates"]) == 2
     assert read(symbol="area", path="pkg/shapes.py")["parts"][0]["name"] == "area"
     assert read(symbol="area", path="pkg/shapes.py:27")["parts"][0]["name"] == "Square.area"
 
@@ -212,6 +215,17 @@ def test_files_that_the_index_leaves_out(read, root):
     assert read(path="a.toml")["text"] == "a.toml:1 (not outlined: unsupported language)\nx = 1"
     assert read(path="e.py")["text"] == "e.py is empty"
     assert read(path="a:1")["text"].endswith("colon")
+
+
+def test_only_a_file_that_is_shown_counts_as_spared(read, root, tools):
+    def spared(**arguments):
+        call = Call(tools.workspace, Cancellation())
+        TOOL.run(TOOL.arguments(**arguments), call)
+        return {baseline.file: baseline.tokens for baseline in call.baselines.values()}
+
+    whole = {str(root / "long.py"): estimate_tokens(LONG)}
+    assert spared(path="long.py") == spared(symbol=("long",)) == spared(path="long.py", lines="1") == whole
+    assert spared(path="long.py", symbol=("absent",)) == {}
 
 
 def test_a_continuation_stays_in_its_folder(root, tmp_path):

@@ -105,3 +105,10 @@ def test_a_name_may_hold_spaces_and_dots():
         bool(matches_in_file("a.md", headings, name)) for name in ("Using Node.js", "Guide v1.2.Using Node.js", "js")
     ]
     assert found == [True, True, False]
+
+
+def test_a_name_that_a_class_shares_with_its_constructor_means_the_class():
+    declared = [("class", "App"), ("constructor", "App.Car")]
+    symbols = [Symbol("Car", kind, container, 1, 1, 1, 0, 9, "") for kind, container in declared]
+    assert [match.name for match in matches_in_file("a.cs", symbols, "Car")] == ["App.Car"]
+    assert [match.name for match in matches_in_file("a.cs", symbols, "Car.Car")] == ["App.Car.Car"]

@@ -46,7 +46,7 @@ def refs(root, tools):
 def test_possible_uses_stand_apart_from_certain_ones(refs):
     result = refs(symbol="Store.save")
     assert result["text"].split("\n") == [
-        "store.py:2 Store.save: 2 uses",
+        "store.py:2 Store.save: 2 certain uses",
         "6 self.save(1)",
         'app/main.py:5 connect().save("connect")',
         "1 possible (receiver unknown):",
@@ -185,11 +185,17 @@ def test_unsaved_uses_count_and_say_so(refs, root, tools):
     assert refs(symbol="flush")["text"].endswith("app/exports.py (unsaved)\n2 store.Store().flush()")
 
 
-def test_what_was_not_searched_is_named(refs, root):
-    write_tree(root, {"job.scala": "connect()\n", "blob.py": b"connect()" + bytes(100)})
-    assert refs(symbol="connect")["text"].endswith(
-        "Not searched: 1 .scala file (unsupported language); blob.py (binary)"
-    )
+def test_what_could_hold_a_use_and_was_not_searched_is_named(refs, root):
+    write_tree(root, {"job.scala": "connect()\n", "blob.py": bytes(100), "blob.js": bytes(100)})
+    assert refs(symbol="connect")["text"].split("\n")[-2:] == [
+        "Not searched: blob.py (binary)",
+        "Not searched: 1 .scala file (unsupported language)",
+    ]
+
+
+def test_a_type_and_a_value_of_one_name_are_asked_together(refs, root):
+    write_tree(root, {"both.ts": "export type Id = number;\nexport const Id = 1;\nlet a: Id;\nlet b = Id;\n"})
+    assert [use["line"] for use in refs(symbol="Id")["uses"]] == [3, 4]
 
 
 def test_the_shell_gives_the_same_answer(refs, root):
