@@ -22,7 +22,7 @@ from ctxe_index.tree.stamps import stamp_at
 from ctxe_index.tree.watcher import Suspects, Watcher
 from ctxe_index.workers.pool import Failure, WorkerPool
 
-BATCH = 100
+PROGRESS_STEP = 100
 COMMIT_SECONDS = 3
 MIN_FILES_FOR_PROGRESS = 200
 
@@ -70,6 +70,7 @@ class Refresh:
             writer.drop_source(row.id, row.path)
         self._parse(self._changed_sources(findings, suspects))
         self._linker.finish(job.cancellation)
+        writer.flush()
         if findings.folders_changed:
             writer.set_meta(folders_version=self._meta.folders_version + 1)
         if self._meta.stage != "complete" or findings.added or findings.dropped or findings.configs or self._rescanned:
@@ -109,10 +110,10 @@ class Refresh:
         shown = self._first or len(files) >= MIN_FILES_FOR_PROGRESS
         scans, committed = self._scans([path for path, _ in files]), time.monotonic()
         try:
-            for done in range(0, len(files), BATCH):
+            for done in range(0, len(files), PROGRESS_STEP):
                 if shown:
                     job.report(Progress(job.root, done, len(files)))
-                for position, scan in sorted(islice(scans, BATCH), key=lambda result: result[0]):
+                for position, scan in islice(scans, PROGRESS_STEP):
                     self._store(*files[position], scan)
                 if self._first and time.monotonic() - committed > COMMIT_SECONDS:
                     self._writer.commit()

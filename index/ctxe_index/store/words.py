@@ -1,5 +1,6 @@
 """Inverted indexes of words, on FTS5."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ _WORD_BYTES = bytes(
     for byte in range(256)
 )
 MAX_WORDS_A_QUERY = 200
+MAX_PENDING = 1000
 
 
 class Words(NamedTuple):
@@ -32,13 +34,12 @@ def words_of(source: bytes) -> Words:
 
 
 class WordIndex:
-    """Which documents hold a word. A contentless table deletes only when given the words again, so they are kept.
+    """Which documents hold a word. A contentless table deletes only when given the words again, so they are kept."""
 
-    Writing in rising order of document is several times faster than in any other.
-    """
-
-    def __init__(self, connection: sqlite3.Connection, table: str) -> None:
-        self._execute = connection.execute
+    def __init__(self, connection: sqlite3.Connection, table: str, *, buffered: bool = False) -> None:
+        self._execute, self._many = connection.execute, connection.executemany
+        self._pending: dict[int, Words | None] = {}
+        self._buffered = buffered
         self._table = table
 
     @staticmethod
@@ -50,17 +51,28 @@ class WordIndex:
         """
 
     def put(self, document: int, words: Words | None) -> None:
-        table = self._table
-        old = self._execute(f"SELECT words FROM {table}_packed WHERE document = ?", (document,)).fetchone()
-        if old:
-            if words and old[0] == words.packed:
-                return
-            delete = f"INSERT INTO {table}({table}, rowid, words) VALUES ('delete', ?, ?)"
-            self._execute(delete, (document, zlib.decompress(old[0])))
-            self._execute(f"DELETE FROM {table}_packed WHERE document = ?", (document,))
-        if words:
-            self._execute(f"INSERT INTO {table}(rowid, words) VALUES (?, ?)", (document, words.text))
-            self._execute(f"INSERT INTO {table}_packed VALUES (?, ?)", (document, words.packed))
+        """None removes the document. It is written at the next `flush`, at the latest."""
+        self._pending[document] = words
+        if len(self._pending) >= MAX_PENDING or not self._buffered:
+            self.flush()
+
+    def flush(self) -> None:
+        """FTS5 starts a segment at each document out of order, and at many statements on other tables."""
+        table, pending = self._table, self._pending
+        if not pending:
+            return
+        self._pending = {}
+        query = f"SELECT * FROM {table}_packed WHERE document IN (SELECT value FROM json_each(?))"
+        stored = dict(self._execute(query, (json.dumps(list(pending)),)))
+        changed = [item for item in sorted(pending.items()) if (item[1] and item[1].packed) != stored.get(item[0])]
+        old = [(document, zlib.decompress(stored[document])) for document, _ in changed if document in stored]
+        new = [(document, words) for document, words in changed if words]
+        self._many(f"DELETE FROM {table}_packed WHERE document = ?", [row[:1] for row in old])
+        self._many(f"INSERT INTO {table}_packed VALUES (?, ?)", [(document, words.packed) for document, words in new])
+        self._many(f"INSERT INTO {table}({table}, rowid, words) VALUES ('delete', ?, ?)", old)
+        self._many(
+            f"INSERT INTO {table}(rowid, words) VALUES (?, ?)", [(document, words.text) for document, words in new]
+        )
 
     def holding_all(self, words: Iterable[bytes]) -> set[int]:
         return self._match(" AND ", list(words))
@@ -71,6 +83,7 @@ class WordIndex:
         return {found for at in starts for found in self._match(" OR ", listed[at : at + MAX_WORDS_A_QUERY])}
 
     def _match(self, operator: str, words: list[bytes]) -> set[int]:
+        self.flush()
         query = operator.join(f'"{word.decode()}"' for word in words)
         rows = self._execute(f"SELECT rowid FROM {self._table}(?)", (query,)) if words else ()
         return {document for (document,) in rows}

@@ -14,22 +14,30 @@ from ctxe_index.store.words import WordIndex
 from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
 
+CACHE_KIB = 16_000
+
 
 class Writer(Snapshot):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
-        self.probes = WordIndex(connection, "probes")
+        self.probes = WordIndex(connection, "probes", buffered=True)
         self.changed_keys: set[str] = set()
         """The keys that a source began or ceased to provide."""
-        self._mentions = WordIndex(connection, "mentions")
+        self._mentions = WordIndex(connection, "mentions", buffered=True)
         self._many = connection.executemany
         self._edges_changed = False
+        self._execute(f"PRAGMA cache_size = -{CACHE_KIB}")
 
     def set_meta(self, **values: object) -> None:
         self._many("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
 
+    def flush(self) -> None:
+        self.probes.flush()
+        self._mentions.flush()
+
     def commit(self) -> None:
         """Make what was written so far last, and go on."""
+        self.flush()
         self.connection.commit()
         self._execute("BEGIN IMMEDIATE")
         self._edges_changed = False

@@ -1,13 +1,19 @@
 """A worker process: runs pickled jobs from standard input until that closes."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
 import signal
 import sys
 import threading
+import time
 from typing import Any
+
+SHARED_PART = 0.02
+# Jobs make many small objects and few cycles.
+COLLECT_AFTER = 50_000
 
 
 def serve(memory_limit: int) -> None:
@@ -17,22 +23,27 @@ def serve(memory_limit: int) -> None:
     batches: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(batches,), daemon=True).start()
     _limit_resources(memory_limit)
+    gc.set_threshold(COLLECT_AFTER)
     while True:
         function, jobs, seconds = batches.get()
         replies.write(pickle.dumps("started"))
         replies.flush()
+        rearm_at = 0.0
         for arguments in jobs:
             # The watchdog is a C thread, so it also ends a call that never lets go of the GIL.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+            # Starting one costs as much as a small job, so those that follow closely share it.
+            if (now := time.monotonic()) > rearm_at:
+                faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+                rearm_at = now + seconds * SHARED_PART
             try:
                 reply = pickle.dumps((function(*arguments), None))
             except MemoryError:
                 reply = pickle.dumps((None, "ran out of memory"))
             except Exception as error:
                 reply = pickle.dumps((None, f"{type(error).__name__}: {error}"))
-            faulthandler.cancel_dump_traceback_later()
             replies.write(reply)
             replies.flush()
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _receive(batches: queue.SimpleQueue[Any]) -> None:

@@ -22,7 +22,9 @@ def serve_tools(server: Server) -> None:
 
 def _handler(name: str) -> Callable[[Server, object], Awaitable[dict[str, Any]]]:
     async def handle(ls: Server, arguments: object) -> dict[str, Any]:
-        return await ls.work(partial(run_tool, ls.project, name, arguments))
+        meta = arguments.pop("_meta", None) if isinstance(arguments, dict) else None
+        display = isinstance(meta, dict) and meta.get("display") is True
+        return await ls.work(partial(run_tool, ls.project, name, arguments, display=display))
 
     return handle
 

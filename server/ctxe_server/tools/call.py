@@ -35,9 +35,13 @@ class Baseline(NamedTuple):
 class Call:
     """One call of one tool. A tool first calls `enter`, which settles the root and its settings."""
 
-    def __init__(self, workspace: Workspace, cancellation: Cancellation, patience: float | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, cancellation: Cancellation, patience: float | None = None, *, display: bool = False
+    ) -> None:
         self.workspace = workspace
         self.cancellation = cancellation
+        self.display = display
+        """Whether the answer is only shown in an editor. It then reaches no model: nothing is spilled or recorded."""
         self.root: Path | None = None
         self.baselines: dict[str, Baseline] = {}
         self.notes: list[str] = []
@@ -145,7 +149,11 @@ class Call:
     def _absolute(self, text: str, argument: str) -> Path:
         path = parse_path(text, argument)
         if self.root is None:
-            return path.absolute() if self.workspace.shell or path.is_absolute() else self.workspace.default_root(path) / path
+            return (
+                path.absolute()
+                if self.workspace.shell or path.is_absolute()
+                else self.workspace.default_root(path) / path
+            )
         if self.workspace.shell and not os.path.lexists(self.root / path) and os.path.lexists(path):
             return path.absolute()
         return self.root / path

@@ -53,6 +53,7 @@ class ContextResult(Result):
     compactionTrigger: NotRequired[int]
     largest: list[LargeNode]
     log: str
+    windowAssumed: NotRequired[bool]
     warnings: NotRequired[list[str]]
 
 
@@ -68,6 +69,8 @@ def run(arguments: Arguments, call: Call) -> ContextResult:
     overrides = Overrides(arguments.window, arguments.compact_ratio, arguments.compact_headroom)
     report = make_report(conversation, overrides, arguments.top)
     result = _result(report, name, full_text(report, with_largest=arguments.top is not None))
+    if report.window and report.window_assumed:
+        result["windowAssumed"] = True
     if warnings:
         result["warnings"] = warnings
     return result

@@ -43,6 +43,8 @@ def page(
     if not rest:
         return Page(first, counts, [])
     summary = f"{len(rest)} more: {by_folder(map(file_of, rest))}"
+    if call.display:
+        return Page(first, counts, [summary])
     try:
         spill = _spill(call.settings.spill_folder, "".join(shown(line_of(item)) + "\n" for item in rest).encode())
     except OSError as error:

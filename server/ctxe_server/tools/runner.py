@@ -16,18 +16,21 @@ def run_tool(
     arguments: object,
     cancellation: Cancellation | None = None,
     patience: float | None = None,
+    *,
+    display: bool = False,
 ) -> dict[str, Any]:
     """Blocks. Raises InputError, Cancelled, or StillIndexing once the first index outlasts `patience` seconds."""
     tool = load_tool(name)
-    call = Call(workspace, cancellation or Cancellation(), patience)
+    call = Call(workspace, cancellation or Cancellation(), patience, display=display)
+    recorded = tool.recorded and not display
     try:
         checked = structure(tool.arguments, arguments)
         result: dict[str, Any] = tool.run(checked, call)
     except Exception as error:
-        if tool.recorded:
+        if recorded:
             record_failure(call, name, arguments, str(error))
         raise
     text = "\n".join([result["text"], *call.notes])
-    warnings = record_answer(call, name, checked, text) if tool.recorded else []
+    warnings = record_answer(call, name, checked, text) if recorded else []
     result["text"] = "\n".join([text, *warnings])
     return result

@@ -41,6 +41,13 @@ async def test_a_wrong_call_names_the_argument(start, root):
     assert server.client.messages == []
 
 
+async def test_an_answer_for_display_is_neither_recorded_nor_spilled(start, root):
+    server = await start(write_sample(root))
+    shown = await server.tool("project_files", limit=1, _meta={"display": True})
+    assert (shown["total"], "spillPath" in shown) == (4, False)
+    assert (await server.tool("project_savings"))["aggregate"]["calls"] == 0
+
+
 async def test_folders_come_and_go(start, tmp_path):
     first = write_tree(tmp_path.resolve() / "first", {"a.py": "def one(): ...\n"})
     second = write_tree(tmp_path.resolve() / "second", {"b.py": "def two(): ...\n"})
