@@ -23,8 +23,6 @@ class Bm25(NamedTuple):
 
 
 BM25 = {BODY: Bm25(3.0, 0.6), NAMES: Bm25(1.0, 0.5), PATH: Bm25(1.0, 0.3)}
-PACKAGE_FILES = ("__init__", "index", "mod")
-"""Files that stand for their folder."""
 
 
 class Declaration(NamedTuple):
@@ -46,10 +44,13 @@ def corpus_of(view: View) -> Corpus:
     return latest[1]
 
 
+def stands_for_folder(path: str) -> bool:
+    return path.rpartition(".")[0].endswith(("/__init__", "/index", "/mod"))
+
+
 def module_parts(path: str) -> tuple[str, ...]:
-    *folders, name = path.split("/")
-    stem = name.rpartition(".")[0] or name
-    return tuple(folders) if folders and stem in PACKAGE_FILES else (*folders, stem)
+    """The path's names, without its extension, and without a last one that only stands for its folder."""
+    return tuple(path.rpartition("/" if stands_for_folder(path) else ".")[0].split("/"))
 
 
 class Corpus:

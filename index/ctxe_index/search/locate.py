@@ -34,6 +34,7 @@ class Weights(NamedTuple):
     named_module: float = 2.0
     named_symbol: float = 1.9
     graph: float = 4.8
+    requested: float = 6.0
     focus: float = 6.0
     not_source: float = -2.5
 
@@ -66,6 +67,7 @@ class _Search:
         self._add(named.modules, WEIGHTS.named_module)
         self._add(named.symbols, WEIGHTS.named_symbol)
         self._add(dict.fromkeys(focus, 1), WEIGHTS.focus)
+        self._add(dict.fromkeys(named.outright if self._task.is_request else (), 1), WEIGHTS.requested)
         wanted = "source", *self._task.asks_for
         self._add({path: 1 for path in self.scores if self._role(path) not in wanted}, WEIGHTS.not_source)
         shortlist = self._order()[:SHORTLIST]

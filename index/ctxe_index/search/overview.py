@@ -6,12 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxe_index.graph.ranks import file_weights, import_graph
-from ctxe_index.languages import language_of
 from ctxe_index.languages.facts import Symbol
-from ctxe_index.search.corpus import module_parts
 from ctxe_index.search.naming import DATA_KINDS
 from ctxe_index.search.places import MIN_PLACES, Focus, Place, best_first
 from ctxe_index.search.roles import ROLES, Role, role_of, shipped_test_support
+from ctxe_index.search.users import UserCounter
 from ctxe_index.store.words import split_words
 from ctxe_index.tokens import estimate_tokens
 from ctxe_index.view import View
@@ -25,7 +24,7 @@ FOCUS_FILES_READ = 20
 RANK_POWER, USERS_POWER, LINES_POWER = 0.3, 0.5, 0.4
 DATA_SHARE = 0.3
 PRIVATE_SHARE = 0.2
-MEMBER_SHARE = 0.2
+MEMBER_SHARE = 0.1
 NEIGHBOUR_SHARE = 0.6
 USE_BY_FOCUS = 25
 """A use in the focus counts as so many users."""
@@ -50,7 +49,7 @@ class Overview:
         self.roles = {path: role_of(path) for path in sorted(self._sizes)}
         tests = [path for path, role in self.roles.items() if role == "test"]
         self.roles.update(dict.fromkeys(shipped_test_support(view, tests), "source"))
-        self._audiences: dict[str, set[str]] = {}
+        self._users = UserCounter(view).users
 
     def folders(self) -> list[Folder]:
         """By their share of PageRank and of the code. A folder never comes before the one that holds it."""
@@ -115,38 +114,19 @@ class Overview:
             role = "generated"
         symbols = self._view.symbols_in(path)
         namespaces = {_dotted(symbol) for symbol in symbols if symbol.kind == "namespace"}
-        # Overloads are one declaration to a reader; the first has the documentation.
-        distinct = {_dotted(symbol): symbol for symbol in reversed(symbols) if symbol.kind != "namespace"}
+        # Overloads are one declaration to a reader, and the largest stands for them.
+        distinct = {_dotted(symbol): symbol for symbol in sorted(symbols, key=_bulk) if symbol.kind != "namespace"}
         outer = [symbol for symbol in distinct.values() if not symbol.container or symbol.container in namespaces]
         outer.sort(key=lambda symbol: (-_bulk(symbol), symbol.line, symbol.column))
         worths = {_dotted(symbol): _bulk(symbol) for symbol in outer}
         for symbol in outer[:COUNTED_SYMBOLS]:
             worths[_dotted(symbol)] *= (1 + users(path, symbol)) ** USERS_POWER
+        popularity = {_dotted(symbol): worths[_dotted(symbol)] / _bulk(symbol) for symbol in outer}
         for name, member in distinct.items():
-            if name not in worths:
-                owner = distinct.get(member.container) if member.container in worths else None
-                share = min(_bulk(member) / _bulk(owner), 1) * worths[member.container] if owner else _bulk(member)
-                worths[name] = MEMBER_SHARE * share
+            worths.setdefault(name, MEMBER_SHARE * _bulk(member) * popularity.get(member.container, 1))
         scale = rank**RANK_POWER
         ranked = [(distinct[name], scale * worths[name]) for name in best_first(worths)]
         return Place(path, role, ranked[0][1] if ranked else scale * DATA_SHARE, ranked)
-
-    def _users(self, path: str, symbol: Symbol) -> float:
-        """About how many other files use the symbol: those that mention its name, and can see it."""
-        language = language_of(path)
-        if language and language.needs_imports:
-            audience = self._audience(path)
-            return len(audience.intersection(self._view.mentioning(symbol.name))) if audience else 0
-        others = set(self._view.mentioning(symbol.name)) - {path}
-        return len(others) / len(self._view.symbols_matching(symbol.name, whole=True) or [symbol]) if others else 0
-
-    def _audience(self, path: str) -> set[str]:
-        """The file's importers, and those of the package files that pass its names on."""
-        if path not in self._audiences:
-            importers = self._view.importers([path])
-            packages = [file for file in importers if len(module_parts(file)) <= file.count("/")]
-            self._audiences[path] = (importers | self._view.importers(packages)) - {path}
-        return self._audiences[path]
 
 
 def _dotted(symbol: Symbol) -> str:

@@ -15,7 +15,7 @@ HEADER_LENGTH = 600
 _BY_PATH: dict[Role, re.Pattern[str]] = {
     "vendored": re.compile(
         r"/(?i:_?vendor(s|ed)?|(third|3rd)[-_]?party|extern(als)?|site-packages|bower_components)/"
-        r"|^/(external|deps|Pods)/|[.-]min\.\w+$"
+        r"|^/(external|deps|Pods)/|[.-](min|\d+\.\d+\.\d+)\.[cm]?js$"
     ),
     "generated": re.compile(
         r"/(?i:_*generated_*)/|(_pb2(_grpc)?|_pb|\.pb|\.g|\.gen|[._][gG]enerated|\.[dD]esigner)\.\w+$"
@@ -26,12 +26,15 @@ _BY_PATH: dict[Role, re.Pattern[str]] = {
     ),
     "docs": re.compile(r"/examples/|^/(docs?|example|samples?|demos?|bench(marks?)?)/"),
 }
+# A comment that says so of the file, and not one about generated keys or queries.
 _GENERATED_HEADER = re.compile(
-    r"^[ \t]*(#|//|/?\*|<!--|\"\"\"|--)[^\w\n]*("
-    r".*@generated|.*\bgenerated\b.*\bdo not (edit|modify)|(code )?generated (by|from|with)\b"
-    r"|(this (file|code|module) (is|was|has been) )?(auto-?|automatically )generated\b(?! [a-z]+s\b)"
-    r"|this (file|code|module) (is|was|has been) generated)",
-    re.IGNORECASE | re.MULTILINE,
+    r"""^[ \t]*(\#|//|/?\*|"{3})(?=.*generated)\W*(
+        .*@generated
+        | .*do\ not\ (edit|modify)
+        | this\ (file|code|module)\ (is|was|has\ been)\ (auto\w*[-\ ]?)?generated
+        | (code\ )?(auto\w*[-\ ]?)?generated(\ (by|from|with|file|code)\b|\W*$)
+    )""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 

@@ -2,11 +2,9 @@
 
 import os
 from collections import Counter
-from contextlib import closing
-from itertools import islice
 from typing import NamedTuple
 
-from ctxe_index.heal.refresh import BATCH, MIN_FILES_FOR_PROGRESS, Job
+from ctxe_index.heal.refresh import MIN_FILES_FOR_PROGRESS, PROGRESS_STEP, Job
 from ctxe_index.progress import Progress
 from ctxe_index.scan import PARSE_SECONDS, Unreadable, read_file
 from ctxe_index.search.roles import Role, role_of
@@ -59,7 +57,7 @@ def update_search_tables(job: Job) -> None:
         # One by one, since `executescript` would end the refresh's transaction.
         for statement in SCHEMA.split(";"):
             execute(statement)
-    postings = WordIndex(job.writer.connection, "postings")
+    postings = WordIndex(job.writer.connection, "postings", buffered=True)
     stale = f"SELECT source FROM documents WHERE NOT EXISTS (SELECT 1 FROM sources WHERE {CURRENT})"
     for (source,) in execute(stale).fetchall():
         postings.put(source, None)
@@ -70,17 +68,16 @@ def update_search_tables(job: Job) -> None:
     ).fetchall()
     jobs = [(job.root, *row[1:], job.options.max_scan_bytes) for row in missing]
     report = job.report if len(jobs) >= MIN_FILES_FOR_PROGRESS else lambda _: None
+    read = job.workers.map(read_document, jobs, job.cancellation, PARSE_SECONDS)
     try:
-        with closing(
-            result for result in job.workers.map(read_document, jobs, job.cancellation, PARSE_SECONDS)
-        ) as read:
-            for done in range(0, len(jobs), BATCH):
+        for done, (position, document) in enumerate(read):
+            if done % PROGRESS_STEP == 0:
                 report(Progress(job.root, done, len(jobs)))
-                for position, document in sorted(islice(read, BATCH), key=lambda result: result[0]):
-                    if document and not isinstance(document, Failure):
-                        row = *missing[position][:3], document.role, *document.lengths
-                        execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-                        postings.put(row[0], document.postings)
+            if document and not isinstance(document, Failure):
+                row = *missing[position][:3], document.role, *document.lengths
+                execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                postings.put(row[0], document.postings)
+        postings.flush()
     finally:
         report(Progress(job.root, len(jobs), len(jobs), finished=True))
 

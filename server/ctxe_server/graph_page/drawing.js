@@ -5,7 +5,7 @@ const MIN_CELL_HEIGHT = 96;
 const MAX_CELL_HEIGHT = 170;
 const MIN_RADIUS = 4;
 const MAX_RADIUS = 24;
-const CHARACTER_WIDTH = 7.4;
+const LABEL_GAP = 8;
 const RESTING_EDGES_A_NODE = 2;
 
 function shape(tag, attributes, ...children) {
@@ -15,6 +15,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
+const isReal = (node) => node.kind !== "rest";
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Importers first: take again and again the node that the remaining ones import least, for what it imports. */
@@ -42,10 +43,11 @@ function layOut(nodes, edges, width, height) {
   const rowCount = Math.ceil(nodes.length / columns);
   const cellHeight = Math.min(MAX_CELL_HEIGHT, Math.max(MIN_CELL_HEIGHT, Math.floor(height / rowCount)));
   const cellWidth = Math.min(width / columns, 2 * MIN_CELL_WIDTH);
-  const topRank = Math.max(...nodes.map((node) => node.rank));
+  const topRank = Math.max(...nodes.filter(isReal).map((node) => node.rank));
   const waiting = importersFirst(nodes, edges);
   const places = new Map();
   const pull = (node) => {
+    if (!isReal(node)) return width;
     const above = edges.filter((edge) => edge.target === node && places.has(edge.source));
     const total = above.reduce((sum, edge) => sum + edge.count, 0);
     return total ? above.reduce((sum, edge) => sum + edge.count * places.get(edge.source).x, 0) / total : width / 2;
@@ -53,7 +55,7 @@ function layOut(nodes, edges, width, height) {
   const rows = Array.from({ length: rowCount }, (_, level) => {
     const row = waiting.splice(0, Math.ceil(waiting.length / (rowCount - level))).sort((a, b) => pull(a) - pull(b));
     row.forEach((node, column) => {
-      const radius = Math.max(MIN_RADIUS, MAX_RADIUS * Math.sqrt(node.rank / topRank));
+      const radius = Math.max(MIN_RADIUS, MAX_RADIUS * (isReal(node) ? Math.sqrt(node.rank / topRank) : 0.5));
       const x = width / 2 + (column - (row.length - 1) / 2) * cellWidth;
       places.set(node, { x, y: (level + 0.5) * cellHeight - 14, radius });
     });
@@ -77,12 +79,22 @@ function drawEdge({ count, cyclic }, from, to, lit) {
   });
 }
 
+/** The name, with its middle cut out if it is wider than the room. */
+function fitted(name, room) {
+  const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+  ruler.font = getComputedStyle(document.body).font;
+  const letters = [...name];
+  let label = name;
+  for (let kept = letters.length - 1; kept > 3 && ruler.measureText(label).width > room; kept -= 1) {
+    const tail = Math.ceil(kept / 3);
+    label = [...letters.slice(0, kept - tail), "…", ...letters.slice(-tail)].join("");
+  }
+  return label;
+}
+
 function drawNode(node, name, { x, y, radius }, cellWidth) {
   const outline = (kind, size) =>
     shape("rect", { class: kind, x: -size, y: -size, width: 2 * size, height: 2 * size, rx: node.kind === "file" ? size : size / 3 });
-  const letters = [...name];
-  const room = Math.floor(cellWidth / CHARACTER_WIDTH);
-  const label = letters.length > room ? `…${letters.slice(1 - room).join("")}` : name;
   const note = node.kind === "file" ? (node.unsaved ? "unsaved" : "") : counted(node.files.length, "file");
   const cyclic = node.files.some((file) => file.cycle);
   const description = [name, note, cyclic && "in an import cycle"].filter(Boolean).join(", ");
@@ -92,14 +104,14 @@ function drawNode(node, name, { x, y, radius }, cellWidth) {
     shape("title", {}, description),
     outline("shape", radius + 1),
     ...(cyclic ? [outline("ring", radius + 3.5)] : []),
-    shape("text", { class: "name", y: radius + 18 }, label),
+    shape("text", { class: "name", y: radius + 18 }, fitted(name, cellWidth - LABEL_GAP)),
     shape("text", { class: "note", y: radius + 31 }, note),
   );
 }
 
 /** The picture, each node's element, the rows, and `light(node)`, which shows all of one node's edges. */
 function drawGraph(nodes, nameOf, width, height) {
-  const edges = edgesAmong(nodes).sort((a, b) => b.count - a.count || byRank(a.target, b.target));
+  const edges = edgesAmong(nodes.filter(isReal)).sort((a, b) => b.count - a.count || byRank(a.target, b.target));
   const layout = layOut(nodes, edges, width, height);
   const { rows, places } = layout;
   const elements = new Map(rows.flat().map((node) => [node, drawNode(node, nameOf(node), places.get(node), layout.cellWidth)]));

@@ -14,11 +14,14 @@ function element(tag, ...children) {
   return made;
 }
 
+/** A long path in it breaks after a slash. */
 function button(text, action) {
-  return Object.assign(element("button", text), { onclick: action });
+  const parts = text.split(/(?<=\/)/).flatMap((part) => [part, element("wbr")]);
+  return Object.assign(element("button", ...parts), { onclick: action });
 }
 
 const share = (node) => `${((100 * node.rank) / root.rank).toPrecision(2).replace("1.0e+2", "100")}%`;
+const shortPath = (entry) => entry.path.slice(firstFork(root).path.length) || entry.path;
 const nameOf = (node) => (node.kind === "rest" ? `${node.count.toLocaleString("en")} more…` : node.path.slice(state.folder.path.length));
 
 function show(folder, page = 0) {
@@ -83,7 +86,7 @@ function goUp() {
 
 /** A heading and rows of [entry, note], of which the first are shown until the reader asks for all. */
 function section(heading, rows, most = MAX_ROWS) {
-  const item = ([entry, note]) => element("li", button(entry.path, () => reveal(entry)), element("span", note));
+  const item = ([entry, note]) => element("li", button(shortPath(entry), () => reveal(entry)), element("span", note));
   const list = element("ul", ...rows.slice(0, most).map(item));
   const more = button(`Show all ${rows.length.toLocaleString("en")}`, () => {
     more.remove();

@@ -115,28 +115,26 @@ def _overview(view: View, arguments: Arguments, focus: Focus) -> Draft:
     places = overview.places(focus, min(max(arguments.budget // TOKENS_A_CENTRAL_FILE, MIN_PLACES), MAX_FILES))
     head = [] if places else ["No source files."]
     if places and not focus:
-        folders, census = overview.folders(), map_text.census_line(overview.roles)
-        room = int(arguments.budget * FOLDERS_SHARE)
-        count = most_that_fit(len(folders), room, lambda n: [census, *map_text.tree_lines(folders, n)])
-        head = [census, *map_text.tree_lines(folders, count)] if cost_of([census]) <= room else []
+        head = map_text.head_lines(overview, int(arguments.budget * FOLDERS_SHARE))
     return Draft(head, places, map_text.overview_pieces(places), len(overview.roles))
 
 
 def _fitted(view: View, draft: Draft, arguments: Arguments, call: Call) -> tuple[list[str], list[Piece]]:
-    """The text's lines, and the pieces in them. A tight budget drops the closing lines, then the first signature."""
+    """The text's lines, and the pieces in them. A tight budget leaves the best file, then its path alone."""
     budget, missed = int(arguments.budget * USABLE_SHARE), gaps(view, unread=not draft.places)
 
-    def body(pieces: Sequence[Piece]) -> list[str]:
-        return draft.head + map_text.place_lines(view, draft.places, pieces, ranges=bool(arguments.query.strip()))
+    def rows(pieces: Sequence[Piece]) -> list[str]:
+        return map_text.place_lines(view, draft.places, pieces, ranges=bool(arguments.query.strip()))
 
     def whole(count: int) -> list[str]:
-        return body(draft.pieces[:count]) + _rest(draft, count, arguments, call) + missed
+        return draft.head + rows(draft.pieces[:count]) + _rest(draft, count, arguments, call) + missed
 
     count = most_that_fit(len(draft.pieces), budget, lambda n: whole(n) + call.notes)
     first = draft.pieces[:1]
     bare = [piece._replace(symbol=None) for piece in first]
-    choices = [(whole(count), draft.pieces[:count])] if count or not first else []
-    for lines, pieces in [*choices, (body(first), first), (body(bare), bare)]:
+    choices = [(whole(count), draft.pieces[:count])] if count else []
+    choices += [(rows(first), first), (rows(bare), bare)] if first else [(whole(0), []), (draft.head, [])]
+    for lines, pieces in choices:
         if (needed := cost_of(lines + call.notes)) <= arguments.budget:
             return lines, pieces
     raise InputError(f"budget {arguments.budget} is too small for one line; give at least {needed}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctxe_index.languages import language_of
 from ctxe_index.languages.facts import Symbol
-from ctxe_index.search.overview import Folder
+from ctxe_index.search.overview import Folder, Overview
 from ctxe_index.search.places import MIN_PLACES, Place
 from ctxe_index.search.roles import Role
 from ctxe_index.tokens import estimate_tokens
@@ -78,19 +78,30 @@ def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece], *,
     return lines
 
 
-def census_line(roles: Mapping[str, Role]) -> str:
-    """As in "Files: 883 python, 20 javascript; 65 third-party left out"."""
+def head_lines(overview: Overview, budget: int) -> list[str]:
+    """The languages, and as many of the main folders as fit."""
+    folders, census = overview.folders(), _census(overview.roles)
+    total = sum(role != "vendored" for role in overview.roles.values())
+
+    def lines(count: int) -> list[str]:
+        return [f"{census}. By folder:", *_tree_lines(folders, total, count)] if count else [census]
+
+    return lines(most_that_fit(len(folders), budget, lines)) if cost_of([census]) <= budget else []
+
+
+def _census(roles: Mapping[str, Role]) -> str:
     languages = Counter(
         language.name for path, role in roles.items() if role != "vendored" and (language := language_of(path))
     )
-    named = [f"{count} {name}" for name, count in languages.most_common(NAMED_LANGUAGES)]
-    others = sum(count for _, count in languages.most_common()[NAMED_LANGUAGES:])
-    copies = len(roles) - languages.total()
-    parts = [*named, *[f"{others} others"] * bool(others), *[f"{copies} third-party"] * bool(copies)]
+    parts = [f"{count} {name}" for name, count in languages.most_common(NAMED_LANGUAGES)]
+    if others := sum(count for _, count in languages.most_common()[NAMED_LANGUAGES:]):
+        parts.append(f"{others} others")
+    if copies := len(roles) - languages.total():
+        parts.append(f"{copies} third-party")
     return f"Files: {', '.join(parts)}"
 
 
-def tree_lines(folders: Sequence[Folder], count: int) -> list[str]:
+def _tree_lines(folders: Sequence[Folder], total: int, count: int) -> list[str]:
     """The first folders with their numbers of files, a line for each parent: "src/: db 40, web 7, +3"."""
     siblings = Counter(folder.path.rpartition("/")[0] for folder in folders)
     files = {folder.path: folder.files for folder in folders}
@@ -99,7 +110,7 @@ def tree_lines(folders: Sequence[Folder], count: int) -> list[str]:
         children.setdefault(folder.path.rpartition("/")[0], []).append(folder.path)
     lines = []
     for parent, paths in sorted(children.items()):
-        if len(paths) == siblings[parent] == 1 and paths[0] in children and files[paths[0]] == files.get(parent):
+        if len(paths) == siblings[parent] == 1 and paths[0] in children and files[paths[0]] == files.get(parent, total):
             continue  # A mere step on the way, which the next line spells out.
         names = [f"{path.rpartition('/')[2]}/ {files[path]}" for path in paths]
         names += [f"+{unlisted}"] if (unlisted := siblings[parent] - len(paths)) else []
