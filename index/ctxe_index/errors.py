@@ -11,7 +11,11 @@ class InputError(Exception):
         super().__init__("".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message))
 
 
-class Cancelled(Exception):
+class Interruption(Exception):
+    """No fault. Whatever catches errors lets these pass."""
+
+
+class Cancelled(Interruption):
     """The caller no longer wants the answer."""
 
 
@@ -23,7 +27,7 @@ class Cancellation(threading.Event):
             raise Cancelled
 
 
-class NotReady(Exception):
+class NotReady(Interruption):
     """An early view was asked for what only the whole index knows."""
 
 

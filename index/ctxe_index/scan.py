@@ -56,12 +56,13 @@ class Unreadable(Exception):
 def read_file(file: str, max_bytes: int) -> tuple[str, bytes]:
     """The file's stamp and bytes."""
     try:
+        # By path, as the sweep does: on Windows, `fstat` may give another ctime.
+        status = os.stat(file)
+        stamp = settled_stamp(status)
+        if status.st_size > max_bytes:
+            raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
         with open_regular(file) as stream:
-            status = os.fstat(stream.fileno())
-            stamp = settled_stamp(status)
-            if status.st_size > max_bytes:
-                raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
-            return stamp, stream.read(status.st_size)
+            return stamp, stream.read(max_bytes)
     except OSError as error:
         raise Unreadable(Scan(UNSETTLED, None, "pending", error.strerror)) from None
 

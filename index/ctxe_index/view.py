@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from ctxe_index.errors import Cancellation, NotReady
+from ctxe_index.errors import Cancellation, Interruption, NotReady
 from ctxe_index.languages import BY_EXTENSION, extension_of
 from ctxe_index.languages.facts import Import, Symbol
 from ctxe_index.languages.links import Link
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ctxe_index.index import Index
 
 
-class Outdated(Exception):
+class Outdated(Interruption):
     """A file changed after the snapshot was taken, so its text and its stored facts disagree."""
 
     def __init__(self, path: str, source: Source) -> None:

@@ -151,6 +151,13 @@ def test_workers_that_cannot_start_blame_no_file(index, root, monkeypatch):
     assert ask(index, names) == ["one", "three", "two"]
 
 
+def test_a_fault_in_import_rules_costs_one_import_and_is_reported(index, root, monkeypatch):
+    monkeypatch.setattr("ctxe_index.languages.python.link", lambda *_: {}["unforeseen"])
+    write_tree(root, {"c.py": "import a\nthree = 3\n"})
+    assert ask(index, names) == ["one", "three", "two"]
+    assert ask(index, health_of).errors == ["c.py: the import of a could not be followed (KeyError('unforeseen'))"]
+
+
 def test_a_file_rewritten_during_a_query_gives_matching_text_and_facts(index, root):
     def racing(view):
         text = (root / "a.py").read_text()

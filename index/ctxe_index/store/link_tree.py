@@ -1,11 +1,12 @@
 """Answers the questions of import rules from a snapshot, and records each as a probe."""
 
 import os
+import sqlite3
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
-from ctxe_index.errors import NotReady
+from ctxe_index.errors import Interruption, NotReady
 from ctxe_index.languages import language_of
 from ctxe_index.languages.facts import Import
 from ctxe_index.languages.links import UNRESOLVED, Link, child_of, folder_of
@@ -70,7 +71,12 @@ class LinkTree:
             return UNRESOLVED
         try:
             return language.load().link(self, path, statement) or UNRESOLVED
-        except RecursionError:
+        except (Interruption, sqlite3.DatabaseError):
+            raise
+        except Exception as error:
+            # A manifest that the rules did not foresee costs this import, and not the whole index.
+            self.read(path)
+            self.report(path, f"the import of {statement.specifier} could not be followed ({error!r:.200})")
             return UNRESOLVED
 
     def root_name(self) -> str:
@@ -102,7 +108,7 @@ class LinkTree:
     def report(self, path: str, problem: str) -> None:
         found = self.answers.configs.get(path)
         if found and not found.problem:
-            self.answers.configs[path] = found._replace(problem=problem)
+            self.answers.configs[path] = found._replace(problem=problem.encode(errors="replace").decode())
 
     def cached(self, function: Callable[Concatenate[Any, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         known = self.answers.results.get((function, args))

@@ -1,6 +1,8 @@
 """Lists one folder at a time, by the ignore rules, so that a change costs only the folders that it touched."""
 
 import os
+import stat
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -80,7 +82,7 @@ class Lister:
         context = self._context(path, marks)
         files, folders, left_out = [], [], []
         for name, entry in sorted(entries.items()):
-            is_folder = entry.is_dir(follow_symlinks=False)
+            is_folder = entry.is_dir(follow_symlinks=False) and not _is_junction(entry)
             child = child_of(path, name)
             if name in ALWAYS_SKIPPED or entry.path == self._own_folder:
                 continue
@@ -107,7 +109,7 @@ class Lister:
         return True
 
     def _unlistable(self, entry: os.DirEntry[str], path: str) -> str | None:
-        if not entry.is_symlink():
+        if not entry.is_symlink() and not _is_junction(entry):
             return "a pipe, socket or device"
         # No watcher reports a change to a link's target under the link's own name.
         self.inputs[path] = read_input(self._root, path, "symlink", folder_of(path))[0]
@@ -186,6 +188,13 @@ def _ignores(layers: tuple[_Layer, ...], path: str, name: str, is_folder: bool) 
     for rules, cut, prefix in layers:
         if (verdict := rules.verdict(prefix + path[cut:], name, is_folder)) is not None:
             return verdict
+    return False
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows's other link to a folder, which does not count as a symlink."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False
 
 
