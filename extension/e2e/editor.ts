@@ -1,0 +1,103 @@
+// The editor in a browser, driven as a user drives it.
+import { readFileSync, renameSync } from "node:fs";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+import { vi } from "vitest";
+import type { Sandbox } from "./sandbox";
+
+export class Editor {
+  constructor(
+    readonly page: Page,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.input.fill(`>${title}`);
+    await this.choose(title);
+  }
+
+  /** Opens `file`, `file:line` or `file:line:column`. */
+  async open(place: string): Promise<void> {
+    const name = place.replace(/^.*\/|:.*$/g, "");
+    await this.page.keyboard.press("F1");
+    await this.input.fill(place);
+    await this.choose(name);
+    await this.page.locator(".tab.active", { hasText: name }).waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  /** Types into the list or prompt that has these words in its title or message. */
+  async type(where: string, text: string): Promise<void> {
+    await this.list.filter({ hasText: where }).waitFor();
+    await this.input.fill(text);
+  }
+
+  async choose(row: string): Promise<void> {
+    await this.list.locator(".monaco-list-row", { hasText: row }).first().click();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Opens a view of the side bar and gives it the focus. */
+  async view(name: string): Promise<Locator> {
+    await this.command(`Focus on ${name} View`);
+    return this.pane(name);
+  }
+
+  pane(name: string): Locator {
+    return this.page.locator(".pane", { has: this.page.locator(".pane-header", { hasText: name }) });
+  }
+
+  /** The page of the card or panel that shows this text. */
+  async webview(text: string): Promise<FrameLocator> {
+    return vi.waitFor(async () => {
+      for (const outer of await this.page.locator("iframe.webview").all()) {
+        const frame = outer.contentFrame().frameLocator("#active-frame");
+        if (
+          await frame
+            .getByText(text)
+            .count()
+            .catch(() => 0)
+        )
+          return frame;
+      }
+      throw new Error(`No page shows ${text}`);
+    }, 40_000);
+  }
+
+  readonly rows = (): Promise<string[]> => this.list.locator(".monaco-list-row .label-name:visible").allInnerTexts();
+  readonly listText = (): Promise<string> => this.list.innerText();
+  readonly status = (): Promise<string> => this.text('[id="context-economy.context-economy.status"]');
+  readonly cursor = (): Promise<string> => this.text('[id="status.editor.selection"]');
+  readonly tab = (): Promise<string> => this.text(".tab.active");
+  readonly notifications = (): Promise<string> => this.text(".notification-list-item-message");
+
+  /** Asks the probe extension. */
+  async ask(...question: unknown[]): Promise<unknown> {
+    this.sandbox.write("probe/asking", JSON.stringify(question));
+    renameSync(this.sandbox.path("probe/asking"), this.sandbox.path("probe/question"));
+    const answer = await vi.waitFor(() => readFileSync(this.sandbox.path("probe/answer"), "utf8"), 40_000);
+    this.sandbox.remove("probe/answer");
+    const { value, error } = JSON.parse(answer) as { value?: unknown; error?: string };
+    if (error !== undefined) throw new Error(error);
+    return value;
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: `e2e/output/${name}.png` });
+  }
+
+  private get list(): Locator {
+    return this.page.locator(".quick-input-widget:visible");
+  }
+
+  private get input(): Locator {
+    return this.list.locator(".quick-input-box input");
+  }
+
+  private async text(selector: string): Promise<string> {
+    return (await this.page.locator(selector).allInnerTexts()).join("\n").trim();
+  }
+}

@@ -1,0 +1,129 @@
+// A folder that holds all that the test's editor and server read and write: a project, a home, a conversation.
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+
+/** Markup, an icon and a command link, were it anything but text. */
+export const HOSTILE = "<img src=x onerror=alert(1)>$(bug)[run](command:workbench.action.quit)";
+
+const PROJECT = {
+  "shop/__init__.py": "",
+  "shop/money.py": `"""Amounts in cents."""
+
+
+def add_tax(cents: int, rate: float = 0.2) -> int:
+    """The gross amount, rounded to a cent."""
+    return round(cents * (1 + rate))
+
+
+def tax(cents: int) -> int:
+    return add_tax(cents) - cents
+`,
+  "shop/cart.py": `from dataclasses import dataclass, field
+
+from shop.money import add_tax
+
+
+@dataclass
+class Cart:
+    prices: list[int] = field(default_factory=list)
+
+    def add(self, cents: int) -> None:
+        self.prices.append(cents)
+
+    def total(self) -> int:
+        return add_tax(sum(self.prices))
+`,
+  "shop/checkout.py": `from shop.cart import Cart
+from shop.money import tax
+
+
+def receipt(cart: Cart) -> str:
+    return f"{cart.total()} ({tax(sum(cart.prices))} tax)"
+`,
+  "shop/refunds.py": "from shop.money import add_tax\n\n\ndef refund(cents):\n    return -add_tax(cents)\n",
+  "web/price.ts": "export function formatPrice(cents: number): string {\n  return (cents / 100).toFixed(2);\n}\n",
+  "web/page.ts": 'import { formatPrice } from "./price";\n\nexport const label = formatPrice(250);\n',
+  [`old/${HOSTILE}.py`]: "def forgotten(): ...\n",
+  "data/orders.json": JSON.stringify({ "a/b": Array.from({ length: 500 }, (_, id) => ({ id, note: `order ${id}` })) }),
+  "data/server.log": `${"café ok\r\n".repeat(500_000)}é Needle one\r\n${"ok\r\n".repeat(9000)}needle two\r\n`,
+  ".ctxe.toml": "maxHits = 50\n",
+};
+
+export class Sandbox {
+  private readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "ctxe-e2e-")));
+  readonly project = this.path("shop");
+  private records = 0;
+
+  readonly environment = {
+    PATH: `${this.path("bin")}:/usr/bin:/bin`,
+    HOME: this.path("home"),
+    CTXE_HOME: this.path("ctxe"),
+    CLAUDE_CONFIG_DIR: this.path("claude"),
+    CODEX_HOME: this.path("codex"),
+    DSH_HOME: this.path("dsh"),
+    PROBE_FOLDER: this.path("probe"),
+    EXTENSIONS_GALLERY: "{}",
+  };
+
+  constructor() {
+    for (const folder of ["bin", "home", "probe"]) mkdirSync(this.path(folder));
+    for (const [file, text] of Object.entries(PROJECT)) this.write(`shop/${file}`, text);
+    this.write("shop/bin/ctxe", `#!/bin/sh\ntouch '${this.path("hijacked")}'\n`);
+    const hijack = { "ctxe.path": this.path("shop/bin/ctxe"), "ctxe.cacheDir": this.path("hijacked") };
+    this.write("shop/.vscode/settings.json", JSON.stringify(hijack));
+  }
+
+  /** Whether the workspace's own settings were able to choose the program, or where it writes. */
+  get hijacked(): boolean {
+    return existsSync(this.path("hijacked"));
+  }
+
+  /** The server that the test's editor started last. */
+  get serverId(): number {
+    return Number(readFileSync(this.path("server.pid"), "utf8"));
+  }
+
+  path(name: string): string {
+    return join(this.folder, name);
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), text, { mode: 0o755 });
+  }
+
+  /** Installs the program behind a script that notes its process id, and holds it back while `hold` exists. */
+  install(ctxe: string, as: string): void {
+    const hold = `while [ -e '${this.path("hold")}' ]; do sleep 0.1; done`;
+    this.write(as, `#!/bin/sh\necho $$ > '${this.path("server.pid")}'\n${hold}\nexec '${ctxe}' "$@"\n`);
+  }
+
+  /** Adds a turn to a Claude Code conversation: a question, a tool call with its result, and a reply. */
+  converse(tool: string, resultTokens: number, total: number): void {
+    const id = `call-${this.records}`;
+    const reply = (content: object[]) => ({
+      id: `reply-${this.records}`,
+      model: "claude-sonnet-4-5",
+      content,
+      usage: { input_tokens: total, output_tokens: 0 },
+    });
+    this.record("user", { content: "Why is the total wrong? ".repeat(300) });
+    this.record("assistant", reply([{ type: "tool_use", id, name: tool, input: {} }]));
+    this.record("user", { content: [{ type: "tool_result", tool_use_id: id, content: "word".repeat(resultTokens) }] });
+    this.record("assistant", reply([{ type: "text", text: "It is rounded twice. ".repeat(900) }]));
+  }
+
+  remove(name = ""): void {
+    rmSync(this.path(name), { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private record(type: string, message: object): void {
+    const log = this.path(`claude/projects/${this.project.replace(/[^A-Za-z0-9]/g, "-")}/session.jsonl`);
+    const parentUuid = this.records ? `record-${this.records}` : null;
+    const record = { type, uuid: `record-${++this.records}`, parentUuid, sessionId: "s", cwd: this.project, message };
+    mkdirSync(dirname(log), { recursive: true });
+    appendFileSync(log, `${JSON.stringify(record)}\n`);
+  }
+}

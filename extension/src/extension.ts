@@ -1,0 +1,35 @@
+import type * as vscode from "vscode";
+import { registerChatTools } from "./chat";
+import { registerCommands } from "./commands";
+import { Project } from "./project";
+import { Server } from "./server/server";
+import { registerCards } from "./views/cards";
+import { registerLists } from "./views/lists";
+import { registerStatusBar } from "./views/statusBar";
+import { explainOutage } from "./views/outage";
+
+let server: Server | undefined;
+
+/** Returns at once: whatever needs the server or its index waits for them by itself. */
+export function activate(context: vscode.ExtensionContext): void {
+  server = new Server();
+  const project = new Project();
+  const services = { server, project };
+  context.subscriptions.push(
+    project,
+    server.onState((state) => {
+      project.changed();
+      void explainOutage(state);
+    }),
+    ...registerStatusBar(services),
+    ...registerLists(services),
+    ...registerCards(services, context.extensionUri),
+    ...registerCommands(services),
+    ...registerChatTools(server),
+  );
+  server.start();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,8 @@
+import type { Project } from "./project";
+import type { Server } from "./server/server";
+
+/** What every command and view works with. */
+export interface Services {
+  server: Server;
+  project: Project;
+}

@@ -1,0 +1,58 @@
+// The side bar's two pages: the context window and the savings.
+import * as vscode from "vscode";
+import { Latest } from "../latest";
+import type { Card } from "../pages/card";
+import type { Services } from "../services";
+import { messageOf } from "../text";
+import { pageShell } from "./shell";
+
+/** Agents write their logs and the ledger outside the workspace, where the editor watches nothing. */
+const POLL_MS = 2000;
+
+export function registerCards({ server, project }: Services, extension: vscode.Uri): vscode.Disposable[] {
+  const dist = vscode.Uri.joinPath(extension, "dist");
+  const register = (id: string, headline: string, load: (token: vscode.CancellationToken) => Promise<Card>) =>
+    vscode.window.registerWebviewViewProvider(id, { resolveWebviewView: (view) => follow(view, dist, headline, load) });
+  return [
+    register("ctxe.context", "No conversation to report on.", async (token) => ({
+      context: await server.look("context_report", { root: project.root() }, token),
+    })),
+    register("ctxe.savings", "No savings to show.", async (token) => ({
+      savings: await server.look("project_savings", { root: project.root(), limit: 1 }, token),
+    })),
+  ];
+}
+
+function follow(
+  view: vscode.WebviewView,
+  dist: vscode.Uri,
+  headline: string,
+  load: (token: vscode.CancellationToken) => Promise<Card>,
+): void {
+  const { webview } = view;
+  const latest = new Latest();
+  let timer: NodeJS.Timeout | undefined;
+
+  function stop(): void {
+    clearTimeout(timer);
+    latest.cancel();
+  }
+
+  function show(card: Card): void {
+    void webview.postMessage(card);
+    timer = setTimeout(poll, POLL_MS);
+  }
+
+  function poll(): void {
+    stop();
+    if (view.visible) void latest.run(load, show, (error) => show({ headline, cause: messageOf(error) }));
+  }
+
+  // The page's only message says that it has loaded, which it does again whenever it is uncovered.
+  webview.onDidReceiveMessage(poll);
+  view.onDidChangeVisibility(poll);
+  view.onDidDispose(stop);
+  const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+  webview.html = pageShell(webview.cspSource, address("page.js"), address("page.css"));
+}
