@@ -44,9 +44,12 @@ def _with_words(arguments: dict[str, Any], words: Sequence[str], root: Path) -> 
 
 def _is_path(word: str, root: Path) -> bool:
     """A file that exists, or a word that no name looks like."""
-    stem = _LINE.sub("", word)
-    if any(os.path.isfile(folder / parse_path(text, "path")) for folder in (root, Path()) for text in (word, stem)):
+    stem, folders = _LINE.sub("", word), (root, Path())
+    if any(os.path.isfile(folder / parse_path(text, "path")) for folder in folders for text in (word, stem)):
         return True
     # `Lexer.go` and `Point.r` are members, while `lexer.go` is a mistyped file.
-    is_file_name = extension_of(stem) in CODE_EXTENSIONS and len(extension_of(stem)) > 2 and not stem[0].isupper()
-    return " " not in word and (stem != word or "/" in word or is_file_name)
+    extension = extension_of(stem)
+    is_file_name = extension in CODE_EXTENSIONS and len(extension) > 2 and not stem[0].isupper()
+    # `Input/Output` is a heading.
+    is_nested = "/" in word and (bool(extension) or any(os.path.isdir(folder / word) for folder in folders))
+    return " " not in word and (stem != word or is_nested or is_file_name)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
 import attrs
 
 from ctxe_index.errors import InputError
-from ctxe_index.languages import language_of
 from ctxe_index.navigation.answers import Declaration, Occurrence, References
 from ctxe_server.tools import naming
 from ctxe_server.tools.budget import budget_argument
@@ -200,14 +199,11 @@ def _uses(view: View, subject: Subject, found: References, arguments: Arguments,
 
 
 def _not_searched(view: View, home: str, unread: Sequence[str]) -> list[str]:
-    """A file with no facts may hold uses, unless it would have to import the declaration from another language."""
-    own = language_of(home)
-    rows = [
-        row
-        for row in view.store.unread_sources()
-        if row.path not in view.overlay
-        and not (own and own.needs_imports and (other := language_of(row.path)) and other.module != own.module)
-    ]
+    """The files with no facts whose language could use the declaration, and the unsupported languages."""
+    from ctxe_index.navigation.rules import related, rules_for
+
+    own, rows = rules_for(home), view.store.unread_sources()
+    rows = [row for row in rows if own and row.path not in view.overlay and related(own, rules_for(row.path))]
     reasons = dict.fromkeys(unread, "unparsed") | {row.path: row.reason or "unreadable" for row in rows}
     named = ", ".join(f"{path} ({reason})" for path, reason in islice(reasons.items(), NAMED_UNREAD))
     more = f" and {len(reasons) - NAMED_UNREAD} more" if len(reasons) > NAMED_UNREAD else ""

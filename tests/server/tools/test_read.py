@@ -102,6 +102,11 @@ def test_an_inherited_method_says_whose_it_is(read, root, path):
     assert text == "pkg/shapes.py:9-10 Shape.describe (inherited by Cube)\n" + lines(9, 10)
 
 
+def test_a_heading_gives_its_section(read, root):
+    write_tree(root, {"guide.md": "# Guide\n\n## Node.js, quickly\n\nRun it.\n\n## Next\n"})
+    assert read(symbol="Node.js, quickly")["text"].partition("\n")[2] == "## Node.js, quickly\n\nRun it."
+
+
 def test_an_attribute_that_a_constructor_sets(read):
     assert read(symbol="Square.side")["text"].endswith("Square.side\n        self.side = side")
 
@@ -282,6 +287,8 @@ def test_a_fifo_a_link_out_and_a_huge_file_are_refused(read, root):
         (["pkg/shapes.py:28"], {"path": "pkg/shapes.py:28"}),
         (["pkg/shapes.py", "area"], {"path": "pkg/shapes.py", "symbol": "area"}),
         (["long.py", "--lines", "2-3"], {"path": "long.py", "lines": "2-3"}),
+        (["pkg/", "UNIT"], {"path": "pkg", "symbol": "UNIT"}),
+        (["Input/Output"], {"symbol": "Input/Output"}),
         (["--path", "pkg/shapes.py"], {"path": "pkg/shapes.py"}),
     ],
 )
