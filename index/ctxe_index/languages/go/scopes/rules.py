@@ -1,0 +1,189 @@
+"""Where Go differs from the resolver's defaults. A package is the files of one folder that share its name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.facts import Import
+from ctxe_index.languages.go import modules
+from ctxe_index.languages.go.grammar import parse_go
+from ctxe_index.languages.go.scopes.builds import builds, tags_for
+from ctxe_index.languages.go.scopes.statements import IMPORTS, PACKAGE, Lowering
+from ctxe_index.languages.go.scopes.types import CALLED, CHANNEL, MAP, SLICE
+from ctxe_index.languages.links import folder_of
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.members import Type
+from ctxe_index.navigation.record import Record, Scope
+from ctxe_index.navigation.rules import Rules
+from ctxe_index.navigation.terms import Term
+from ctxe_index.navigation.values import (
+    PRELUDE,
+    Context,
+    Entity,
+    File,
+    Function,
+    Instance,
+    Module,
+    Outside,
+    Static,
+    Value,
+    Values,
+    Variable,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_PRELUDE = """package standard
+type Seq[V any] func(yield func(V) bool)
+type Seq2[K, V any] func(yield func(K, V) bool)
+type Pointer[T any] interface { Load() *T; Swap(*T) *T }
+func Clone[S any](s S) S
+func Compact[S any](s S) S
+func Concat[S any](s ...S) S
+func DeleteFunc[S any](s S, f any) S
+func Collect[E any](s Seq[E]) []E
+func Sorted[E any](s Seq[E]) []E
+func SortedFunc[E any](s Seq[E], f any) []E
+func Backward[E any](s []E) Seq2[int, E]
+func Keys[K, V any](m map[K]V) Seq[K]
+func AsType[E any](err error) (E, bool)
+func OnceValue[T any](f func() T) func() T
+"""
+
+
+class GoRules(Rules):
+    prelude = _PRELUDE
+    prelude_extension = ".go"
+    open_types = True
+    call_member = CALLED
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        return Lowering(source).build(parse_go(source))
+
+    # Packages
+
+    def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
+        """Any one file stands for its package: what it lacks, `missing_member` finds in the others."""
+        link = resolver.view.link(file.path, statement)[0]
+        if link.target:
+            return (module,) if (module := resolver.module(link.target)) else ()
+        return (Outside(statement.specifier, is_instance=False),) if link.status == "external" else ()
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        file, name = context.file, use[1]
+        if file.path == PRELUDE:
+            return []
+        for binding in file.record.notes[IMPORTS]:
+            if _is_called(resolver, file, binding.value[1], name):
+                return [Entity(replace(binding, name=name), file.context)]
+        dotted = [value for term in file.scopes[0].wildcards for value in resolver.values(term, file.context)]
+        homes = [file, *(value.context.file for value in dotted if isinstance(value, Module))]
+        return [entity for home in homes for entity in _in_package(resolver, home, use, file)]
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        if len(found) == 1 and _is_package_level(found[0]) and found[0].file is not context.file:
+            found = self.namesakes(resolver, found[0])
+        if len(found) < 2:
+            return found
+        tags = tags_for(context.file)
+        return [entity for entity in found if builds(entity.file, tags)] or found
+
+    def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
+        """Its variants for other platforms."""
+        name = declared.binding.name
+        if not _is_package_level(declared) or name in ("init", "main", "_"):
+            return [declared]
+        return _in_package(resolver, declared.file, terms.implied(name), declared.file) or [declared]
+
+    # Members
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        if isinstance(receiver, Module):
+            return _in_package(resolver, receiver.context.file, use, context.file)
+        if context.file.record.roles.get(use[2]) == "key":
+            # In the literal of a map, a key is an expression.
+            is_map = _collection(resolver, receiver, context)
+            return resolver.names.lookup((terms.NAME, *use[1:5]), context) if is_map else []
+        # The shallowest embedded type that has the name promotes it.
+        for level in _embedded(resolver, receiver.instance if isinstance(receiver, Static) else receiver, context):
+            if found := [entity for value in level for entity in resolver.members.find(value, use, context)]:
+                return found
+        return []
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        """A "key" is what a loop gets first, and an "item" what it gets second, or what a subscript gets."""
+        if isinstance(whole, Static) or (isinstance(whole, Function) and whole.scope.type_parameters):
+            return (whole,)
+        context = whole.context if isinstance(whole, Instance | Function) else None
+        if context and (iterators := resolver.calls.functions(whole, context)):
+            return merged(_yielded(resolver, iterator, 0 if operation == "key" else 1) for iterator in iterators)
+        collection = _collection(resolver, whole, context)
+        if not collection or (operation == "key" and collection.name == SLICE):
+            return ()
+        return type_argument(collection, 0 if operation == "key" else -1)
+
+
+def _is_package_level(entity: Entity) -> bool:
+    return entity.binding.scope == 0 and entity.binding.kind != "namespace" and entity.file.path != PRELUDE
+
+
+def _is_called(resolver: Resolver, file: File, statement: Import, name: str) -> bool:
+    """Whether an import binds this name. Only convention says so for a package that is not in the project."""
+    if target := resolver.view.link(file.path, statement)[0].target:
+        return target in resolver.view.tree.providers(modules.package_key(name))
+    *folders, last = statement.specifier.split("/")
+    if folders and last[:1] == "v" and last[1:].isdigit() and last != name:
+        last = folders[-1]
+    return last.removeprefix("go-").removesuffix("-go").partition(".")[0] == name
+
+
+def _in_package(resolver: Resolver, member: File, use: Term, asker: File) -> list[Entity]:
+    """What the package of a file declares. Only the tests in its folder see what its tests declare."""
+    folder, name = folder_of(member.path), use[1]
+    sees_tests = modules.is_test(asker.path) and folder_of(asker.path) == folder
+    paths = [
+        path
+        for path in resolver.declaring(name)
+        if folder_of(path) == folder and modules.is_built(path) and (sees_tests or not modules.is_test(path))
+    ]
+    return [
+        Entity(binding, file.context)
+        for file in resolver.files(sorted(paths))
+        if file.record.notes[PACKAGE] == member.record.notes[PACKAGE]
+        for binding in file.scopes[0].names.get(name, ())
+        if binding.kind != "namespace" and binding.space & use[4]
+    ]
+
+
+def _embedded(resolver: Resolver, value: Value, context: Context) -> Iterator[list[Type]]:
+    """The types that a value embeds or is defined as, depth by depth."""
+    level, seen = resolver.members.concrete(value, context), set[Scope]()
+    while fresh := [outer for outer in level if isinstance(outer, Instance) and outer.scope not in seen]:
+        seen.update(outer.scope for outer in fresh)
+        level = [base for outer in fresh for base in resolver.members.bases(outer, context, interfaces=True)]
+        yield level
+
+
+def _collection(resolver: Resolver, value: Value, context: Context | None) -> Outside | None:
+    """The slice, map or channel that a value is underneath."""
+    if isinstance(value, Variable):
+        context = value.parameter.context
+    levels = [resolver.members.concrete(value, context), *_embedded(resolver, value, context)] if context else [[value]]
+    underlying = (found for level in levels for found in level if isinstance(found, Outside))
+    return next((found for found in underlying if found.name in (SLICE, MAP, CHANNEL)), None)
+
+
+def _yielded(resolver: Resolver, iterator: Function, position: int) -> Values:
+    """What a function that a loop ranges over passes to its callback."""
+    return merged(
+        resolver.types(parameter.type, callback.context)
+        for first in iterator.scope.parameters[:1]
+        for callback in resolver.types(first.type, iterator.context)
+        if isinstance(callback, Function)
+        for parameter in callback.scope.parameters[position:][:1]
+    )
