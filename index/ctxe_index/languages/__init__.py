@@ -25,6 +25,8 @@ class Language(NamedTuple):
     extensions: str
     needs_imports: bool = False
     """Whether a file can use another only by importing it."""
+    certain_paths: bool = False
+    """Whether an import that starts with a dot always starts from the file's own folder."""
     prose: bool = False
     """Whether its files are documents, which are never orphans."""
 
@@ -33,13 +35,17 @@ class Language(NamedTuple):
 
 
 LANGUAGES = (
-    Language("python", "python", ".py .pyi .pyw", needs_imports=True),
-    Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True),
-    Language("javascript", "typescript", ".js .jsx .mjs .cjs", needs_imports=True),
-    Language("vue", "components", ".vue", needs_imports=True),
-    Language("svelte", "components", ".svelte", needs_imports=True),
+    Language("python", "python", ".py .pyi .pyw", needs_imports=True, certain_paths=True),
+    Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True, certain_paths=True),
+    Language("javascript", "typescript", ".js .jsx .mjs .cjs", needs_imports=True, certain_paths=True),
+    Language("vue", "components", ".vue", needs_imports=True, certain_paths=True),
+    Language("svelte", "components", ".svelte", needs_imports=True, certain_paths=True),
     Language("go", "go", ".go"),
     Language("rust", "rust", ".rs", needs_imports=True),
+    Language("java", "java", ".java"),
+    Language("kotlin", "kotlin", ".kt .kts"),
+    Language("csharp", "csharp", ".cs"),
+    Language("swift", "swift", ".swift"),
     Language("shell", "shell", ".sh .bash", needs_imports=True),
     Language("markdown", "markdown", ".md .markdown", prose=True),
 )

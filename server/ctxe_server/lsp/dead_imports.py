@@ -30,7 +30,7 @@ def dead_imports(view: View, path: str) -> Verdict:
     disk, language = _Disk(view), language_of(path)
     disk.depend_on(path)
     # Elsewhere a relative path may start from the working folder, or from a compiler's search path.
-    if language is None or not language.needs_imports:
+    if language is None or not language.certain_paths:
         return Verdict([], disk.stamps)
     dead = []
     for (statement, _), links in view.imports_of(path):
