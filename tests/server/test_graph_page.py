@@ -55,7 +55,7 @@ def names(page, selector=".node"):
 
 def test_folders_are_sized_by_rank_and_cycles_are_marked(visit):
     page = visit(PROJECT)
-    assert names(page) == ["core/", "plugins/", "web/"]
+    assert names(page) == ["core/base.py", "core/plain.py", "core/registry.py", "plugins/", "web/"]
     page.get_by_role("searchbox").fill("plain")
     page.keyboard.press("Enter")
     assert names(page, ".node:has(.ring)") == ["base.py", "registry.py"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -97,6 +97,9 @@ class Corpus:
         for path in self.roles:
             files.setdefault(module_parts(path)[-1], []).append(path)
         return files
+
+    def files_of(self, roles: Container[str]) -> set[str]:
+        return {path for path, role in self.roles.items() if role in roles}
 
     def declarations(self, view: View, name: str) -> list[Declaration]:
         rows = view.store.connection.execute("SELECT source, kind, container FROM symbols WHERE name = ?", (name,))

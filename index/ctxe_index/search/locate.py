@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from ctxe_index.graph.ranks import file_weights, import_graph
@@ -10,100 +11,104 @@ from ctxe_index.languages.facts import Symbol
 from ctxe_index.search.corpus import corpus_of
 from ctxe_index.search.naming import named_in
 from ctxe_index.search.passages import Passages
-from ctxe_index.search.places import MIN_PLACES, Focus, Place, best_first
+from ctxe_index.search.places import MAX_PLACES, MIN_PLACES, Focus, Place, best_first
 from ctxe_index.search.roles import Role, role_of
 from ctxe_index.search.task import read_task
 from ctxe_index.view import View
 
 SHORTLIST = 24
+"""So many files are read, to score their passages."""
 SEEDS = 10
-RELATED_TESTS = 2
 RESTART = 0.15
+RELATED_TESTS = 2
 SIDELINED: tuple[Role, ...] = ("test", "generated", "vendored")
 
 
 class Weights(NamedTuple):
     """A file's score is a sum of signals, most of them from 0 to 1. A point more makes it e times as likely."""
 
-    body: float = 2.6
-    names: float = 2.7
-    path: float = 3.3
-    passage: float = 3.1
-    named_path: float = 3.9
-    named_frame: float = 2.6
+    body: float = 2.3
+    names: float = 2.1
+    path: float = 3.1
+    passage: float = 2.8
+    named_path: float = 3.3
+    named_frame: float = 2.1
     named_module: float = 2.0
-    named_symbol: float = 1.9
-    graph: float = 4.8
-    requested: float = 6.0
-    focus: float = 6.0
-    not_source: float = -2.5
+    named_symbol: float = 2.0
+    graph: float = 4.3
+    not_source: float = -3.0
+    # Bug reports cannot tune this one: it is for a caller who points at a file.
+    chosen: float = 8.0
 
 
 WEIGHTS = Weights()
 
 
 def locate(view: View, text: str, focus: Focus, most: int) -> tuple[list[Place], int]:
-    """The likeliest files, and how many match at all. The view must have passed `update_search_tables`."""
+    """The likeliest files, and how many match at all. The view's barrier must have run `update_search_tables`."""
     search = _Search(view, text, focus)
-    return search.places(most), len(search.scores)
+    return search.places(most), search.matches
 
 
 class _Search:
     def __init__(self, view: View, text: str, focus: Focus) -> None:
         self._view, self._focus = view, focus
         self._task, self._corpus = read_task(text), corpus_of(view)
-        self._named = named = named_in(view, self._corpus, self._task)
+        self._named = named_in(view, self._corpus, self._task)
         self._terms, fields = self._corpus.search(view, self._task.terms)
+        self._wanted = {"source", *self._task.asks_for}
+        self._sidelined = self._corpus.files_of(set(SIDELINED) - self._wanted) - self._named.outright - focus.keys()
+        # BM25 has no scale of its own, so the best file's score counts as 1.
+        leading = [score for field in fields for path, score in field.items() if path not in self._sidelined]
+        self._unit = 1 / max(leading or [score for field in fields for score in field.values()], default=1)
         self._passages: dict[str, Passages] = {}
-        self._near: dict[str, float] = {}
-        self.scores: defaultdict[str, float] = defaultdict(float)
-
-        best = max((score for field in fields for path, score in field.items() if self._leads(path)), default=0)
-        self._unit = 1 / (best or max((max(field.values()) for field in fields if field), default=1))
-        for field, weight in zip(fields, (WEIGHTS.body, WEIGHTS.names, WEIGHTS.path), strict=True):
-            self._add(field, weight * self._unit)
-        self._add(named.paths, WEIGHTS.named_path)
-        self._add(named.frames, WEIGHTS.named_frame)
-        self._add(named.modules, WEIGHTS.named_module)
-        self._add(named.symbols, WEIGHTS.named_symbol)
-        self._add(dict.fromkeys(focus, 1), WEIGHTS.focus)
-        self._add(dict.fromkeys(named.outright if self._task.is_request else (), 1), WEIGHTS.requested)
-        wanted = "source", *self._task.asks_for
-        self._add({path: 1 for path in self.scores if self._role(path) not in wanted}, WEIGHTS.not_source)
-        shortlist = self._order()[:SHORTLIST]
-        self._add({path: self._passages_of(path).best_window() for path in shortlist}, WEIGHTS.passage * self._unit)
-        if shortlist:
-            self._near = self._neighbourhood(self._order()[:SEEDS])
-            self._add(
-                {path: math.sqrt(rank) for path, rank in self._near.items() if path in self.scores}, WEIGHTS.graph
-            )
+        self._scores = self._first_scores(fields)
+        self.matches = len(self._scores)
 
     def places(self, most: int) -> list[Place]:
+        if not self._scores:
+            return []
         order = self._order()
-        tests = [path for path in order[most:] if self._role(path) == "test" and not self._leads(path)]
+        for path in order[:SHORTLIST]:
+            self._scores[path] += WEIGHTS.passage * self._unit * self._passages_of(path).best_window()
+        near = self._neighbourhood(order[:SEEDS])
+        for path in order[:MAX_PLACES]:
+            self._scores[path] += WEIGHTS.graph * math.sqrt(near.get(path, 0))
+        order = self._order()
         places: list[Place] = []
-        for path in order[:most] + tests[:RELATED_TESTS]:
-            score = math.exp(self.scores[path] - self.scores[order[0]])
-            score = min(score, places[-1].score) if places else score
+        for path in order[:most] + self._related_tests(order[most:], self._scores[order[:most][-1]]):
+            score = min(math.exp(self._scores[path] - self._scores[order[0]]), places[-1].score if places else 1.0)
             places.append(Place(path, self._role(path), score, self._symbols(path, score)))
-        return places + self._fillers(MIN_PLACES - len(places)) if places else []
+        return places + self._fillers(near, MIN_PLACES - len(places))
 
-    def _add(self, signal: Mapping[str, float], weight: float) -> None:
-        for path, value in signal.items():
-            self.scores[path] += weight * value
+    def _first_scores(self, fields: list[dict[str, float]]) -> dict[str, float]:
+        """From all that needs no file to be read."""
+        named, (body, names, paths) = self._named, fields
+        chosen = self._focus.keys() | (named.outright if self._task.is_request else ())
+        signals: list[tuple[float, Mapping[str, float]]] = [
+            (WEIGHTS.body * self._unit, body),
+            (WEIGHTS.names * self._unit, names),
+            (WEIGHTS.path * self._unit, paths),
+            (WEIGHTS.named_path, named.paths),
+            (WEIGHTS.named_frame, named.frames),
+            (WEIGHTS.named_module, named.modules),
+            (WEIGHTS.named_symbol, named.symbols),
+            (WEIGHTS.chosen, dict.fromkeys(chosen, 1)),
+        ]
+        scores: defaultdict[str, float] = defaultdict(float)
+        for weight, signal in signals:
+            for path, value in signal.items():
+                scores[path] += weight * value
+        for path in scores.keys() - self._corpus.files_of(self._wanted) - chosen:
+            scores[path] += WEIGHTS.not_source
+        return scores
+
+    def _order(self) -> list[str]:
+        """Tests, vendored and generated code come after the source, unless they are asked for."""
+        return sorted(best_first(self._scores), key=self._sidelined.__contains__)
 
     def _role(self, path: str) -> Role:
         return self._corpus.roles.get(path) or role_of(path)
-
-    def _leads(self, path: str) -> bool:
-        """Tests, vendored and generated code come after the source, unless they are asked for."""
-        role = self._role(path)
-        return (
-            role not in SIDELINED or role in self._task.asks_for or path in self._named.outright or path in self._focus
-        )
-
-    def _order(self) -> list[str]:
-        return sorted(best_first(self.scores), key=self._leads, reverse=True)
 
     def _passages_of(self, path: str) -> Passages:
         if path not in self._passages:
@@ -114,11 +119,17 @@ class _Search:
 
     def _neighbourhood(self, leaders: list[str]) -> dict[str, float]:
         """PageRank personalised to the likeliest files, less what each of them gives itself."""
-        top = max(self.scores[path] for path in leaders)
-        seeds = {path: math.exp(self.scores[path] - top) for path in leaders}
+        top = max(self._scores[path] for path in leaders)
+        seeds = {path: math.exp(self._scores[path] - top) for path in leaders}
         total = sum(seeds.values())
         ranks = import_graph(self._view).personalised(seeds, directed=False)
-        return {path: max(rank - RESTART * seeds.get(path, 0) / total, 0) for path, rank in ranks.items()}
+        return ranks | {path: max(ranks.get(path, 0) - RESTART * seed / total, 0) for path, seed in seeds.items()}
+
+    def _related_tests(self, rest: list[str], last_score: float) -> list[str]:
+        """The best tests that found no room, where they match about as well as the last file that did."""
+        tests = (path for path in rest if path in self._sidelined and self._role(path) == "test")
+        least = last_score / 2 + WEIGHTS.not_source
+        return [path for path in islice(tests, RELATED_TESTS) if self._scores[path] >= least]
 
     def _symbols(self, path: str, score: float) -> list[tuple[Symbol, float]]:
         symbols = self._view.symbols_in(path)
@@ -132,13 +143,13 @@ class _Search:
         ranked = sorted(scores, key=lambda symbol: (-scores[symbol], symbol.line, symbol.column))
         return [(symbol, score * scores[symbol] / scores[ranked[0]]) for symbol in ranked]
 
-    def _fillers(self, count: int) -> list[Place]:
+    def _fillers(self, near: Mapping[str, float], count: int) -> list[Place]:
         """Where few files match: their neighbours, then the most central."""
         if count <= 0:
             return []
         weights = file_weights(self._view)
         rest = sorted(
-            self._corpus.roles.keys() - self.scores.keys(),
-            key=lambda path: (not self._leads(path), -self._near.get(path, 0), -weights.get(path, 1), path),
+            self._corpus.roles.keys() - self._scores.keys(),
+            key=lambda path: (path in self._sidelined, -near.get(path, 0), -weights.get(path, 1), path),
         )
         return [Place(path, self._role(path), 0) for path in rest[:count]]

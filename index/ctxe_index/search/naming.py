@@ -45,7 +45,7 @@ def named_in(view: View, corpus: Corpus, task: Task) -> Named:
 
 def _add_paths(view: View, corpus: Corpus, task: Task, named: Named) -> None:
     depth, lookups = 0, MAX_UNPARSED_LOOKUPS
-    for path, frame in task.paths:
+    for path, is_frame, function in task.paths:
         if view.parses(path):
             files = _best_fits(path, corpus.by_module_name.get(module_parts(path)[-1], []))
         elif lookups and (task.is_request or "/" in path):
@@ -53,12 +53,16 @@ def _add_paths(view: View, corpus: Corpus, task: Task, named: Named) -> None:
             files = _best_fits(path, view.store.files_named(path.rpartition("/")[2]))
         else:
             continue
-        if frame is None:
+        if not is_frame:
             _share(named.paths, files, 1)
         elif files:
             depth += 1
             _share(named.frames, files, 1 / depth)
-        named.outright.update(files if len(files) == 1 and (frame is None or task.is_request) else ())
+        named.outright.update(files if len(files) == 1 and (task.is_request or not is_frame) else ())
+        if function and len(files) == 1:
+            for symbol in view.symbols_in(files[0]):
+                if symbol.name == function:
+                    named.declared.setdefault((files[0], symbol.container, function), 1.0)
 
 
 def _best_fits(path: str, files: Sequence[str]) -> list[str]:
@@ -102,7 +106,8 @@ def _add_symbols(view: View, corpus: Corpus, task: Task, named: Named) -> None:
         defining = {one.file for one in found if one.kind not in DATA_KINDS}
         for file in files:
             totals[file] += strength / len(files) * (1 if file in defining else DATA_SHARE)
-        named.declared.update(((one.file, one.container, name), strength / math.sqrt(len(found))) for one in found)
+        for one in found:
+            named.declared.setdefault((one.file, one.container, name), strength / math.sqrt(len(found)))
         if task.is_request and len(files) == 1 and any(name in one.parts and one.is_code for one in task.names):
             named.outright.update(files)
     named.symbols.update((file, math.log1p(total)) for file, total in totals.items())

@@ -82,36 +82,43 @@ class Overview:
         places = focused + [_scaled(place, NEIGHBOUR_SHARE, focused[-1].score) for place in near]
         if len(places) < MIN_PLACES:
             listed = {place.file for place in places}
-            rest = [Place(*place[:2], 0) for place in self.places({}, most) if place.file not in listed]
+            rest = [Place(place.file, place.role, 0) for place in self.places({}, most) if place.file not in listed]
             places += rest[: MIN_PLACES - len(places)]
         return places[:most]
 
     def _central(self, ranks: Mapping[str, float], users: Users, most: int, focus: Focus | None = None) -> list[Place]:
-        """Source first. Other files come only where it is too little, or where they are the focus."""
-        promise = {path: rank**0.5 * (self._sizes.get(path, 0) + 1) ** 0.25 for path, rank in ranks.items()}
-        queue = sorted(best_first(promise), key=lambda path: ROLES.index(self.roles.get(path, "docs")))
-        candidates = [self._place(path, ranks[path], users) for path in queue[: max(CANDIDATES, most)]]
-        candidates.sort(key=lambda place: (-place.score, place.file))
-        seen: Counter[str] = Counter()
-        varied = []
-        for place in candidates:
-            folder = place.file.rpartition("/")[0]
-            varied.append(_scaled(place, 1 / (1 + SAME_FOLDER_DECAY * seen[folder])))
-            seen[folder] += 1
-        varied.sort(key=lambda place: (ROLES.index(place.role), -place.score, place.file))
-        sources = sum(place.role == "source" for place in varied)
+        """Source first. Other files fill the list where it is too little, unless they are the focus."""
+        found = _varied([self._place(path, role, ranks[path], users) for path, role in self._candidates(ranks, most)])
+        has_source = not focus and any(place.role == "source" for place in found)
         places: list[Place] = []
-        for place in varied[: most if focus else min(most, max(sources, MIN_PLACES))]:
-            scaled = _scaled(place, 1 / varied[0].score, places[-1].score if places else 1)
-            named = focus.get(place.file, ()) if focus else ()
-            places.append(scaled._replace(symbols=_with_first(named, scaled.symbols)))
+        for place in found[:most]:
+            if not has_source or place.role == "source":
+                scaled = _scaled(place, 1 / found[0].score, places[-1].score if places else 1)
+                named = focus.get(place.file, ()) if focus else ()
+                places.append(scaled._replace(symbols=_with_first(named, scaled.symbols)))
+            elif len(places) < MIN_PLACES:
+                places.append(Place(place.file, place.role, 0))
         return places
 
-    def _place(self, path: str, rank: float, users: Users) -> Place:
+    def _candidates(self, ranks: Mapping[str, float], most: int) -> list[tuple[str, Role]]:
+        """The most promising files. Only its first lines may tell that one is generated."""
+        promise = {path: rank**0.5 * (self._sizes.get(path, 0) + 1) ** 0.25 for path, rank in ranks.items()}
+        queue = sorted(best_first(promise), key=lambda path: ROLES.index(self.roles.get(path, "docs")))
+        own: list[tuple[str, Role]] = []
+        generated: list[tuple[str, Role]] = []
+        for path in queue:
+            self._view.cancellation.check()
+            role = self.roles.get(path) or role_of(path)
+            if role == "source" and (source := self._view.source(path)) and role_of(path, source.text) == "generated":
+                generated.append((path, "generated"))
+            else:
+                own.append((path, role))
+            if len(own) == max(CANDIDATES, most):
+                break
+        return (own + generated)[: max(CANDIDATES, most)]
+
+    def _place(self, path: str, role: Role, rank: float, users: Users) -> Place:
         self._view.cancellation.check()
-        role: Role = self.roles.get(path) or role_of(path)
-        if role == "source" and (source := self._view.source(path)) and role_of(path, source.text) == "generated":
-            role = "generated"
         symbols = self._view.symbols_in(path)
         namespaces = {_dotted(symbol) for symbol in symbols if symbol.kind == "namespace"}
         # Overloads are one declaration to a reader, and the largest stands for them.
@@ -129,6 +136,17 @@ class Overview:
         return Place(path, role, ranked[0][1] if ranked else scale * DATA_SHARE, ranked)
 
 
+def _varied(places: list[Place]) -> list[Place]:
+    """By role, then best first. Each file of a folder counts less than the one before, so that others get a turn."""
+    seen: Counter[str] = Counter()
+    varied = []
+    for place in sorted(places, key=lambda place: (-place.score, place.file)):
+        folder = place.file.rpartition("/")[0]
+        varied.append(_scaled(place, 1 / (1 + SAME_FOLDER_DECAY * seen[folder])))
+        seen[folder] += 1
+    return sorted(varied, key=lambda place: (ROLES.index(place.role), -place.score, place.file))
+
+
 def _dotted(symbol: Symbol) -> str:
     return f"{symbol.container}.{symbol.name}" if symbol.container else symbol.name
 
@@ -140,7 +158,7 @@ def _bulk(symbol: Symbol) -> float:
 
 
 def _scaled(place: Place, factor: float, ceiling: float = math.inf) -> Place:
-    factor = min(factor, ceiling / place.score)
+    factor = min(factor, ceiling / place.score) if place.score else 0
     symbols = [(symbol, worth * factor) for symbol, worth in place.symbols]
     return place._replace(score=min(place.score * factor, ceiling), symbols=symbols)
 

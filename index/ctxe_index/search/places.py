@@ -7,6 +7,7 @@ from ctxe_index.languages.facts import Symbol
 from ctxe_index.search.roles import Role
 
 MIN_PLACES = 10
+MAX_PLACES = 500
 
 Focus = Mapping[str, Sequence[Symbol]]
 """The files that the caller has in mind, each with the symbols that it named there."""
@@ -22,4 +23,5 @@ class Place(NamedTuple):
 
 
 def best_first(scores: Mapping[str, float]) -> list[str]:
-    return sorted(scores, key=lambda path: (-scores[path], path))
+    """Ties go by name."""
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)

@@ -76,7 +76,7 @@ def update_search_tables(job: Job) -> None:
             if document and not isinstance(document, Failure):
                 row = *missing[position][:3], document.role, *document.lengths
                 execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-                postings.put(row[0], document.postings)
+                postings.put(missing[position][0], document.postings)
         postings.flush()
     finally:
         report(Progress(job.root, len(jobs), len(jobs), finished=True))

@@ -1,9 +1,9 @@
 """Reads a task or bug report: its terms, and what it names outright."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
+from ctxe_index.search.places import best_first
 from ctxe_index.search.roles import Role
 from ctxe_index.search.terms import count_terms
 
@@ -12,6 +12,8 @@ MAX_MENTIONS = 200
 MAX_REQUEST_WORDS = 30
 TITLE_BONUS = 5.0
 REPEAT_SATURATION = 4.0
+OPENING_LENGTH = 600
+LATE_SHARE = 0.6
 
 _FILLERS = frozenset(
     count_terms(
@@ -27,7 +29,14 @@ _ASKS_FOR: dict[Role, re.Pattern[str]] = {
     "generated": re.compile(r"\b(auto)?generated\b", re.I),
     "vendored": re.compile(r"\b(vendor(ed)?|third[- _]?party)\b", re.I),
 }
-_PATH = re.compile(r"([\w./\\@\[\]-]+)(\"?,? line \d|:\d|\(\d| in \S+\()?")
+_BOILERPLATE = re.compile(
+    r"""<!--(?:[^<]|<(?!!--))*?-->  # the comments of an issue template
+    | ^[-*\ \t]{0,8}[\w\ .()/-]{1,30}?[^\w\n]{1,20}(v?\d+\.\d[\w.+-]{0,30}|None)\r?$  # "library: 1.2.3"
+    | ^[\ \t]*File\ "[^"\n]*",\ line\ \d.*(\n[\ \t]+(?![\ \t]|File).*)?  # a frame, which counts as a name instead
+    | https?://\S+""",
+    re.MULTILINE | re.VERBOSE,
+)
+_PATH = re.compile(r"([\w./\\@\[\]-]+)(\"?,? line \d+(?:, in (\w+))?|:\d|\(\d| in \w+\()?")
 _EXTENSION = re.compile(r"[^./]\.[A-Za-z]\w{0,9}$")
 _SEPARATOR = r"\.|::|#|->|/|\\"
 _CHAIN = re.compile(rf"(?<!\w)[^\W\d]\w*(?:(?:{_SEPARATOR})[^\W\d]\w*)*")
@@ -36,8 +45,9 @@ _COMPOUND = re.compile(r"_|.[A-Z]")
 
 class PathMention(NamedTuple):
     path: str
-    frame: int | None
-    """How far from the innermost frame it is, if it is part of a traceback."""
+    is_frame: bool
+    """Whether it has a line, as in a traceback. The innermost frame comes first."""
+    function: str
 
 
 class NameMention(NamedTuple):
@@ -59,32 +69,35 @@ class Task(NamedTuple):
 
 def read_task(text: str) -> Task:
     text = text.strip()
-    title = text.partition("\n")[0]
+    title, _, body = text.partition("\n")
     is_request = len(text.split()) <= MAX_REQUEST_WORDS
     asks_for = frozenset(role for role, words in _ASKS_FOR.items() if is_request and words.search(text))
-    return Task(_terms(text, title), _paths(text), _names(text, len(title)), is_request, asks_for)
+    return Task(_terms(title, body), _paths(text), _names(text, len(title)), is_request, asks_for)
 
 
-def _terms(text: str, title: str) -> dict[str, float]:
-    counts, titled = count_terms(text), count_terms(title)
-    counts = Counter({term: count for term, count in counts.items() if term not in _FILLERS}) or counts
+def _terms(title: str, body: str) -> dict[str, float]:
+    """A report says what is wrong in its title and first lines. Logs and the like follow."""
+    text = f"{title}\n{_BOILERPLATE.sub('', body)}"
+    counts, titled, opening = count_terms(text), count_terms(title), count_terms(text[:OPENING_LENGTH])
     weights = {
-        term: count * (REPEAT_SATURATION + 1) / (count + REPEAT_SATURATION) + TITLE_BONUS * (term in titled)
+        term: count * (REPEAT_SATURATION + 1) / (count + REPEAT_SATURATION) * (1 if term in opening else LATE_SHARE)
+        + TITLE_BONUS * (term in titled)
         for term, count in counts.items()
+        if term not in _FILLERS or counts.keys() <= _FILLERS
     }
-    return {term: weights[term] for term in sorted(weights, key=lambda term: -weights[term])[:MAX_TERMS]}
+    return {term: weights[term] for term in best_first(weights)[:MAX_TERMS]}
 
 
 def _paths(text: str) -> list[PathMention]:
-    words = [(word.strip("[]").rstrip(".").replace("\\", "/"), place) for word, place in _PATH.findall(text)]
-    paths = [(path, place) for path, place in words if _EXTENSION.search(path[-12:])]
-    frames = [path for path, place in paths if place]
+    words = [(word.strip("[]").rstrip(".").replace("\\", "/"), *rest) for word, *rest in _PATH.findall(text)]
+    paths = [(path, place, function) for path, place, function in words if _EXTENSION.search(path[-12:])]
+    frames = [(path, function) for path, place, function in paths if place]
     # Python prints the innermost frame last, and the other languages first.
-    if any(path.endswith(".py") for path in frames):
+    if any(path.endswith(".py") for path, _ in frames):
         frames.reverse()
-    framed = [PathMention(path, depth) for depth, path in enumerate(frames[:MAX_MENTIONS])]
-    plain = dict.fromkeys(PathMention(path, None) for path, place in paths if not place)
-    return framed + list(plain)[:MAX_MENTIONS]
+    framed = [PathMention(path, True, function) for path, function in frames]
+    plain = dict.fromkeys(PathMention(path, False, "") for path, place, _ in paths if not place)
+    return framed[:MAX_MENTIONS] + list(plain)[:MAX_MENTIONS]
 
 
 def _names(text: str, title_end: int) -> list[NameMention]:

@@ -13,7 +13,7 @@ from ctxe_index.languages.facts import Symbol
 from ctxe_index.lookup import file_filter, find_symbols, names_near
 from ctxe_index.search.locate import locate
 from ctxe_index.search.overview import Overview
-from ctxe_index.search.places import MIN_PLACES, Focus, Place
+from ctxe_index.search.places import MAX_PLACES, MIN_PLACES, Focus, Place
 from ctxe_index.search.tables import update_search_tables
 from ctxe_index.view import View
 from ctxe_server.tools import map_text
@@ -25,7 +25,6 @@ from ctxe_server.tools.text import clipped, counted, shown
 
 MAX_QUERY_BYTES = 100 * 1024
 MAX_FOCUS = 100
-MAX_FILES = 500
 MAX_QUOTED_QUERY = 80
 FOLDERS_SHARE = 0.25
 TOKENS_A_CENTRAL_FILE = 10
@@ -72,6 +71,8 @@ class Draft(NamedTuple):
     pieces: list[Piece]
     total: int
     """How many files it could name."""
+    most: int
+    """How many the budget let it consider."""
 
 
 def run(arguments: Arguments, call: Call) -> Map:
@@ -103,20 +104,24 @@ def answer(view: View, arguments: Arguments, call: Call) -> Map:
 
 
 def _for_task(view: View, arguments: Arguments, focus: Focus) -> Draft:
-    most = min(max(arguments.budget // TOKENS_A_MATCH, MIN_PLACES), MAX_FILES)
+    most = _most_places(arguments.budget // TOKENS_A_MATCH)
     places, total = locate(view, arguments.query, focus, most)
     head = [] if places else ["No match. Try other words, or no query for an overview."]
     pieces = map_text.task_pieces(places, max(arguments.budget // TOKENS_A_SYMBOL_OF_BEST, 1))
-    return Draft(head, places, pieces, total)
+    return Draft(head, places, pieces, total, most)
 
 
 def _overview(view: View, arguments: Arguments, focus: Focus) -> Draft:
-    overview = Overview(view)
-    places = overview.places(focus, min(max(arguments.budget // TOKENS_A_CENTRAL_FILE, MIN_PLACES), MAX_FILES))
+    overview, most = Overview(view), _most_places(arguments.budget // TOKENS_A_CENTRAL_FILE)
+    places = overview.places(focus, most)
     head = [] if places else ["No source files."]
     if places and not focus:
         head = map_text.head_lines(overview, int(arguments.budget * FOLDERS_SHARE))
-    return Draft(head, places, map_text.overview_pieces(places), len(overview.roles))
+    return Draft(head, places, map_text.overview_pieces(places), len(overview.roles), most)
+
+
+def _most_places(affordable: int) -> int:
+    return min(max(affordable, MIN_PLACES), MAX_PLACES)
 
 
 def _fitted(view: View, draft: Draft, arguments: Arguments, call: Call) -> tuple[list[str], list[Piece]]:
@@ -145,11 +150,13 @@ def _rest(draft: Draft, count: int, arguments: Arguments, call: Call) -> list[st
     if files <= 0 and count == len(draft.pieces):
         return []
     left = counted(files, "more file") if files > 0 else counted(len(draft.pieces) - count, "more symbol")
-    if count == len(draft.pieces) and (len(draft.places) >= MAX_FILES or not arguments.query.strip()):
+    was_limited = draft.most < MAX_PLACES and sum(place.score > 0 for place in draft.places) >= draft.most
+    if count == len(draft.pieces) and not was_limited:
         return [f"{left}: name them in focus"]
+    budget = 2 * max(arguments.budget, MIN_PLACES * TOKENS_A_MATCH)
     if len(arguments.query) > MAX_QUOTED_QUERY:
-        return [f"{left}: the same call with budget {2 * arguments.budget}"]
-    again = attrs.asdict(arguments, recurse=False) | {"budget": max(2 * arguments.budget, 1100), "html": False}
+        return [f"{left}: the same call with budget {budget}"]
+    again = attrs.asdict(arguments, recurse=False) | {"budget": budget, "html": False}
     return [shown(f"{left}: {call.continuation(TOOL.name, **again)}")]
 
 

@@ -71,10 +71,11 @@ def test_the_likeliest_file_is_first(ranked, query, file):
 
 
 @pytest.mark.parametrize("frames", list(itertools.permutations(["mail", "store"])))
-def test_the_innermost_frame_of_the_project_leads(ranked, frames):
+def test_the_innermost_frame_of_the_project_leads(ranked, tools, frames):
     lines = [f'  File "/venv/site-packages/shop/{folder}/queue.py", line 2, in flush' for folder in frames]
     report = "\n".join(["It hangs", "Traceback:", *lines, '  File "/usr/lib/python3/queue.py", line 9, in get'])
     assert ranked(report)[0] == f"shop/{frames[-1]}/queue.py"
+    assert tools("project_map", query=report)["files"][0]["symbols"][0]["name"] == "flush"
 
 
 def test_javascript_prints_the_innermost_frame_first(root, tools):
@@ -122,7 +123,7 @@ def test_search_syntax_is_plain_text(ranked, query):
     assert ranked(query)[0] == "shop/cart.py"
 
 
-@pytest.mark.parametrize("filler", ["a.", "a/", "x", " word", "中", "a.py:1 "])
+@pytest.mark.parametrize("filler", ["a.", "a/", "x", " word", "中", "a.py:1 ", "<!--", " ", "a 1.\n"])
 def test_a_query_may_have_100_kilobytes(ranked, filler):
     query = "price\n" + filler * (100_000 // len(filler.encode()))
     assert ranked(query)[0] == "shop/cart.py"

@@ -29,7 +29,7 @@ def overview(root, tools):
 def test_it_shows_the_folders_and_the_source_alone(overview):
     text = overview()["text"]
     assert text.splitlines()[0] == "Files: 18 python, 1 third-party. By folder:"
-    assert "app/: web/ 12, db/ 2, jobs/ 2" in text
+    assert "app/: db/ 2, web/ 12, jobs/ 2" in text
     assert "4 class Record" in text
     assert not any(name in text for name in ("widget", "vendor", "Schema", "TestApp"))
 
@@ -68,6 +68,19 @@ def test_focus_may_be_a_folder_a_test_or_a_member(overview, root):
 def test_an_unknown_focus_suggests_the_nearest(overview, focus, nearest):
     with pytest.raises(InputError, match=f"focus {focus} .* did you mean {nearest}"):
         overview(focus=[focus])
+
+
+def test_other_code_only_fills_the_list_of_a_small_project(root, tools):
+    write_tree(
+        root, {path: APP[path] for path in ("app/jobs/clock.py", "app/schema.py", "app/static/vendor/widgets.js")}
+    )
+    answer = tools("project_map")
+    assert [(entry["file"].rpartition("/")[2], entry["score"]) for entry in answer["files"]] == [
+        ("clock.py", 1),
+        ("schema.py", 0),
+        ("widgets.js", 0),
+    ]
+    assert answer["text"].endswith("3 def tick()\n2 more files: name them in focus")
 
 
 def test_a_chain_of_single_folders_takes_one_line(root, tools):
