@@ -1,6 +1,7 @@
 """ctxe mcp"""
 
 import os
+import signal
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
@@ -38,6 +39,8 @@ def main(argv: Sequence[str]) -> int:
     tools = listing(" ".join(options.tools).replace(",", " ").split())
     workspace = Workspace([], given_settings(options))
     keep_log(workspace.settings.log_file)
+    # The SDK's read of standard input cannot be cancelled, so Python's own handler would wait for another line.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     _serve(workspace, folders, tools, become_server())
     # Requests that are still running have nobody left to answer, so their threads are not waited for.
     os._exit(0)
