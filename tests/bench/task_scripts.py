@@ -74,13 +74,24 @@ def with_tools(question, root, client):
             texts, follow(lambda text: all(source[each.line - 1].strip() in text for each in question.answer))
         )
     if question.kind == "definition":
-        found = ask("project_references", symbol=question.name, file=path, line=line)["definition"]
-        return Outcome(texts, bool(found) and Place(found["file"], found["line"]) in question.answer)
+        return Outcome(texts, any(not set(places).isdisjoint(question.answer) for places in _leads(question, ask)))
     if question.kind == "callers":
         ask("project_references", symbol=question.name, file=path, line=line)
     else:
         ask("project_imports", file=path)
     return Outcome(texts, follow(lambda text: all(_is_named(place, text) for place in question.answer)))
+
+
+def _leads(question, ask):
+    """The places that each further call shows: the declaration; the code around the use; the name's declarations."""
+    path, line = question.at
+    found = ask("project_references", symbol=question.name, file=path, line=line)["definition"]
+    yield [Place(found["file"], found["line"])] if found else []
+    parts = ask("project_read", path=f"{path}:{line}")["parts"]
+    yield [Place(path, shown) for part in parts for shown in range(part["line"], part["endLine"] + 1)]
+    yield [
+        Place(hit["file"], hit["line"]) for hit in ask("project_symbols_find", name=question.name, exact=True)["hits"]
+    ]
 
 
 def with_ripgrep(question, root, *, wrong_reads=MAX_WRONG_READS):
