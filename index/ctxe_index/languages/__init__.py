@@ -46,6 +46,10 @@ LANGUAGES = (
     Language("kotlin", "kotlin", ".kt .kts"),
     Language("csharp", "csharp", ".cs"),
     Language("swift", "swift", ".swift"),
+    Language("c", "c", ".c .h"),
+    Language("cpp", "c", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc"),
+    Language("php", "php", ".php .phtml"),
+    Language("ruby", "ruby", ".rb .rake .gemspec .ru"),
     Language("shell", "shell", ".sh .bash", needs_imports=True),
     Language("markdown", "markdown", ".md .markdown", prose=True),
 )

@@ -32,7 +32,7 @@ NAMED_UNREAD = 2
 class Arguments:
     symbol: str | None = argument("name or Class.method", None, positional=True, everyday=True)
     file: str | None = argument("narrows symbol", None, everyday=True)
-    line: int | None = argument("in file, instead of symbol", None, minimum=1, everyday=True)
+    line: int | None = argument("in file: a declaration, or a use to resolve", None, minimum=1, everyday=True)
     budget: int = budget_argument()
     limit: int | None = limit_argument()
     root: str | None = root_argument()
@@ -96,7 +96,12 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
     navigator = Navigator(view)
     name = "" if arguments.symbol is None else naming.checked_name(arguments.symbol)
     if arguments.file and arguments.line:
-        subject = _on_line(view, navigator, call.listed_file(view, arguments.file, "file"), arguments.line, name)
+        path = call.listed_file(view, arguments.file, "file")
+        subject = _on_line(view, navigator, path, arguments.line, name)
+        if name and isinstance(subject, Subject):
+            subject = subject._replace(
+                notes=[*subject.notes, *_other_meanings(navigator, subject, path, arguments.line, name)]
+            )
     else:
         subject = _by_name(view, name, naming.narrowing(view, call, arguments.file, "file"))
     if isinstance(subject, Subject):
@@ -152,6 +157,14 @@ def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) 
     if names:
         return Unsettled(f"{where}: no declaration in the project is known for {spelled}.")
     return Unsettled(f"{where} holds no name {shown(name)}".rstrip() + (f", only {spelled}." if spelled else "."))
+
+
+def _other_meanings(navigator: Navigator, subject: Subject, path: str, line: int, name: str) -> list[str]:
+    """As in `self.size = size`, where the declaration wins."""
+    spelled = [each for each in navigator.names_on(path, line) if each.name == naming.own_name(name)]
+    chosen = {found for position in subject.positions for found in navigator.definition(*position)}
+    others = [found for found in _meanings(navigator, spelled) if found not in chosen]
+    return [shown(f"The line also uses {naming.qualified(found)} ({found.path}:{found.line}).") for found in others]
 
 
 def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declaration, Occurrence]:

@@ -200,3 +200,9 @@ def test_a_type_and_a_value_of_one_name_are_asked_together(refs, root):
 
 def test_the_shell_gives_the_same_answer(refs, root):
     assert json.loads(ctxe("refs", "Store.save", "--json", cwd=root).stdout) == refs(symbol="Store.save")
+
+
+def test_a_second_meaning_of_the_name_on_the_line_is_pointed_out(tools, root):
+    write_tree(root, {"box.py": "class Box:\n    def __init__(self, size):\n        self.size = size\n"})
+    text = tools("project_references", file="box.py", line=3, symbol="size")["text"]
+    assert text.endswith("The line also uses Box.__init__.size (box.py:2).")
