@@ -62,6 +62,10 @@ class Calls:
             return self._resolver.guarded(function.scope, self._resolver.types, returns, function.context)
         return self._resolver.types(returns, function.context)
 
+    def tested(self, function: Function) -> Values:
+        """The type that a type guard tests for."""
+        return self._resolver.types(function.scope.tests[1], function.context) if function.scope.tests else ()
+
     def targets(self, call: Term, context: Context) -> list[Function]:
         """The functions that a call runs, each in a context that knows the call."""
         called = self._called(self._resolver.values(call[1], context), call, context)
@@ -212,6 +216,7 @@ class Calls:
                 for position, binding in enumerate(function.scope.parameters):
                     yield self._parameter_type(binding, function.context), partial(each, partial(parameter, position))
                 yield self.returned(function), partial(each, result)
+                yield self.tested(function), partial(each, lambda v: self.tested(v) if isinstance(v, Function) else ())
 
     # Choosing
 
@@ -247,6 +252,8 @@ class Calls:
             return 2 if self.functions(given, context) else -4
         if not isinstance(wanted, Type) or not isinstance(given, Type | Row):
             return 0
+        if isinstance(given, Outside) and given.name != wanted.name == context.file.rules.widened(given.name):
+            return 2
         if ancestor := self._resolver.members.as_ancestor(given, wanted, context):
             return 3 if ancestor is given else 2
         both_named = isinstance(wanted, Instance) and wanted.name and isinstance(given, Type) and given.name

@@ -28,6 +28,20 @@ class Test(NamedTuple):
             None, ((subject, terms.narrow(subject, type_term)),), ((subject, terms.narrow(subject, type_term, False)),)
         )
 
+    @classmethod
+    def of_term(cls, subject: Term | None, tag: str, *details: object) -> Test:
+        """The subject becomes the term `(tag, subject, *details, whether the test passed)`."""
+        if not subject or subject[0] not in terms.REFERENCES:
+            return cls()
+        return cls(None, ((subject, (tag, subject, *details, True)),), ((subject, (tag, subject, *details, False)),))
+
+    @classmethod
+    def of_call(cls, call: Term) -> Test:
+        """A call that may be to a type guard, which tests its first argument or else its receiver."""
+        receiver = call[1][5] if call[1][0] == terms.MEMBER else None
+        subject, position = (call[2][0], 0) if call[2] else (receiver, terms.NOWHERE)
+        return cls.of_term(subject, terms.GUARDED, call, position)._replace(term=call)
+
     def negated(self) -> Test:
         return Test(None, self.if_false, self.if_true)
 

@@ -103,6 +103,8 @@ class Evaluation:
             case terms.NARROW:
                 subject, tested = resolver.values(term[1], context), resolver.types(term[2], context)
                 return self.narrowed(subject, tested, context, holds=term[3])
+            case terms.GUARDED:
+                return self._guarded(term, context)
             case terms.PARAMETER:
                 return resolver.calls.expected_argument(term[1], term[2], context)
             case terms.EXPECTED:
@@ -128,6 +130,10 @@ class Evaluation:
         return merged(self.value_of(entity) for entity in found if entity.binding.type or entity.scope not in typed)
 
     def value_of(self, entity: Entity) -> Values:
+        held = self._held_by(entity)
+        return entity.file.rules.field(self._resolver, entity, held) if entity.binding.kind == "field" else held
+
+    def _held_by(self, entity: Entity) -> Values:
         resolver = self._resolver
         binding, context = entity
         if binding.kind in ("type", "type parameter"):
@@ -211,6 +217,8 @@ class Evaluation:
         for outer in chain:
             if outer.call and (inferred := self._resolver.calls.infer(name, outer)):
                 return inferred
+            if outer.call and outer.owner is parameter.scope and parameter.binding.value:
+                return self._resolver.types(parameter.binding.value, outer)
         return (Variable(Entity(parameter.binding, parameter.file.context)),)
 
     # Operations on values
@@ -230,7 +238,22 @@ class Evaluation:
         if isinstance(whole, Row) and operation in ("element", "item"):
             items = whole.arguments if position is None else whole.arguments[position:][:1]
             return merged(item() for item in items)
-        return context.file.rules.part(self._resolver, whole, operation)
+        rules = context.file.rules
+        unpacked = (
+            rules.unpacked(self._resolver, whole, position)
+            if isinstance(whole, Instance) and position is not None
+            else ()
+        )
+        return unpacked or rules.part(self._resolver, whole, operation)
+
+    def _guarded(self, term: Term, context: Context) -> Values:
+        _, subject, call, position, holds = term
+        resolver = self._resolver
+        values = resolver.values(subject, context)
+        for function in resolver.calls.targets(call, context):
+            if function.scope.tests and function.scope.tests[0] == position:
+                return self.narrowed(values, resolver.calls.tested(function), context, holds=holds)
+        return values
 
     def narrowed(self, subject: Values, tested: Values, context: Context, *, holds: bool) -> Values:
         def passes(value: Value) -> bool:

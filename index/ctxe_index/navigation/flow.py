@@ -51,10 +51,15 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     found = merged(map(after, reaching))
     if not certain:
         found = merged([found, evaluation.referred(use, context)]) if not (found and bound) else found
-    if not found and bound and not any(e.binding.value or e.binding.kind == "parameter" for e in bound):
-        # A closure may run after the assignments below it.
-        return merged(after(fact) for fact in facts[:_MAX_ASSIGNMENTS] if fact.assigned)
+    if not found and bound and all(map(_is_empty, reaching)):
+        # It has no value yet, so this code must run later, as a closure or in the next round of a loop.
+        later: list[Fact | Entity] = [*bound, *(fact for fact in facts if fact.assigned)]
+        return merged(map(after, later[:_MAX_ASSIGNMENTS]))
     return found or (() if bound else evaluation.referred(use, context))
+
+
+def _is_empty(step: Fact | Entity) -> bool:
+    return isinstance(step, Entity) and not step.binding.value and step.binding.kind != "parameter"
 
 
 def _reaching(steps: list[Fact | Entity], at: int) -> tuple[list[Fact | Entity], bool]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, STATIC, Scope
+from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Scope
 from ctxe_index.navigation.rules import related
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import (
@@ -159,6 +159,8 @@ class Members:
                 found += own
                 if use[2] not in context.file.record.calls:
                     break
+            elif all(entity.binding.flags & YIELDS for entity in own):
+                found = own
             elif rules.declared_members_win and all(_is_only_assigned(entity) for entity in own):
                 found = found or own
             else:
@@ -193,7 +195,7 @@ class Members:
         resolver = self._resolver
         own = value.scope if isinstance(value, Instance) else None
         found = []
-        for file in resolver.files(dict.fromkeys([home.path, *home.rules.extension_files(resolver, value.name)])):
+        for file in resolver.files(dict.fromkeys([home.path, *home.rules.extension_files(resolver, value.name, home)])):
             for scope in file.scopes if related(home.rules, file.rules) else ():
                 if scope.kind != "type" or scope is own:
                     continue

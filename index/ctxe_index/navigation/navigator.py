@@ -39,7 +39,8 @@ class Navigator:
 
         Several come back for overloads, names that are bound more than once, and receivers of several types.
         """
-        meanings = self._meanings(path, line, column)
+        subject = self._subject(path, line, column, through_keys=True)
+        meanings = subject.meanings if subject else []
         # Any assignment to a variable may be the one that counts, but a field is declared once.
         variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
         return declarations(meanings if variables else principal(meanings))
@@ -54,8 +55,13 @@ class Navigator:
         # Overloads often share the doc of one of them.
         docs = (file.rules.doc(text, entity.binding) for entity in meanings if entity.file is file)
         declaration = describing.declaration(file, meanings[0].binding)
-        signature = file.path if declaration.kind == "module" else file.rules.signature(text, meanings[0].binding)
-        return Hover(subject.occurrence, declaration, signature, next(filter(None, docs), ""))
+        doc = "" if declaration.kind.endswith("parameter") else next(filter(None, docs), "")
+        if declaration.kind == "module":
+            return Hover(subject.occurrence, declaration, file.path, doc)
+        place = declaration.line, declaration.column
+        listed = [s.signature for s in self._view.symbols_in(file.path) if (s.line, s.column) == place]
+        signature = listed[0] if listed else file.rules.signature(text, meanings[0].binding)
+        return Hover(subject.occurrence, declaration, signature, doc)
 
     def references(self, path: str, line: int, column: int, *, possible: bool = True) -> References:
         """The uses of what the name means. Without `possible`, only files that can see it are read."""
@@ -125,7 +131,7 @@ class Navigator:
         """The member of the type at the position, its own or inherited."""
         return declarations(principal(hierarchy.members(self._resolver, self._meanings(path, line, column), name)))
 
-    def _subject(self, path: str, line: int, column: int) -> _Subject | None:
+    def _subject(self, path: str, line: int, column: int, *, through_keys: bool = False) -> _Subject | None:
         resolver = self._resolver
         file = resolver.file(path)
         if not file or not 0 < line < len(file.record.line_starts):
@@ -138,10 +144,10 @@ class Navigator:
         bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
         at = max([*uses, *bindings], default=NOWHERE)
         use, binding = uses.get(at), bindings.get(at)
-        # A name can be both, as in `self.x = 1` or `{ x }`. A key only hints at what its own binding declares.
-        if use and not (binding and file.record.roles.get(at) == "key"):
+        # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
+        if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
             meanings = resolver.ask(resolver.meanings, use, file.context)
-            if meanings or not binding:
+            if not binding or any(entity.in_project or use[0] == terms.NAME for entity in meanings):
                 return _Subject(use_occurrence(file, use), meanings)
         if not binding:
             return None

@@ -36,6 +36,8 @@ GETTER = 64
 """A function whose name stands for its result."""
 HIDDEN = 128
 """The text does not spell its name at `at`."""
+YIELDS = 256
+"""A member that counts only if no base has one of its name."""
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +93,8 @@ class Scope:
     """Read as a type."""
     expected: Term | None = None
     """The value that the place of a lambda or a literal calls for."""
+    tests: tuple[int, Term | None] | None = None
+    """The position of the argument, or NOWHERE for the receiver, that a true result shows to be of a type."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scope, _scope_fields(self)

@@ -17,6 +17,7 @@ from ctxe_index.navigation.values import (
     Context,
     Entity,
     File,
+    Instance,
     Lazy,
     Module,
     Outside,
@@ -82,8 +83,8 @@ class Rules:
         providers = resolver.view.tree.providers(key)
         return sorted(resolver.declaring(name).intersection(providers)) if providers else ()
 
-    def extension_files(self, resolver: Resolver, type_name: str) -> Iterable[str]:
-        """The files that may add to a type, besides its own."""
+    def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
+        """The files that may add to a type, besides its own: `home`, which for an outside type is the asking file."""
         return resolver.view.tree.providers(extension_key(type_name))
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
@@ -117,6 +118,18 @@ class Rules:
         """See `terms.part`. By default a subscript gets the last type argument, and the rest get the first."""
         return type_argument(whole, -1 if operation == "item" else 0)
 
+    def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
+        """What destructuring gets from a type that is no row, yet has its fields in an order."""
+        return ()
+
+    def field(self, resolver: Resolver, field: Entity, held: Values) -> Values:
+        """What reading a field gives, when it holds these values."""
+        return held
+
+    def widened(self, name: str) -> str:
+        """The type of an outside value that stands for a literal."""
+        return name
+
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """What a variable with a declared type is after an assignment."""
         return declared
@@ -141,6 +154,7 @@ class Rules:
     # Text
 
     def signature(self, source: bytes, binding: Binding) -> str:
+        """Asked only for declarations that are no symbols, such as local ones."""
         return comments.header(source, binding.start, binding.end)
 
     def doc(self, source: bytes, binding: Binding) -> str:

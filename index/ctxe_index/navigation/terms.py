@@ -44,6 +44,7 @@ TYPED = "typed"
 TYPE_OF = "type of"
 STATIC = "static"
 NARROW = "narrow"
+GUARDED = "guarded"  # subject, the call that tests it, its position there as in `Scope.tests`, whether it passed
 PARAMETER = "parameter"  # call, position
 RETURNED = "returned"  # function scope
 EXPECTED = "expected"  # scope

@@ -14,7 +14,9 @@ from ctxe_index.navigation.terms import ANY, Term
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-SUBSCRIPT = "subscript"  # subject, indices, position. Only evaluation can tell `Box[int]` from `boxes[0]`.
+SUBSCRIPT = (
+    "subscript"  # subject, indices, a literal position or key. Only evaluation tells `Box[int]` from `boxes[0]`.
+)
 
 _STRING = terms.outside("str")
 _NUMBER = terms.outside("int")
@@ -103,8 +105,8 @@ class Expressions(ConditionBuilder):
         if len(nodes) == 1 and nodes[0].type == "slice":
             return subject
         is_open = bool(nodes) and self.source[nodes[-1].start_byte : nodes[-1].end_byte] == b"..."
-        index = self.text(nodes[0]) if len(nodes) == 1 and nodes[0].type == "integer" else ""
-        position = int(index) if index.isdecimal() and len(index) < 4 else None
+        index = self.text(nodes[0]) if len(nodes) == 1 and nodes[0].type in ("integer", "string") else ""
+        position = int(index) if index.isdecimal() and len(index) < 4 else index[1:-1] or None
         return _generic(subject, indices[:-1] if is_open else indices, is_open=is_open, position=position)
 
     def on_string(self, node: Node) -> Term | None:
@@ -225,12 +227,13 @@ class Expressions(ConditionBuilder):
         if kind == "parenthesized_expression" and node.named_child_count == 1:
             return self.test(node.named_children[0])
         term = self.visit(node)
-        if kind == "call" and term and term[0] == terms.CALL and len(term[2]) == 2:
-            (subject, tested), name = term[2], terms.last_name(term[1])
-            tested = terms.union(tested[1:]) if tested and tested[0] == terms.ROW else tested
-            if name in ("isinstance", "issubclass"):
-                return Test.of_type(subject, tested if name == "isinstance" else terms.static(tested))
-        return Test(term)
+        if kind != "call" or not term or term[0] != terms.CALL or not term[2]:
+            return Test(term)
+        name = terms.last_name(term[1])
+        if name not in ("isinstance", "issubclass"):
+            return Test.of_call(term)
+        tested = any_of(term[2][-1])
+        return Test.of_type(term[2][0], tested if name == "isinstance" else terms.static(tested))
 
     def exits(self, body: Node) -> bool:
         last = body.named_child(body.named_child_count - 1) if body.type == "block" and body.named_child_count else None
@@ -242,13 +245,18 @@ _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"}
 _SAMPLED_ITEMS = 8
 
 
+def any_of(classes: Term | None) -> Term | None:
+    """`isinstance` and `except` take a tuple for a union."""
+    return terms.union(classes[1:]) if classes and classes[0] == terms.ROW else classes
+
+
 def _sample(items: Sequence[Term | None]) -> Term | None:
     """The type of a literal's items. A long one says no more than its start does."""
     return terms.type_of(terms.union(items[:_SAMPLED_ITEMS]))
 
 
 def _generic(
-    subject: Term | None, indices: list[Term | None], *, is_open: bool, position: int | None = None
+    subject: Term | None, indices: list[Term | None], *, is_open: bool, position: int | str | None = None
 ) -> Term | None:
     name = terms.last_name(subject)
     if name in _TRANSPARENT:

@@ -11,11 +11,12 @@ from ctxe_index.languages.facts import Import
 from ctxe_index.languages.links import folder_of
 from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
+from ctxe_index.languages.python.scopes.mending import parse_mended
 from ctxe_index.languages.python.scopes.prelude import PRELUDE
 from ctxe_index.languages.python.scopes.statements import Statements
-from ctxe_index.languages.syntax import one_line, parse
+from ctxe_index.languages.syntax import one_line
 from ctxe_index.navigation import comments, terms
-from ctxe_index.navigation.record import Binding, Record, Scope
+from ctxe_index.navigation.record import NEVER, Binding, Record, Scope
 from ctxe_index.navigation.rules import Rules
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import (
@@ -44,6 +45,8 @@ _PACKAGE = "package"  # A term for a module that has been found already.
 _STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
 _DOCSTRING = re.compile(rb"(?:\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
 _HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
+_ENUMS = ("Enum", "Flag")
+_GROUPS = (terms.UNION, terms.ROW, terms.STATIC)
 _PROTOCOLS = {"element": ("__iter__", "__aiter__", "__getitem__"), "item": ("__getitem__",)}
 
 
@@ -57,7 +60,8 @@ class PythonRules(Rules):
     row_type = "tuple"
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Statements(source).build(parse(source, "python"))
+        root, fragments = parse_mended(source)
+        return Statements(source, fragments).build(root)
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
         if found := imports.find_module(resolver.view.tree, file.path, statement.specifier):
@@ -100,16 +104,37 @@ class PythonRules(Rules):
         _, subject, indices, position = term
         if as_type:
             return resolver.evaluation.named_types(subject, resolver.lazy_types(indices, context), context)
-        return merged(
-            (resolver.evaluation.applied(value, resolver.lazy_types(indices, context)),)
-            if isinstance(value, Static) and not _is_enum(resolver, value.instance)
-            else resolver.evaluation.part(value, "item", position, context)
-            for value in resolver.values(subject, context)
-        )
+
+        def subscripted(value: Value) -> Values:
+            if isinstance(value, Static) and not _inherits(resolver, value.instance, _ENUMS):
+                return (resolver.evaluation.applied(value, resolver.lazy_types(indices, context)),)
+            if isinstance(position, str) and _inherits(resolver, value, ("TypedDict",)):
+                return resolver.members.get(value, position, context)
+            return resolver.evaluation.part(value, "item", position if isinstance(position, int) else None, context)
+
+        return merged(map(subscripted, resolver.values(subject, context)))
+
+    def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
+        if not any(terms.last_name(base) == "NamedTuple" for base in whole.scope.bases):
+            return ()
+        fields = [name for name, (binding, *_) in whole.scope.names.items() if binding.kind == "field"]
+        return merged(resolver.members.get(whole, name, whole.context) for name in fields[position:][:1])
+
+    def field(self, resolver: Resolver, field: Entity, held: Values) -> Values:
+        """A descriptor in the class's body gives what its `__get__` returns."""
+        if field.binding.since == NEVER:
+            return held
+
+        def read(value: Value) -> Values:
+            getters = resolver.members.get(value, "__get__", field.context) if isinstance(value, Instance) else ()
+            # Overloads tell reading from an instance apart from reading from the class, which comes first by custom.
+            return resolver.calls.results(getters[:2][-1:], field.context) or (value,)
+
+        return resolver.guarded(("descriptor", field.binding), lambda: merged(map(read, held))) or held
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         if isinstance(whole, Static):
-            return (whole.instance,) if _is_enum(resolver, whole.instance) else ()
+            return (whole.instance,) if _inherits(resolver, whole.instance, _ENUMS) else ()
         if not isinstance(whole, Instance):
             return type_argument(whole, 0) if operation == "unwrap" else ()
         members, context = resolver.members, whole.context
@@ -167,8 +192,6 @@ class PythonRules(Rules):
         return one_line(source, source.rfind(b"\n", 0, binding.at) + 1, _colon(source, binding))
 
     def doc(self, source: bytes, binding: Binding) -> str:
-        if binding.kind == "parameter":
-            return ""
         start = (
             0 if binding.kind == "module" else binding.end if binding.inner == NOWHERE else _colon(source, binding) + 1
         )
@@ -184,9 +207,9 @@ def _module_value(resolver: Resolver, found: imports.Module) -> Values:
     return (module,) if module else ()
 
 
-def _is_enum(resolver: Resolver, value: Value) -> bool:
+def _inherits(resolver: Resolver, value: Value, suffixes: tuple[str, ...]) -> bool:
     return isinstance(value, Instance) and any(
-        isinstance(ancestor, Outside) and ancestor.name.endswith(("Enum", "Flag"))
+        isinstance(ancestor, Outside) and ancestor.name.endswith(suffixes)
         for ancestor in resolver.members.lineage(value, value.context)
     )
 
@@ -199,9 +222,6 @@ def _names_in(types: Iterable[Term | None]) -> list[Term]:
         for argument in inner:
             names += [argument] if argument and argument[0] in terms.REFERENCES else _names_in([argument])
     return names
-
-
-_GROUPS = (terms.UNION, terms.ROW, terms.STATIC)
 
 
 def _colon(source: bytes, binding: Binding) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.targets import Targets
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import GETTER, NEVER, OPTIONAL, REST, Binding, BindingKind, Scope
@@ -17,10 +18,16 @@ _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
 class Statements(Targets):
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, fragments: dict[int, Node]) -> None:
         super().__init__(source)
+        self._fragments = fragments
         self._returned: list[Term | None] = []
         self._yielded: list[Term | None] = []
+
+    def on_integer(self, node: Node) -> Term | None:
+        if self._fragments and node.start_byte in self._fragments:
+            return self.visit(self._fragments.pop(node.start_byte))
+        return super().on_integer(node)
 
     def on_decorated_definition(self, node: Node) -> Term | None:
         *decorators, definition = node.named_children
@@ -106,6 +113,8 @@ class Statements(Targets):
                 self.receiver = (first.name, holder) if first else None
             returns = node.child_by_field_name("return_type")
             declared = self.annotation(returns)
+            if declared and declared[0] == SUBSCRIPT and terms.last_name(declared[1]) in ("TypeGuard", "TypeIs"):
+                scope.tests = 0, terms.union(declared[2])
             with self.inside(scope):
                 self.visit_field(node, "body")
         scope.returns = self._result(

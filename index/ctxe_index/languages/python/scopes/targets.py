@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Import
-from ctxe_index.languages.python.scopes.expressions import Expressions
+from ctxe_index.languages.python.scopes.expressions import Expressions, any_of
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import ASSIGNED, NEVER, BindingKind, Scope
 from ctxe_index.navigation.terms import ANY, Term
@@ -142,7 +142,7 @@ class Targets(Expressions):
                     self._loop(clause, outermost if clause == loops[0] else self.visit_field(clause, "right"))
                 elif clause.type == "if_clause" and body:
                     with self.branching(body.end_byte):
-                        self.assume_all(self.test(clause.named_child(0)).if_true, body.start_byte)
+                        self.assume_all(self.test(clause.children[-1]).if_true, body.start_byte)
             results = self.visit_children(body) if body and body.type == "pair" else [self.visit(body)]
         return terms.standard(_COMPREHENSIONS.get(node.type, "Generator"), *map(terms.type_of, results))
 
@@ -152,7 +152,7 @@ class Targets(Expressions):
         children, parent = node.named_children, node.parent
         subject = self.visit(children[0])
         if parent and parent.type == "except_clause":
-            value = terms.typed(terms.union(subject[1:]) if subject and subject[0] == terms.ROW else subject)
+            value = terms.typed(any_of(subject))
         else:
             entered = terms.invoke(terms.attribute(subject, "__enter__"))
             value = terms.first(entered, terms.unwrap(terms.invoke(terms.attribute(subject, "__aenter__"))))

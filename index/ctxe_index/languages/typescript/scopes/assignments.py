@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.members import Members
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, STATIC, Binding, Scope
+from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Binding, Scope
 from ctxe_index.navigation.terms import ANY, NOWHERE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ class Assignments(Members):
             return value
         target = self.visit(left)
         holder = target[5] if target and target[0] == terms.MEMBER else None
-        value = self.initial_value(right, node, holder)
+        computed_holder = target[1] if target and target[0] == tags.INDEXED else None
+        value = self.initial_value(right, node, holder or (computed_holder and computed_holder[1]))
         if target is tags.OWN_EXPORTS:
             if left.type != "identifier":
                 self.export_value(tags.WHOLE_EXPORT, value, node)
@@ -63,10 +64,32 @@ class Assignments(Members):
     def on_call_expression(self, node: Node) -> Term | None:
         call = super().on_call_expression(node)
         if self.is_javascript and call and call[0] == terms.CALL and len(call[2]) > 1 and call[2][0]:
-            callee = call[1]
-            if callee[:2] == (terms.MEMBER, "assign") and terms.last_name(callee[5]) == "Object":
-                self._mixins += [(call[2][0], source) for source in call[2][1:] if source]
+            callee, (holder, *rest) = call[1], call[2]
+            if callee[0] == terms.MEMBER and terms.last_name(callee[5]) == "Object":
+                if callee[1] == "assign":
+                    self._mixins += [(holder, source) for source in rest if source]
+                elif callee[1] == "defineProperty" and len(rest) == 2:
+                    self._define_property(node, holder, rest[1])
+                elif callee[1] == "setPrototypeOf" and holder[0] == terms.TYPED:
+                    self._mixins += [(holder, rest[0])] if rest[0] else []
+            elif terms.last_name(callee) == "inherits" and rest[0] and holder[0] == terms.NAME:
+                self._mixins.append(((terms.TYPED, holder), (terms.TYPED, rest[0])))
         return call
+
+    def _define_property(self, call: Node, holder: Term, descriptor: Term | None) -> None:
+        key = [child for child in call.children[-1].named_children if not child.is_extra][1]
+        if descriptor and descriptor[0] == terms.OBJECT:
+            self.record.scopes[descriptor[1]].extends = terms.type_of(holder)
+        if key.type == "string":
+            getter = terms.invoke(terms.attribute(descriptor, "get"))
+            value = terms.first(terms.attribute(descriptor, "value"), getter)
+            binding = Binding(
+                self.unquoted(key), "property", key.start_byte + 1, 0, *call.byte_range, VALUE, value=value
+            )
+            if holder is tags.OWN_EXPORTS:
+                self.bind(binding, self.exports)
+            else:
+                self._properties.append((holder, binding))
 
     def export_value(self, name: str, value: Term | None, whole: Node) -> None:
         """`export default value`, `export = value` or `module.exports = value`."""
@@ -105,6 +128,9 @@ class Assignments(Members):
             if scope and (self.is_javascript or (is_static and scope.end == scope.start)):
                 binding.flags |= STATIC * is_static
                 self.adopt(self.bind(binding, scope))
+        for scope in self.record.scopes:
+            if scope.bases:
+                _yield_to_bases(scope)
         for holder, source in self._mixins:
             scope = self.exports if holder is tags.OWN_EXPORTS else self._members_of(holder)[0]
             if scope is self.exports:
@@ -127,6 +153,8 @@ class Assignments(Members):
             return None, False
         if holder[0] in (terms.TYPED, terms.STATIC):
             return self._members_of(holder[1])[0], holder[0] == terms.STATIC
+        if holder[0] == terms.FIRST:
+            return self._members_of(holder[-1])
         if holder[0] in (terms.THIS, terms.OBJECT):
             return scopes[holder[1]], False
         binding = self._binding_of(holder)
@@ -138,7 +166,7 @@ class Assignments(Members):
         value = binding.value if binding and not binding.type and binding.kind != "parameter" else None
         if value and value[0] == terms.UNION:
             value = value[-1]  # `var app = app || {}`
-        is_direct = value and value[0] in (terms.THIS, terms.OBJECT, terms.TYPED)
+        is_direct = value and value[0] in (terms.THIS, terms.OBJECT, terms.TYPED, terms.FIRST)
         return self._members_of(value) if is_direct and value and value[-1] is not holder else (None, False)
 
     def _binding_of(self, reference: Term) -> Binding | None:
@@ -150,6 +178,16 @@ class Assignments(Members):
             while (scope.kind == "type" or reference[1] not in scope.names) and scope.parent != NOWHERE:
                 scope = self.record.scopes[scope.parent]
         return scope.names[reference[1]][0] if scope and reference[1] in scope.names else None
+
+
+def _yield_to_bases(scope: Scope) -> None:
+    """As the compiler has it, assigning to an inherited property declares it anew only in a constructor, untyped."""
+    constructors = scope.names.get("constructor", ())
+    for namesakes in scope.names.values():
+        is_new = any(c.start < binding.at < c.end for c in constructors for binding in namesakes)
+        if not is_new or any(binding.type for binding in namesakes):
+            for binding in namesakes:
+                binding.flags |= YIELDS if binding.flags & ASSIGNED else 0
 
 
 def is_alias(value: Term | None) -> bool:

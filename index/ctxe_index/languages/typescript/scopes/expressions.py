@@ -9,6 +9,7 @@ from ctxe_index.languages.typescript.scopes.jsdoc import Docs, Tag, comments_in
 from ctxe_index.languages.typescript.scopes.type_syntax import TypeSyntax
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.conditions import Test
+from ctxe_index.navigation.record import Scope
 from ctxe_index.navigation.terms import VALUE, Term
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Expressions(TypeSyntax):
         self.docs = Docs(self)
         self.comments: dict[int, list[Tag]] = dict(comments_in(source)) if is_javascript else {}
         """By the offset of what they describe."""
+        self.named_tests: dict[str, tuple[Scope, Test]] = {}
+        """Constants that hold the result of a test."""
 
     def doc(self, node: Node) -> list[Tag]:
         return self.comments.get(node.start_byte, [])
@@ -176,8 +179,11 @@ class Expressions(TypeSyntax):
         if kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
             return self.test(node.child_by_field_name("argument")).negated()
         term = self.visit(node)
+        if term and term[0] == terms.NAME and term[1] in self.named_tests:
+            scope, named = self.named_tests[term[1]]
+            return named._replace(term=term) if node.start_byte < scope.end else Test(term)
         if term and term[0] == terms.CALL:
-            return self.guard(term)
+            return Test.of_call(term)
         if term and term[0] == terms.MEMBER and not self.is_javascript:
             return self.having(term, terms.outside("true"))._replace(term=term)
         return Test(term)
@@ -194,7 +200,7 @@ class Expressions(TypeSyntax):
         if symbol == "instanceof":
             return Test.of_type(one, constructed(other))
         if symbol == "in" and one and one[0] == terms.OUTSIDE:
-            return _test_of(None, other, tags.HAVING, one[1].removeprefix('"'), None)
+            return Test.of_term(other, tags.HAVING, one[1].removeprefix('"'), None)
         if symbol in ("===", "==", "!==", "!="):
             is_reversed = bool(one and one[0] == terms.OUTSIDE)
             test = self.having(other, one) if is_reversed else self.having(one, other)
@@ -205,15 +211,7 @@ class Expressions(TypeSyntax):
         """`subject.tag === value`, which picks among the alternatives of a union."""
         if not (member and value and member[0] == terms.MEMBER and value[0] in (terms.OUTSIDE, *terms.REFERENCES)):
             return Test()
-        return Test() if value is tags.NUMBER else _test_of(None, member[5], tags.HAVING, member[1], value)
-
-    def guard(self, call: Term) -> Test:
-        """A call that may be to a function which returns `x is T`."""
-        if call[2]:
-            return _test_of(call, call[2][0], tags.GUARDED, call, 0)
-        return (
-            _test_of(call, call[1][5], tags.GUARDED, call, tags.RECEIVER) if call[1][0] == terms.MEMBER else Test(call)
-        )
+        return Test() if value is tags.NUMBER else Test.of_term(member[5], tags.HAVING, member[1], value)
 
     def exits(self, body: Node) -> bool:
         while body.type in ("statement_block", "else_clause") and (count := body.named_child_count):
@@ -224,9 +222,3 @@ class Expressions(TypeSyntax):
 def constructed(constructor: Term | None) -> Term | None:
     """The type of what `new` makes of a value."""
     return constructor and terms.type_of((terms.NEW, constructor, (), (), terms.NOWHERE))
-
-
-def _test_of(term: Term | None, subject: Term | None, tag: str, *details: object) -> Test:
-    if not subject or subject[0] not in terms.REFERENCES:
-        return Test(term)
-    return Test(term, ((subject, (tag, subject, *details, True)),), ((subject, (tag, subject, *details, False)),))

@@ -30,9 +30,10 @@ class Functions(Expressions):
         self._expected_result: Term | None = None
 
     def on_this(self, node: Node) -> Term | None:
-        if self._own_receiver and not self.receiver:
-            return terms.this(self.companion_of(self._own_receiver).index)
-        return self.receiver
+        if self.receiver or not self._own_receiver:
+            return self.receiver
+        constructed = terms.this(self.companion_of(self._own_receiver).index) if self.is_javascript else None
+        return terms.first((tags.EXPECTED_THIS, self._own_receiver.index), constructed)
 
     def companion_of(self, function: Scope) -> Scope:
         """The scope of a function's own properties, and of those of what it constructs."""
@@ -69,16 +70,16 @@ class Functions(Expressions):
         """A function that has a `this` of its own."""
         outer = self.receiver, self._own_receiver
         self.receiver = terms.typed(self.docs.type_of(self.doc(node), "this")) or receiver
-        scope = self.signature(node, owner, may_construct=self.is_javascript)
+        scope = self.signature(node, owner, has_this=True)
         self.receiver, self._own_receiver = outer
         return scope
 
-    def signature(self, node: Node, owner: Binding | None, *, may_construct: bool = False) -> Scope:
+    def signature(self, node: Node, owner: Binding | None, *, has_this: bool = False) -> Scope:
         field, doc = node.child_by_field_name, self.doc(node)
         outer = self._returned, self._yielded, self._expected_result, self.receiver
         self._returned, self._yielded = [], []
         with self.open("function", node, owner) as scope:
-            self._own_receiver = scope if may_construct else self._own_receiver
+            self._own_receiver = scope if has_this else self._own_receiver
             self.visit(field("type_parameters"))
             self.docs.templates(doc)
             listing = field("parameters")
@@ -112,8 +113,8 @@ class Functions(Expressions):
         if node.type != "type_predicate":
             return self.visit(node)
         name = terms.last_name(self.visit_field(node, "name"))
-        position = next((at for at, other in enumerate(self.scope.parameters) if other.name == name), tags.RECEIVER)
-        self.record.notes.setdefault("predicates", {})[self.scope.index] = position, self.visit_field(node, "type")
+        position = next((at for at, other in enumerate(self.scope.parameters) if other.name == name), NOWHERE)
+        self.scope.tests = position, self.visit_field(node, "type")
         return tags.BOOLEAN
 
     def on_return_statement(self, node: Node) -> Term | None:
@@ -141,16 +142,17 @@ class Functions(Expressions):
         elif node.type == "assignment_pattern":
             pattern, default = field("left") or node, field("right")
         if pattern.type == "this":
-            self.receiver = terms.typed(declared)
+            self.receiver = self.record.notes.setdefault("receivers", {})[scope.index] = terms.typed(declared)
             return
         flags = OPTIONAL if default or node.type == "optional_parameter" or self.is_javascript else 0
         if pattern.type == "rest_pattern" and pattern.named_child_count:
             pattern, flags = pattern.named_children[-1], REST
         is_name = pattern.type == "identifier"
         if self.comments and not declared:
+            inline = self.doc(node) if node.start_byte != scope.start else []
             listed = [tag.name for tag in doc if tag.word == "param" and "." not in tag.name]
             name = self.text(pattern) if is_name else "".join(listed[len(scope.parameters) :][:1])
-            declared = self.docs.type_of(doc, "param", name) or self.docs.type_of(self.doc(node), "type")
+            declared = self.docs.type_of(doc, "param", name) or self.docs.type_of(inline, "type")
         value = self.visit(default)
         if is_name:
             binding = self.declare(pattern, "parameter", node, space=VALUE, flags=flags, type=declared, value=value)

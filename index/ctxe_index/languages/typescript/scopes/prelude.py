@@ -8,11 +8,11 @@ type AsyncIterator<T> = Iterator<T>; type AsyncIterableIterator<T> = Iterator<T>
 declare class ArrayLike<T> extends Iterable<T> { [index: number]: T }
 type Visitor<T, R> = (item: T, index: number, all: T[]) => R;
 declare class Array<T> extends ArrayLike<T> {
-  at(index): T; pop(): T; shift(): T; find(test: Visitor<T, any>): T; findLast(test: Visitor<T, any>): T;
+  at(index): T; pop(): T; shift(): T; find<S = T>(test: (item: T) => item is S): S; findLast(test: Visitor<T, any>): T;
   push(...items: T[]): number; unshift(...items: T[]): number; splice(start, count?, ...items: T[]): T[];
   slice(start?, end?): T[]; concat(...items): T[]; reverse(): T[]; toReversed(): T[]; fill(item: T): T[];
   sort(order?: (a: T, b: T) => number): T[]; toSorted(order?: (a: T, b: T) => number): T[];
-  filter(test: Visitor<T, any>): T[]; forEach(visit: Visitor<T, any>): void;
+  filter<S = T>(test: (item: T) => item is S): S[]; forEach(visit: Visitor<T, any>): void;
   some(test: Visitor<T, any>): boolean; every(test: Visitor<T, any>): boolean;
   findIndex(test: Visitor<T, any>): number; findLastIndex(test: Visitor<T, any>): number;
   map<R>(change: Visitor<T, R>): R[]; flatMap<R>(change: Visitor<T, R | R[]>): R[];
@@ -50,7 +50,11 @@ declare const Object: {
   values<T>(record: T): T[string][]; entries<T>(record: T): [string, T[string]][];
 };
 declare function structuredClone<T>(value: T): T;
-declare const Proxy: { new <T>(target: T, handler): T };
+interface ProxyHandler<T> {
+  get(target: T); set(target: T); has(target: T); deleteProperty(target: T); ownKeys(target: T); apply(target: T);
+  getOwnPropertyDescriptor(target: T); defineProperty(target: T);
+}
+declare const Proxy: { new <T>(target: T, handler: ProxyHandler<T>): T };
 interface Record<K, V> { [key: string]: V }
 type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T;
 type Pick<T, K> = T; type Omit<T, K> = T; type Exclude<T, U> = T; type Extract<T, U> = T extends U ? T : never;

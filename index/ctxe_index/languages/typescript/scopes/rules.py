@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.grammar import parse_script
 from ctxe_index.languages.typescript.scopes import tags, type_operators
+from ctxe_index.languages.typescript.scopes.mending import trees_of
 from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
 from ctxe_index.languages.typescript.scopes.statements import Statements
 from ctxe_index.navigation import terms
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 
 class TypeScriptRules(Rules):
+    family = "script"
     prelude = PRELUDE
     prelude_extension = ".ts"
     constructor = "constructor"
@@ -40,7 +41,7 @@ class TypeScriptRules(Rules):
     nameless_exports = (tags.DEFAULT, tags.WHOLE_EXPORT)
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Statements(source, is_javascript="js" in extension).build(parse_script(source, extension)[0])
+        return Statements(source, is_javascript="js" in extension).build(*trees_of(source, extension))
 
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         if resolver.standard(self, name):
@@ -98,6 +99,9 @@ class TypeScriptRules(Rules):
         ancestor = members.as_ancestor(whole, promise, home) if isinstance(promise, Instance) else None
         return type_argument(ancestor, 0) if ancestor else (whole,)
 
+    def widened(self, name: str) -> str:
+        return "string" if name.startswith('"') else "boolean" if name in ("true", "false") else name
+
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """An assignment picks among the alternatives of a union."""
         if len(declared) < 2:
@@ -111,4 +115,6 @@ class TypeScriptRules(Rules):
         return tuple(kept) or declared
 
     def needs_import(self, declared: Entity) -> bool:
-        return not any(scope.key for scope in declared.file.scopes)
+        """A member can be reached through a type that only a comment imports."""
+        is_member = declared.binding.scope != terms.NOWHERE and declared.scope.kind == "type"
+        return not is_member and not any(scope.key for scope in declared.file.scopes)

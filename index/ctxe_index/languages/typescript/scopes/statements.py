@@ -8,7 +8,7 @@ from ctxe_index.languages.typescript.nodes import bound_names
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.assignments import Assignments, is_required
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Finding
+from ctxe_index.navigation.conditions import Finding, Test
 from ctxe_index.navigation.record import NEVER, BindingKind, Record, Scope
 from ctxe_index.navigation.terms import ANY, NOWHERE, VALUE, Term
 
@@ -19,12 +19,13 @@ _STAYS_IN_BLOCK = ("_declaration", "internal_module")
 
 
 class Statements(Assignments):
-    def build(self, root: Node) -> Record:
+    def build(self, root: Node, *broken: Node) -> Record:
         for doc in self.comments.values():
             self.docs.declare(doc)
         top = self.scope
         documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
-        self.visit(root)
+        for tree in (root, *broken):
+            self.visit(tree)
         self.declare_assigned()
         is_module = self.exports.names or any(
             child.type in ("import_statement", "export_statement") for child in root.children
@@ -46,7 +47,7 @@ class Statements(Assignments):
     def on_expression_statement(self, node: Node) -> Term | None:
         term = self.visit_last(node)
         if term and term[0] == terms.CALL and terms.last_name(term[1]).startswith("assert"):
-            self.assume_all(self.guard(term).if_true, node.end_byte)
+            self.assume_all(Test.of_call(term).if_true, node.end_byte)
         return term
 
     def on_lexical_declaration(self, node: Node) -> Term | None:
@@ -67,13 +68,22 @@ class Statements(Assignments):
     def _declarator(self, node: Node, kind: BindingKind, described: Node, whole: Node, scope: Scope) -> None:
         pattern = node.children[0]
         declared = self.visit_field(node, "type") or self.docs.type_of(self.doc(described), "type")
-        value = self.initial_value(node.child_by_field_name("value"), described)
+        initial = node.child_by_field_name("value")
+        if initial and initial.type == "binary_expression" and self.source.startswith(b"const", whole.start_byte):
+            self.named_tests[self.text(pattern)] = scope, (test := self.test(initial))
+            value = test.term
+        else:
+            value = self.initial_value(initial, described)
         is_awaited_import = value is not None and value[0] == terms.PART and value[1][0] == tags.IMPORTED
         if value and (is_required(value) or is_awaited_import) and not declared:
             self.mark(value, "import")
             self.destructure(pattern, value[1][1] if is_awaited_import else value, "import", whole, scope)
         elif pattern.type == "identifier":
-            self.adopt(self.declare(pattern, kind, whole, space=VALUE, type=declared, value=value, scope=scope))
+            binding = self.declare(pattern, kind, whole, space=VALUE, type=declared, value=value, scope=scope)
+            may_change = not self.is_javascript and not self.source.startswith(b"const", whole.start_byte)
+            if self.adopt(binding).inner == NOWHERE and may_change and not declared:
+                # Later assignments must fit the first value's type.
+                binding.type, binding.value = terms.type_of(value), None
         else:
             self.destructure(pattern, terms.typed(declared) or value, kind, whole, scope)
 

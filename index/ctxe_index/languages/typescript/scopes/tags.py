@@ -11,10 +11,9 @@ INTERSECTION = "intersection"  # a type scope whose bases are the sides
 IMPORTED = "imported"  # a module: itself in a type, and a promise of it as a value
 DOCUMENTED = "documented"  # a type that JSDoc names, often without importing it
 HAVING = "having"  # subject, member name, its literal value or None for any, whether that holds
-GUARDED = "guarded"  # subject, the call that tests it, its position there or RECEIVER, whether the test passed
+EXPECTED_THIS = "expected this"  # a function scope: the `this` that its place gives it
 OWN_EXPORTS = ("own exports",)
 
-RECEIVER = -1
 GLOBAL = "global"
 """The key of the scopes that every file sees."""
 

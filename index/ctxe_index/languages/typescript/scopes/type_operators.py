@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Instance, Lazy, Module, Outside, Value, Values, merged
+from ctxe_index.navigation.values import Context, Function, Instance, Lazy, Module, Outside, Value, Values, merged
 
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
+
+_MAX_MEMBERS = 24
 
 
 def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
@@ -24,16 +26,24 @@ def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) ->
             return tuple(value for value in resolver.types(term[1], context) if not isinstance(value, Outside))
         case tags.HAVING:
             return _having(resolver, term, context)
-        case tags.GUARDED:
-            return _guarded(resolver, term, context)
         case tags.CONDITIONAL:
             return _conditional(resolver, term, context)
         case tags.INTERSECTION:
             return _intersection(resolver, term, context)
+        case tags.EXPECTED_THIS:
+            return merged(
+                resolver.values(_receiver(function), function.context)
+                for function in resolver.calls.expected_functions(file.scopes[term[1]], context)
+            )
         case tags.IMPORTED:
             modules = resolver.values(term[1], context)
             return modules + resolver.evaluation.standard("Promise", (Lazy(lambda: modules),), context) * (not as_type)
     return (Module(file.context, file.scopes[file.record.module.inner]),)
+
+
+def _receiver(function: Function) -> Term | None:
+    noted: dict[int, Term] = function.context.file.record.notes.get("receivers", {})
+    return noted.get(function.scope.index)
 
 
 def _indexed(resolver: Resolver, value: Value, keys: Lazy, context: Context) -> Values:
@@ -46,9 +56,6 @@ def _indexed(resolver: Resolver, value: Value, keys: Lazy, context: Context) -> 
     if isinstance(value, Instance) and not names and not (value.scope.owner and value.scope.owner.kind == "class"):
         return merged(resolver.members.get(value, name, context) for name in list(value.scope.names)[:_MAX_MEMBERS])
     return ()
-
-
-_MAX_MEMBERS = 24
 
 
 def _having(resolver: Resolver, term: Term, context: Context) -> Values:
@@ -74,20 +81,6 @@ def _having(resolver: Resolver, term: Term, context: Context) -> Values:
 
 def _is_literal(value: Value) -> bool:
     return isinstance(value, Outside) and (value.name in ("true", "false") or '"' in value.name or "." in value.name)
-
-
-def _guarded(resolver: Resolver, term: Term, context: Context) -> Values:
-    _, subject, call, position, holds = term
-    values = resolver.values(subject, context)
-    for function in resolver.calls.targets(call, context):
-        tested, predicate = function.context.file.record.notes.get("predicates", {}).get(
-            function.scope.index, (None, None)
-        )
-        if tested == position:
-            return resolver.evaluation.narrowed(
-                values, resolver.types(predicate, function.context), context, holds=holds
-            )
-    return values
 
 
 def _conditional(resolver: Resolver, term: Term, context: Context) -> Values:
