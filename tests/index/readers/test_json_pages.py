@@ -178,3 +178,11 @@ def test_a_leap_refuses_what_is_not_json(data):
 )
 def test_a_leap_in_a_string_stops_before_what_is_cut(data, length):
     assert leap_string(data) == length
+
+
+@settings(max_examples=100)
+@given(item=DOCUMENTS, at=st.integers(0, 19_999), splice=SPLICES, keys=st.sampled_from([[], ["0"], ["0", "70"]]))
+def test_pages_agree_where_leaps_end_in_the_middle_of_a_document(path, item, at, splice, keys):
+    data = b"[[" + b",".join([item] * (5000 // len(item) + 1)) + b"],0]"
+    at %= len(data)
+    check_against_parser(path, data[:at] + splice + data[at:], keys, Limits(1000, scan_bytes=3000))
