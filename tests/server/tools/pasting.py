@@ -13,6 +13,6 @@ def paste(tools, text):
 
 
 def paste_in_shell(text, cwd):
-    done = ctxe(*shlex.split(text.splitlines()[-1].partition(": ctxe ")[2]), cwd=cwd)
+    done = ctxe(*shlex.split(re.findall(": ctxe (.*)", text)[-1]), cwd=cwd)
     assert done.returncode == 0, done.stderr
     return done.stdout

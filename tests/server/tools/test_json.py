@@ -157,6 +157,6 @@ def test_the_shell_pages_across_processes(root, home, writable):
         (home / "data").write_text("a file, where the folder should be")
     (root / "my d.json").write_text('{"a b": [1, 2]}')
     first = ctxe("json", "my d.json", "/a b", "--limit", 1, cwd=root)
-    assert paste_in_shell(first.stdout, root) == "my d.json /a b: array, 2 items\n1: 2\n"
+    assert paste_in_shell(first.stdout, root).splitlines()[:2] == ["my d.json /a b: array, 2 items", "1: 2"]
     if writable and sys.platform != "win32":
         assert (home / "data/cursor.key").stat().st_mode & 0o077 == 0
