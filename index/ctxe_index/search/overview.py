@@ -19,13 +19,14 @@ CANDIDATES = 120
 COUNTED_SYMBOLS = 24
 """Of a file's largest symbols, so many have their users counted."""
 FOCUS_FILES_READ = 20
+MEMBER_KINDS = ("method", "constructor", "field", "property")
 
 # A symbol's worth is a product of these powers of its file's PageRank, its users and its lines.
 RANK_POWER, USERS_POWER, LINES_POWER = 0.3, 0.5, 0.4
 DATA_SHARE = 0.3
 PRIVATE_SHARE = 0.2
 MEMBER_SHARE = 0.1
-NEIGHBOUR_SHARE = 0.6
+NEIGHBOUR_SHARE = 0.2
 USE_BY_FOCUS = 25
 """A use in the focus counts as so many users."""
 SAME_FOLDER_DECAY = 0.12
@@ -120,10 +121,9 @@ class Overview:
     def _place(self, path: str, role: Role, rank: float, users: Users) -> Place:
         self._view.cancellation.check()
         symbols = self._view.symbols_in(path)
-        namespaces = {_dotted(symbol) for symbol in symbols if symbol.kind == "namespace"}
         # Overloads are one declaration to a reader, and the largest stands for them.
         distinct = {_dotted(symbol): symbol for symbol in sorted(symbols, key=_bulk) if symbol.kind != "namespace"}
-        outer = [symbol for symbol in distinct.values() if not symbol.container or symbol.container in namespaces]
+        outer = [one for one in distinct.values() if one.container not in distinct and one.kind not in MEMBER_KINDS]
         outer.sort(key=lambda symbol: (-_bulk(symbol), symbol.line, symbol.column))
         worths = {_dotted(symbol): _bulk(symbol) for symbol in outer}
         for symbol in outer[:COUNTED_SYMBOLS]:

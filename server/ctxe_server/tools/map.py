@@ -31,7 +31,7 @@ TOKENS_A_CENTRAL_FILE = 10
 TOKENS_A_MATCH = 100
 TOKENS_A_SYMBOL_OF_BEST = 160
 # The estimator runs a few percent low on paths and signatures.
-USABLE_SHARE = 0.97
+USABLE_SHARE = 0.94
 
 
 @attrs.frozen

@@ -78,6 +78,18 @@ def test_the_innermost_frame_of_the_project_leads(ranked, tools, frames):
     assert tools("project_map", query=report)["files"][0]["symbols"][0]["name"] == "flush"
 
 
+def test_a_reports_boilerplate_matches_nothing(ranked):
+    report = "Zebra\n<!-- Say the price -->\ncoupon: 1.2.3\r\nhttps://example.invalid/deliver"
+    assert ranked(report) == []
+    assert ranked(report + "\nprice")[0] == "shop/cart.py"
+
+
+def test_a_matching_test_follows_a_full_list(root, tools):
+    write_tree(root, dict.fromkeys([*(f"m{n}.py" for n in range(12)), "test_m.py"], "def retry(): ..."))
+    files = [entry["file"] for entry in tools("project_map", query="retry")["files"]]
+    assert files[10:] == ["test_m.py"]
+
+
 def test_javascript_prints_the_innermost_frame_first(root, tools):
     write_tree(root, {"src/a.ts": "", "src/z.ts": ""})
     report = "It throws\n  at f (/app/src/z.js:1:2)\n  at g (/app/src/a.js:3:4)"
