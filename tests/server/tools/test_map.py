@@ -79,7 +79,7 @@ def test_the_innermost_frame_of_the_project_leads(ranked, tools, frames):
 
 
 def test_a_reports_boilerplate_matches_nothing(ranked):
-    report = "Zebra\n<!-- Say the price -->\ncoupon: 1.2.3\r\nhttps://example.invalid/deliver"
+    report = "Zebra\n<!-- Say the price -->\ncoupon: 1.2.3\r\nhttps://example.invalid/prices"
     assert ranked(report) == []
     assert ranked(report + "\nprice")[0] == "shop/cart.py"
 
