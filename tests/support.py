@@ -51,8 +51,7 @@ class Tools:
     """The tools on a server's workspace, in this process: `tools("project_files", limit=3)`."""
 
     def __init__(self, *folders, shell=False, **settings):
-        self.workspace = Workspace(folders, client_layer(settings), shell=shell)
-        self.workspace.workers = WORKERS
+        self.workspace = Workspace(folders, client_layer(settings), shell=shell, workers=WORKERS)
 
     def __call__(self, tool, /, **arguments):
         return run_tool(self.workspace, tool, arguments)

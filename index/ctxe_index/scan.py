@@ -3,7 +3,8 @@
 import json
 import os
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
 
 from ctxe_index.languages import BY_EXTENSION, extension_of
 from ctxe_index.languages.facts import Facts, Import, Symbol
@@ -34,12 +35,17 @@ class Scan(NamedTuple):
     state: State
     reason: str | None = None
     tokens: int = 0
-    symbols: Sequence[Symbol] = ()
+    symbol_rows: Sequence[tuple[Any, ...]] = ()
+    """The fields of each `Symbol`. Plain tuples are pickled three times faster."""
     statements: str = "[]"
     """JSON, for `statements_in`."""
     provides: Sequence[str] = ()
     words: Words | None = None
     size: int = 0
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return list(map(Symbol._make, self.symbol_rows))
 
     @classmethod
     def failed(cls, failure: Failure) -> "Scan":
@@ -62,9 +68,14 @@ def read_file(file: str, max_bytes: int) -> tuple[str, bytes]:
         if status.st_size > max_bytes:
             raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
         with open_regular(file) as stream:
-            return stamp, stream.read(max_bytes)
+            return stamp, stream.read(min(os.fstat(stream.fileno()).st_size, max_bytes))
     except OSError as error:
         raise Unreadable(Scan(UNSETTLED, None, "pending", error.strerror)) from None
+
+
+def load_parser() -> None:
+    """Runs in a worker, ahead of its first file."""
+    import_module("tree_sitter")
 
 
 def scan_file(file: str, max_bytes: int) -> Scan:
@@ -83,8 +94,8 @@ def scan_text(text: str, extension: str) -> Scan:
     if reason := unparsable(source):
         return Scan("", None, "unparsed", reason)
     facts = BY_EXTENSION[extension].load().extract(source, extension)
-    tokens, statements = estimate_tokens(text), _statements(facts, text)
-    return Scan("", None, "parsed", None, tokens, facts.symbols, statements, facts.provides, words_of(source))
+    tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
+    return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides, words_of(source))
 
 
 def unparsable(source: bytes) -> str | None:

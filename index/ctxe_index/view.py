@@ -121,7 +121,7 @@ class View:
         return [(row.path, row.stamp, row.tokens) for row in self._store.sources(set(paths))]
 
     def symbols_in(self, path: str) -> list[Symbol]:
-        return self._store.symbols_in(path) if self._row(path) else list(self._loose_scan(path).symbols)
+        return self._store.symbols_in(path) if self._row(path) else self._loose_scan(path).symbols
 
     def symbols_matching(self, text: str, *, whole: bool) -> list[tuple[str, Symbol]]:
         """The symbols whose name is, or holds, the text in any case. In no order."""

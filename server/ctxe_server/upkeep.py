@@ -1,5 +1,6 @@
 """What a long-running server does besides answering: it checks its roots, keeps a log, and leaves with its client."""
 
+import gc
 import logging
 import os
 import sys
@@ -72,6 +73,7 @@ def become_server() -> TextIO:
     os.dup2(2, 1)
     # A quick request gives up the interpreter at every query, and must not wait long to get it back from a slow one.
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # What was imported stays, so no collection need walk it again.
     exit_with(os.getppid())
     return protocol
 

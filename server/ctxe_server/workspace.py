@@ -44,12 +44,13 @@ class Workspace:
         client_settings: Layer | None = None,
         *,
         shell: bool = False,
+        workers: WorkerPool | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         self.shell = shell
         self.folders = [real(folder) for folder in folders]
         self.buffers = Buffers()
-        self.workers = WorkerPool()
+        self.workers = workers or WorkerPool()
         self.kept = Keeper()
         self.client_settings = client_settings or Layer()
         self._on_progress = on_progress

@@ -102,8 +102,10 @@ def test_an_exhausted_watch_limit_falls_back_to_sweeps(root, home, monkeypatch):
 
 
 def test_a_failed_read_stays_pending_until_it_works(index, root, monkeypatch):
-    def denied(_):
-        raise PermissionError(13, "Permission denied")
+    def denied(file):
+        if file.endswith("a.py"):
+            raise PermissionError(13, "Permission denied")
+        return open(file, "rb")
 
     write_tree(root, {"a.py": "def changed(): ...\n"})
     with monkeypatch.context() as patch:

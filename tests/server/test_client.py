@@ -20,10 +20,11 @@ STALLING = [
     *(sys.executable, "-P", "-c"),
     """
 import asyncio
+from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.lsp.setup import create_server
 from ctxe_server.settings import Layer
 
-server, events = create_server(Layer()), []
+server, events = create_server(Layer(), WorkerPool()), []
 
 @server.feature("stall")
 async def stall(_):

@@ -30,8 +30,8 @@ class Linker:
     def link(self, source: int, path: str, stored: str, statements: list[Statement]) -> None:
         tree = self._tree
         tree.probes = set()
-        self._writer.put_imports(source, path, stored, [tree.link(path, written) for written, _ in statements])
-        self._writer.probes.put(source, Words.of(tree.probes) if tree.probes else None)
+        self._writer.put_imports(source, path, stored, tree.link_all(path, [written for written, _ in statements]))
+        self._writer.probes.put(source, Words.of(tree.probes, compress=False) if tree.probes else None)
         self._stale.discard(source)
 
     def finish(self, cancellation: Cancellation) -> None:

@@ -86,17 +86,17 @@ class Survey:
             else:
                 suspects.subtrees.add(known.folder)
 
-    def _walk(self, path: str, *, deep: bool) -> None:
+    def _walk(self, path: str, *, deep: bool, known: bool = True) -> None:
         self._cancellation.check()
         self._watcher.watch(path)
-        old, new = self._writer.folder(path), self._lister.list(path)
+        old, new = self._writer.folder(path) if known else None, self._lister.list(path)
         deep = self._walked[path] = deep or old is None or old.marks != new.marks
         if new != old:
             self._note_change(path, old, new)
-        if deep:
+        if deep and old:
             self._findings.seen += [child_of(path, name) for name in new.files]
         for name in new.folders if deep or old is None else sorted(set(new.folders) - set(old.folders)):
-            self._walk(child_of(path, name), deep=True)
+            self._walk(child_of(path, name), deep=True, known=old is not None)
 
     def _note_change(self, path: str, old: Folder | None, new: Folder | None) -> None:
         self._updates[path] = new

@@ -57,7 +57,7 @@ def update_search_tables(job: Job) -> None:
         # One by one, since `executescript` would end the refresh's transaction.
         for statement in SCHEMA.split(";"):
             execute(statement)
-    postings = WordIndex(job.writer.connection, "postings", buffered=True)
+    postings = WordIndex(job.writer.connection, "postings")
     stale = f"SELECT source FROM documents WHERE NOT EXISTS (SELECT 1 FROM sources WHERE {CURRENT})"
     for (source,) in execute(stale).fetchall():
         postings.put(source, None)

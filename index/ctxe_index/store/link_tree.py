@@ -7,12 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from ctxe_index.errors import Interruption, NotReady
-from ctxe_index.languages import language_of
+from ctxe_index.languages import LanguageModule, language_of
 from ctxe_index.languages.facts import Import
 from ctxe_index.languages.links import UNRESOLVED, Link, child_of, folder_of
 from ctxe_index.source import digest_of
 from ctxe_index.store.snapshot import Snapshot
 from ctxe_index.tree.inputs import Input, read_text_input
+from ctxe_index.tree.listing import Folder
 from ctxe_index.tree.stamps import stamp_at
 
 P = ParamSpec("P")
@@ -36,6 +37,7 @@ class Answers:
 
     def __init__(self) -> None:
         self.results: dict[tuple[object, ...], tuple[Any, frozenset[bytes]]] = {}
+        self.folders: dict[str, Folder | None] = {}
         self.listings: dict[str, frozenset[str]] = {}
         self.configs: dict[str, Input] = {}
         self.groups: dict[int, frozenset[bytes]] = {}
@@ -66,11 +68,18 @@ class LinkTree:
         self._complete = complete
 
     def link(self, path: str, statement: Import) -> Sequence[Link]:
+        return self.link_all(path, [statement])[0]
+
+    def link_all(self, path: str, statements: Sequence[Import]) -> list[Sequence[Link]]:
         language = language_of(path)
-        if language is None or not statement.specifier.isprintable():
-            return UNRESOLVED
+        if language is None or not statements:
+            return [UNRESOLVED for _ in statements]
+        rules = language.load()
+        return [self._link(rules, path, statement) for statement in statements]
+
+    def _link(self, rules: LanguageModule, path: str, statement: Import) -> Sequence[Link]:
         try:
-            return language.load().link(self, path, statement) or UNRESOLVED
+            return rules.link(self, path, statement) or UNRESOLVED
         except (Interruption, sqlite3.DatabaseError):
             raise
         except Exception as error:
@@ -130,10 +139,15 @@ class LinkTree:
         self.answers.groups[group] = frozenset(probes)
         return frozenset([group_probe(group)])
 
+    def _folder(self, path: str) -> Folder | None:
+        if path not in self.answers.folders:
+            self.answers.folders[path] = self._snapshot.folder(path)
+        return self.answers.folders[path]
+
     def _listing(self, folder: str) -> frozenset[str]:
         listing = self.answers.listings.get(folder)
         if listing is None:
-            stored = self._snapshot.folder(folder)
+            stored = self._folder(folder)
             paths = [child_of(folder, name) for name in stored.files] if stored else []
             unsaved = [path for path in self._unsaved if folder_of(path) == folder]
             listing = self.answers.listings[folder] = frozenset(paths + unsaved)
@@ -141,7 +155,10 @@ class LinkTree:
 
     def _is_folder(self, path: str) -> bool:
         self.probes.add(probe("folder", path))
-        return self._snapshot.holds_files(path) or any(file.startswith(path + "/") for file in self._unsaved)
+        parent, _, name = path.rpartition("/")
+        stored = self._folder(parent)
+        is_saved = not path or (stored is not None and name in stored.folders and self._snapshot.holds_files(path))
+        return is_saved or any(file.startswith(path + "/") for file in self._unsaved)
 
     def _files_named(self, name: str) -> Sequence[str]:
         self.probes.add(probe("name", name))
@@ -158,7 +175,7 @@ class LinkTree:
             return None
         self.probes.add(probe("config", path))
         found, text = read_text_input(self._root, path, "config")
-        if found.stamp is None and self._snapshot.folder(folder_of(path)):
+        if found.stamp is None and self._folder(folder_of(path)):
             found = Input(path, "absent", folder_of(path))
         self.answers.configs[path] = found
         return text

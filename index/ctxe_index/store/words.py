@@ -19,9 +19,9 @@ class Words(NamedTuple):
     packed: bytes
 
     @classmethod
-    def of(cls, words: Iterable[bytes]) -> "Words":
+    def of(cls, words: Iterable[bytes], *, compress: bool = True) -> "Words":
         text = b" ".join(sorted(words))
-        return cls(text, zlib.compress(text, 1))
+        return cls(text, zlib.compress(text, 1 if compress else 0))
 
 
 def split_words(source: bytes) -> list[bytes]:
@@ -36,10 +36,9 @@ def words_of(source: bytes) -> Words:
 class WordIndex:
     """Which documents hold a word. A contentless table deletes only when given the words again, so they are kept."""
 
-    def __init__(self, connection: sqlite3.Connection, table: str, *, buffered: bool = False) -> None:
+    def __init__(self, connection: sqlite3.Connection, table: str) -> None:
         self._execute, self._many = connection.execute, connection.executemany
         self._pending: dict[int, Words | None] = {}
-        self._buffered = buffered
         self._table = table
 
     @staticmethod
@@ -53,7 +52,7 @@ class WordIndex:
     def put(self, document: int, words: Words | None) -> None:
         """None removes the document. It is written at the next `flush`, at the latest."""
         self._pending[document] = words
-        if len(self._pending) >= MAX_PENDING or not self._buffered:
+        if len(self._pending) >= MAX_PENDING:
             self.flush()
 
     def flush(self) -> None:

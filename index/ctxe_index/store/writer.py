@@ -15,15 +15,18 @@ from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
 
 CACHE_KIB = 16_000
+_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Writer(Snapshot):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
-        self.probes = WordIndex(connection, "probes", buffered=True)
+        self.probes = WordIndex(connection, "probes")
         self.changed_keys: set[str] = set()
         """The keys that a source began or ceased to provide."""
-        self._mentions = WordIndex(connection, "mentions", buffered=True)
+        self._mentions = WordIndex(connection, "mentions")
+        self._new_names: set[str] = set()
+        self._lost_names: set[str] = set()
         self._many = connection.executemany
         self._edges_changed = False
         self._execute(f"PRAGMA cache_size = -{CACHE_KIB}")
@@ -32,8 +35,14 @@ class Writer(Snapshot):
         self._many("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
 
     def flush(self) -> None:
+        """Write what was held back, to be written in order."""
         self.probes.flush()
         self._mentions.flush()
+        new, lost = (sorted((name.casefold(), name) for name in names) for names in (self._new_names, self._lost_names))
+        self._new_names, self._lost_names = set(), set()
+        self._many("INSERT OR IGNORE INTO names VALUES (?, ?)", new)
+        unused = "NOT EXISTS (SELECT 1 FROM symbols WHERE name = ?2)"
+        self._many(f"DELETE FROM names WHERE folded = ?1 AND name = ?2 AND {unused}", lost)
 
     def commit(self) -> None:
         """Make what was written so far last, and go on."""
@@ -70,7 +79,17 @@ class Writer(Snapshot):
 
     def put_source(self, source: int | None, path: str, scan: Scan, imports: int) -> int:
         """Store a file's facts, but for its imports. Returns its id, which is `source` where it had one."""
-        row = source, path, scan.stamp, scan.digest, scan.state, scan.reason, scan.tokens, len(scan.symbols), imports
+        row = (
+            source,
+            path,
+            scan.stamp,
+            scan.digest,
+            scan.state,
+            scan.reason,
+            scan.tokens,
+            len(scan.symbol_rows),
+            imports,
+        )
         cursor = self._execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         assert cursor.lastrowid is not None
         self._put_facts(cursor.lastrowid, scan, replacing=source is not None)
@@ -88,7 +107,7 @@ class Writer(Snapshot):
         return (row for source in sorted(sources) for row in self._execute(query, (source,)).fetchall())
 
     def put_imports(self, source: int, path: str, statements: str, links: Sequence[Sequence[Link]]) -> None:
-        row = statements, json.dumps(links, separators=(",", ":"))
+        row = statements, _compact_json(links)
         old = self._execute("SELECT statements, links FROM imports WHERE source = ?", (source,)).fetchone()
         if row == (old or ("[]", "[]")):
             return
@@ -96,7 +115,7 @@ class Writer(Snapshot):
             self._execute("INSERT OR REPLACE INTO imports VALUES (?, ?, ?)", (source, *row))
         else:
             self._execute("DELETE FROM imports WHERE source = ?", (source,))
-        before, after = targets_of(path, links_in(old[1]) if old else []), targets_of(path, links)
+        before, after = targets_of(path, links_in(old[1])) if old else {}, targets_of(path, links)
         if before != after:
             self._many("DELETE FROM edges WHERE target = ? AND source = ?", [(target, source) for target in before])
             self._many("INSERT INTO edges VALUES (?, ?, ?)", [(target, source, n) for target, n in after.items()])
@@ -114,16 +133,11 @@ class Writer(Snapshot):
             old_names = set(self._column("SELECT name FROM symbols WHERE source = ?", source))
             old_keys = set(self._column("SELECT key FROM providers WHERE source = ?", source))
             self._execute("DELETE FROM symbols WHERE source = ?", (source,))
-        rows = [(source, ordinal, *symbol) for ordinal, symbol in enumerate(scan.symbols)]
+        rows = [(source, ordinal, *symbol) for ordinal, symbol in enumerate(scan.symbol_rows)]
         self._many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        names, keys = {row[2] for row in rows}, set(scan.provides)
-        self._many("INSERT OR IGNORE INTO names VALUES (?, ?)", [(name.casefold(), name) for name in names - old_names])
-        if gone := old_names - names:
-            self._many(
-                """DELETE FROM names WHERE folded = ?1 AND name = ?2
-                   AND NOT EXISTS (SELECT 1 FROM symbols WHERE name = ?2)""",
-                [(name.casefold(), name) for name in gone],
-            )
+        names, keys = {symbol[0] for symbol in scan.symbol_rows}, set(scan.provides)
+        self._new_names |= names - old_names
+        self._lost_names |= old_names - names
         if keys != old_keys:
             self._execute("DELETE FROM providers WHERE source = ?", (source,))
             self._many("INSERT INTO providers VALUES (?, ?)", [(key, source) for key in keys])
@@ -133,4 +147,4 @@ class Writer(Snapshot):
 
 def targets_of(path: str, links: Iterable[Sequence[Link]]) -> Counter[str]:
     """How many edges lead from a file to each other file."""
-    return Counter(link.target for made in links for link in made if link.target is not None and link.target != path)
+    return Counter([target for made in links for _, target in made if target is not None and target != path])

@@ -39,8 +39,10 @@ class Watcher:
         self._root_identity: tuple[int, int] | None = None
         self._queue = None
         if wanted and sys.platform == "linux":
-            from inotify_simple import INotify
+            from inotify_simple import INotify, flags
 
+            changes = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE | flags.CREATE | flags.DELETE
+            self._mask = changes | flags.MOVED_FROM | flags.MOVED_TO | flags.ONLYDIR | flags.DONT_FOLLOW
             try:
                 if (kind := _file_system(root)) in LOCAL_FILE_SYSTEMS:
                     self._queue = INotify(nonblocking=True)
@@ -57,12 +59,8 @@ class Watcher:
         """Call it before reading the folder, so that no change falls between the two."""
         if self._queue is None:
             return
-        from inotify_simple import flags
-
-        changes = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE | flags.CREATE | flags.DELETE
-        mask = changes | flags.MOVED_FROM | flags.MOVED_TO | flags.ONLYDIR | flags.DONT_FOLLOW
         try:
-            self._folders[self._queue.add_watch(os.path.join(self._root, folder).rstrip("/"), mask)] = folder
+            self._folders[self._queue.add_watch(f"{self._root}/{folder}".rstrip("/"), self._mask)] = folder
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.ENOMEM):
                 self.close()

@@ -18,6 +18,8 @@ T = TypeVar("T")
 Job = tuple[Any, ...]
 
 MAX_PROCESSES = 8
+WARM_PROCESSES = 2
+WARM_SECONDS = 30
 MAX_BATCH = 24
 MAX_FALSE_STARTS = 3
 POLL_SECONDS = 0.05
@@ -139,6 +141,11 @@ class WorkerPool:
             abandoned.set()
             for worker in list(busy):
                 worker.kill()
+
+    def warm_up(self, prepare: Callable[[], None]) -> None:
+        """Start the processes now, while this one is busy with something else."""
+        results = self.map(prepare, [()] * WARM_PROCESSES, Cancellation(), WARM_SECONDS)
+        threading.Thread(target=list, args=(results,), daemon=True).start()
 
     def close(self) -> None:
         """End the idle processes. The pool can still be used."""

@@ -1,5 +1,6 @@
 """The command `ctxe`. Each subcommand is imported only when it is run."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -15,6 +16,8 @@ OTHER_COMMANDS = {
 }
 # These have a module here with its own `main`; the other tools need only their definition.
 OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings"}
+# Imports, indexing and logs make many small objects and few cycles. The default is 700.
+COLLECT_AFTER = 50_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,6 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if command in ("-h", "--help", "help", ""):
         print(_usage(), file=sys.stdout if command else sys.stderr)
         return 0 if command else 2
+    gc.set_threshold(COLLECT_AFTER)
     from ctxe_server.cli.terminal import guarded
 
     return guarded(command, lambda: _run(command, rest))

@@ -1,7 +1,6 @@
 """`ctxe context`: the report once, as one line, or again whenever it changes."""
 
 import argparse
-import gc
 import os
 import re
 import sys
@@ -20,7 +19,6 @@ from ctxe_server.tools.runner import run_tool
 from ctxe_server.tools.text import shown
 
 POLL_SECONDS = 0.5
-ALLOCATIONS_PER_COLLECTION = 200_000
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
 CLEAR_LINE = "\r\x1b[K"
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -28,7 +26,6 @@ NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 def main(argv: Sequence[str]) -> int:
     # What is kept of a long log is no garbage, yet at the default rate collecting takes a tenth of the time.
-    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     return ContextCommand().main(argv)
 
 

@@ -4,9 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 
+from ctxe_index.scan import load_parser
+from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.cli import OTHER_COMMANDS
 from ctxe_server.cli.flags import Parser, given_settings
-from ctxe_server.lsp.setup import create_server
 from ctxe_server.upkeep import become_server
 
 
@@ -15,7 +16,12 @@ def main(argv: Sequence[str]) -> int:
     parser.add_argument("--stdio", action="store_true", help="the only transport; accepted since clients pass it")
     parser.add_argument("--clientProcessId", metavar="ID", help="accepted since clients pass it")
     parser.add_settings()
-    server = create_server(given_settings(parser.parse_args(argv)))
+    settings = given_settings(parser.parse_args(argv))
+    workers = WorkerPool()
+    workers.warm_up(load_parser)
+    from ctxe_server.lsp.setup import create_server  # Half a second, in which the workers start.
+
+    server = create_server(settings, workers)
     protocol = become_server()
     server.start_io(sys.stdin.buffer, protocol.buffer)
     server.stop_work()

@@ -11,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 
 from ctxe_index.errors import Cancellation, Cancelled, InputError
 from ctxe_index.progress import Progress
+from ctxe_index.workers.pool import WorkerPool
 from ctxe_server import __version__
 from ctxe_server.lsp.documents import Documents
 from ctxe_server.lsp.progress import ProgressBar
@@ -28,9 +29,9 @@ MAX_REQUEST_THREADS = 64
 class Server(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, flag_settings: Layer) -> None:
+    def __init__(self, flag_settings: Layer, workers: WorkerPool) -> None:
         super().__init__("ctxe", __version__, protocol_cls=Protocol)
-        self.project = Workspace([], flag_settings, on_progress=self._on_progress)
+        self.project = Workspace([], flag_settings, workers=workers, on_progress=self._on_progress)
         self.documents = Documents(self.project.buffers)
         self.first_settings = flag_settings
         """From the flags and `initializationOptions`. Later settings are laid over these."""

@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
+from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.lsp import hierarchies, lifecycle, navigation, symbols, synchronisation
 from ctxe_server.lsp.bridge import serve_tools
 from ctxe_server.lsp.server import Server
@@ -39,8 +40,8 @@ HANDLERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def create_server(flag_settings: Layer) -> Server:
-    server = Server(flag_settings)
+def create_server(flag_settings: Layer, workers: WorkerPool) -> Server:
+    server = Server(flag_settings, workers)
     for method, handler in HANDLERS.items():
         server.feature(method)(handler)
     serve_tools(server)
