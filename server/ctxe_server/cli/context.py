@@ -25,7 +25,6 @@ NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def main(argv: Sequence[str]) -> int:
-    # What is kept of a long log is no garbage, yet at the default rate collecting takes a tenth of the time.
     return ContextCommand().main(argv)
 
 
