@@ -56,11 +56,7 @@ class Calls:
         return merged(found)
 
     def returned(self, function: Function) -> Values:
-        returns = function.scope.returns
-        if returns and returns[0] in (terms.TYPE_OF, terms.STANDARD, terms.FIRST):
-            # It is inferred from the body, which may call the function again.
-            return self._resolver.guarded(function.scope, self._resolver.types, returns, function.context)
-        return self._resolver.types(returns, function.context)
+        return self._resolver.types(function.scope.returns, function.context)
 
     def tested(self, function: Function) -> Values:
         """The type that a type guard tests for."""
@@ -144,7 +140,7 @@ class Calls:
             if outer.owner is scope and outer.call:
                 call, caller = outer.call
                 if given := [call[2][index] for other, index in _pairs(scope, call) if other is binding]:
-                    return resolver.values(given[0], caller)
+                    return resolver.guarded(binding, resolver.values, given[0], caller)
         return context.file.rules.parameter(resolver, parameter)
 
     # Generics

@@ -1,10 +1,11 @@
 """Turns what the resolver found into answers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.answers import Declaration, Occurrence, Role
-from ctxe_index.navigation.record import ASSIGNED, HIDDEN, Binding, Scope
+from ctxe_index.navigation.record import ASSIGNED, HIDDEN, NEVER, Binding, Scope
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import Entity, File
 
@@ -36,37 +37,56 @@ def principal(entities: Iterable[Entity]) -> list[Entity]:
     ]
 
 
-def use_occurrence(file: File, use: Term) -> Occurrence:
-    role = file.record.roles.get(use[2])
-    if role:
-        return _occurrence(file, use[1], use[2], "write" if role == "key" else role)
-    return _occurrence(file, use[1], use[2], "call" if use[2] in file.record.calls else "read")
+class Describer:
+    """Makes the occurrences of one file."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._declarations: dict[Binding, Declaration] = {}
+        # From each offset on, the innermost named function or type is the owner beside it.
+        self._offsets: list[int] = [0]
+        self._owners: list[Binding | None] = [None]
+        around: list[Scope] = []
+        for scope in sorted(filter(_is_named, file.scopes), key=lambda scope: (scope.start, -scope.end)):
+            self._leave(around, scope.start)
+            around.append(scope)
+            self._offsets.append(scope.start)
+            self._owners.append(scope.owner)
+        self._leave(around, NEVER)
+
+    def enclosing(self, at: int) -> Binding | None:
+        return self._owners[bisect_right(self._offsets, at) - 1]
+
+    def use(self, use: Term) -> Occurrence:
+        record, at = self._file.record, use[2]
+        mark = record.roles.get(at)
+        role: Role = "write" if mark == "key" else mark or ("call" if at in record.calls else "read")
+        return self._occurrence(use[1], at, role, self.enclosing(at))
+
+    def binding(self, binding: Binding, *, declares: bool = True) -> Occurrence:
+        role: Role = "import" if binding.kind == "import" else "declaration" if declares else "write"
+        owner = self.enclosing(binding.at)
+        if owner is binding:
+            owner = self.enclosing(binding.start - 1) if binding.start else None
+        return self._occurrence(binding.name, binding.at, role, owner)
+
+    def _leave(self, around: list[Scope], offset: int) -> None:
+        while around and around[-1].end <= offset:
+            self._offsets.append(max(around.pop().end, self._offsets[-1]))
+            self._owners.append(around[-1].owner if around else None)
+
+    def _occurrence(self, name: str, at: int, role: Role, owner: Binding | None) -> Occurrence:
+        if owner and owner not in self._declarations:
+            self._declarations[owner] = declaration(self._file, owner)
+        line, column = self._file.record.position(at)
+        enclosing = self._declarations[owner] if owner else None
+        return Occurrence(self._file.path, line, column, column + len(name.encode()), name, role, enclosing)
 
 
-def binding_occurrence(file: File, binding: Binding, *, declares: bool = True) -> Occurrence:
-    role: Role = "import" if binding.kind == "import" else "declaration" if declares else "write"
-    return _occurrence(file, binding.name, binding.at, role, but=binding)
-
-
-def enclosing(file: File, at: int, but: Binding | None = None) -> Binding | None:
-    """The innermost named function or type around an offset."""
-    around = [
-        (scope.end - scope.start, -scope.index, owner)
-        for scope in file.scopes
-        if scope.start <= at < scope.end
-        and (owner := scope.owner)
-        and owner is not but
-        and (scope.kind == "function" or (scope.kind == "type" and owner.inner == scope.index))
-    ]
-    return min(around)[2] if around else None
-
-
-def _occurrence(file: File, name: str, at: int, role: Role, but: Binding | None = None) -> Occurrence:
-    line, column = file.record.position(at)
-    owner = enclosing(file, at, but)
-    return Occurrence(
-        file.path, line, column, column + len(name.encode()), name, role, declaration(file, owner) if owner else None
-    )
+def _is_named(scope: Scope) -> bool:
+    """A variable owns the literal that it holds, but encloses no code."""
+    owner = scope.owner
+    return owner is not None and (scope.kind == "function" or (scope.kind == "type" and owner.inner == scope.index))
 
 
 def _container_names(file: File, index: int) -> list[str]:

@@ -73,7 +73,7 @@ class Evaluation:
             case terms.TYPED:
                 return resolver.types(term[1], context)
             case terms.TYPE_OF:
-                return resolver.values(term[1], context)
+                return self._inferred(term[1], context)
             case terms.MODULE:
                 return context.file.rules.module(resolver, context.file, term[1])
             case terms.SPELLED:
@@ -93,11 +93,14 @@ class Evaluation:
             case terms.NAMESPACE:
                 return (Namespace(term[1]),)
             case terms.SUPER:
-                return tuple(map(Super, resolver.values(term[1], context)))
+                this = term[1][1] if term[1][0] == terms.STATIC else term[1]
+                after = scopes[this[1]] if this[0] == terms.THIS else None
+                return tuple(Super(receiver, after) for receiver in resolver.values(term[1], context))
             case terms.STATIC:
                 return tuple(map(Static, read(term[1], context)))
             case terms.ROW:
-                return (Row(tuple(Lazy(partial(read, item, context)) for item in term[1:])),)
+                later = read if as_type else self._inferred
+                return (Row(tuple(Lazy(partial(later, item, context)) for item in term[1:])),)
             case terms.PART:
                 return merged(self.part(whole, term[2], term[3], context) for whole in read(term[1], context))
             case terms.NARROW:
@@ -112,6 +115,10 @@ class Evaluation:
             case terms.RETURNED:
                 return merged(map(resolver.calls.returned, resolver.calls.expected_functions(scopes[term[1]], context)))
         return context.file.rules.evaluate(resolver, term, context, as_type)
+
+    def _inferred(self, value: Term | None, context: Context) -> Values:
+        """A function's result may come from calling it again, and each call has a context of its own."""
+        return self._resolver.guarded(id(value), self._resolver.values, value, context)
 
     # Declarations as values
 

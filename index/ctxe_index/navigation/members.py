@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.navigation import terms
@@ -65,14 +65,14 @@ class Members:
                 return self._resolver.names.in_namespace(key, use, context.file)
             case Function(closure, scope) if scope.companion != NOWHERE:
                 return self.find(Static(Instance(closure, closure.file.scopes[scope.companion])), use, context)
-        inherited = isinstance(receiver, Super)
+        above = receiver if isinstance(receiver, Super) else None
         receiver = receiver.receiver if isinstance(receiver, Super) else receiver
         static = isinstance(receiver, Static)
         this = receiver.instance if isinstance(receiver, Static) else receiver
         return [
             entity
             for concrete in self.concrete(this, context)
-            for entity in self._in_lineage(concrete, this, use, context, static=static, inherited=inherited)
+            for entity in self._first_in(self._searched(concrete, above, context), this, use, context, static=static)
         ]
 
     def concrete(self, value: Value, context: Context) -> list[Type]:
@@ -144,14 +144,19 @@ class Members:
                     return ancestor
         return None
 
-    def _in_lineage(
-        self, value: Type, this: Value, use: Term, context: Context, *, static: bool, inherited: bool
+    def _searched(self, value: Type, above: Super | None, context: Context) -> Iterable[Type]:
+        if not above:
+            return self.lineage(value, context)
+        lineage = list(self.lineage(value, context))
+        own = (at for at, other in enumerate(lineage) if isinstance(other, Instance) and other.scope is above.after)
+        return lineage[next(own, 0) + 1 :]
+
+    def _first_in(
+        self, lineage: Iterable[Type], this: Value, use: Term, context: Context, *, static: bool
     ) -> list[Entity]:
         rules = context.file.rules
         found: list[Entity] = []
-        for ancestor in self.lineage(value, context):
-            if inherited and ancestor is value:
-                continue
+        for ancestor in lineage:
             own = self._own(ancestor, this, use, context, static=static)
             if not own:
                 continue

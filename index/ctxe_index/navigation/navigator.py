@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.navigation import describing, hierarchy, terms
 from ctxe_index.navigation.answers import Calls, Declaration, Hover, Occurrence, References
-from ctxe_index.navigation.describing import binding_occurrence, declarations, principal, use_occurrence
+from ctxe_index.navigation.describing import Describer, declarations, principal
 from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.resolver import Resolver
 from ctxe_index.navigation.search import Hits, Search
@@ -73,7 +74,7 @@ class Navigator:
         unsure: list[Occurrence] = []
         for hits in search.everywhere():
             certain += _occurrences(hits)
-            unsure += [use_occurrence(hits.file, use) for use in hits.possible]
+            unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
         certain += self._constructions(targets)
         declared = declarations(principal(targets))
         places = {declaration[:3] for declaration in declared}
@@ -94,8 +95,9 @@ class Navigator:
 
     def incoming_calls(self, path: str, line: int, column: int) -> list[Calls]:
         sites: dict[Declaration, list[Occurrence]] = {}
+        module = cache(self._module_declaration)
         for use in self.references(path, line, column, possible=False).certain:
-            if use.role == "call" and (caller := use.enclosing or self._module_declaration(use.path)):
+            if use.role == "call" and (caller := use.enclosing or module(use.path)):
                 sites.setdefault(caller, []).append(use)
         return [Calls(*item) for item in sites.items()]
 
@@ -103,11 +105,12 @@ class Navigator:
         sites: dict[Declaration, list[Occurrence]] = {}
         for caller in self._targets(path, line, column):
             file, binding = caller.file, caller.binding
+            describer = Describer(file)
             for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
-                if use[2] in file.record.calls and describing.enclosing(file, use[2]) is binding and caller.in_project:
+                if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.in_project:
                     callees = self._resolver.ask(self._resolver.meanings, use, file.context)
                     for callee in declarations(principal(callees))[:1]:
-                        sites.setdefault(callee, []).append(use_occurrence(file, use))
+                        sites.setdefault(callee, []).append(describer.use(use))
         return [Calls(*item) for item in sites.items()]
 
     def supertypes(self, path: str, line: int, column: int) -> list[Declaration]:
@@ -124,8 +127,9 @@ class Navigator:
         if not file or not 0 < line < len(file.record.line_starts):
             return []
         start, end = file.record.line_starts[line - 1 : line + 1]
-        declared = [binding_occurrence(file, binding) for binding in _bindings_between(file, start, end)]
-        return _in_order(declared + [use_occurrence(file, use) for use in _uses_between(file, start, end)])
+        describer = Describer(file)
+        declared = map(describer.binding, _bindings_between(file, start, end))
+        return _in_order([*declared, *map(describer.use, _uses_between(file, start, end))])
 
     def member(self, path: str, line: int, column: int, name: str) -> list[Declaration]:
         """The member of the type at the position, its own or inherited."""
@@ -148,11 +152,11 @@ class Navigator:
         if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
             meanings = resolver.ask(resolver.meanings, use, file.context)
             if not binding or any(entity.in_project or use[0] == terms.NAME for entity in meanings):
-                return _Subject(use_occurrence(file, use), meanings)
+                return _Subject(Describer(file).use(use), meanings)
         if not binding:
             return None
         meanings = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
-        return _Subject(binding_occurrence(file, binding), meanings)
+        return _Subject(Describer(file).binding(binding), meanings)
 
     def _meanings(self, path: str, line: int, column: int) -> list[Entity]:
         subject = self._subject(path, line, column)
@@ -196,16 +200,20 @@ def _bindings_between(file: File, start: int, end: int) -> list[Binding]:
 
 def _own_occurrences(targets: list[Entity]) -> list[Occurrence]:
     declaring = {entity.identity for entity in principal(targets)}
+    describers = {file: Describer(file) for file in {target.file for target in targets}}
     return [
-        binding_occurrence(target.file, target.binding, declares=target.identity in declaring)
+        describers[target.file].binding(target.binding, declares=target.identity in declaring)
         for target in targets
         if not target.binding.flags & HIDDEN
     ]
 
 
 def _occurrences(hits: Hits) -> list[Occurrence]:
-    aliases = [binding_occurrence(hits.file, alias) for alias in hits.aliases if not alias.flags & HIDDEN]
-    return [use_occurrence(hits.file, use) for use in hits.certain] + aliases
+    if not hits.certain and not hits.aliases:
+        return []
+    describer = Describer(hits.file)
+    aliases = [describer.binding(alias) for alias in hits.aliases if not alias.flags & HIDDEN]
+    return [*map(describer.use, hits.certain), *aliases]
 
 
 def _in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:

@@ -24,7 +24,7 @@ class File:
         self.context = Context(self)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Context:
     """Where a term is evaluated: its file, and what is known there of the receiver, the generics and the call."""
 
@@ -116,6 +116,8 @@ class Static:
 @dataclass(frozen=True, slots=True)
 class Super:
     receiver: Value
+    after: Scope | None = None
+    """The type in which `super` stands, which the receiver may only inherit from."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,13 @@ WAYS_TO_A_BOX = {
         class B(A, Box): ...
         B.new().$0open()""",
     "super": "class A(Box):\n    def open(self): super().$0open()",
+    "super in an inherited method": """
+        class A:
+            def get(self): return Box()
+        class B(A):
+            def get(self): return super().get()
+        class C(B): ...
+        C().get().$0open()""",
     "diamond": """
         class A(Crate): ...
         class B(Box, Crate): ...
