@@ -67,8 +67,9 @@ def ctxe(*words, cwd, **options):
 
 
 def git(root, *words):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True, text=True).stdout
+    settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false", "gc.auto=0"]
+    options = [word for setting in settings for word in ("-c", setting)]
+    return subprocess.run(["git", *options, *words], cwd=root, check=True, capture_output=True, text=True).stdout
 
 
 def write_sample(root):
