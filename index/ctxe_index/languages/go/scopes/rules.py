@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -84,6 +84,10 @@ class GoRules(Rules):
         dotted = [value for term in file.scopes[0].wildcards for value in resolver.values(term, file.context)]
         homes = [file, *(value.context.file for value in dotted if isinstance(value, Module))]
         return [entity for home in homes for entity in _in_package(resolver, home, use, file)]
+
+    def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
+        paths = super().extension_files(resolver, type_name, home)
+        return [path for path in paths if folder_of(path) == folder_of(home.path)]
 
     def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
         if len(found) == 1 and _is_package_level(found[0]) and found[0].file is not context.file:

@@ -1,0 +1,108 @@
+"""Finds modules, crates and macros for the resolver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.rust import cargo, modules
+from ctxe_index.languages.rust.imports import CRATE, crate_named
+from ctxe_index.languages.rust.scopes.items import EXPORTED, MACRO_USE
+from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, MACRO
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import Scope
+from ctxe_index.navigation.terms import Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Module
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+def root_of(resolver: Resolver, file: File) -> Module | None:
+    return resolver.module(_root_path(resolver, file.path))
+
+
+def module_around(file: File, scope: Scope) -> Module:
+    while scope.kind not in ("module", "namespace"):
+        scope = file.scopes[scope.parent]
+    return Module(file.context, scope)
+
+
+def module_above(resolver: Resolver, module: Module) -> Module | None:
+    file = module.context.file
+    if module.scope.owner:
+        return module_around(file, file.scopes[module.scope.owner.scope])
+    place = modules.parent_of(resolver.view.tree, modules.Place(file.path))
+    if not place or not (parent := resolver.file(place.file)):
+        return None
+    scope = parent.scopes[0]
+    for name in place.inline:
+        scope = next((parent.scopes[b.inner] for b in scope.names.get(name, ()) if b.kind == "namespace"), scope)
+    return Module(parent.context, scope)
+
+
+def crates_named(resolver: Resolver, use: Term, file: File) -> list[Entity]:
+    """What the first name of a path means where no scope has it."""
+    tree = resolver.view.tree
+    link = crate_named(tree, file.path, use[1])
+    if link:
+        crate = resolver.module(link.target) if link.target else None
+        return [resolver.names.declaration_of(crate)] if crate else []
+    if not (root := root_of(resolver, file)):
+        return []
+    package = cargo.package_of(tree, root.context.file.path)
+    from_root = package and package.is_2015 and file.record.roles.get(use[2]) == "import"
+    return [
+        Entity(binding, root.context)
+        for binding in root.scope.names.get(use[1], ())
+        if from_root or (binding.value and binding.value[0] == terms.SPELLED and _is_crate(binding.value[5]))
+    ]
+
+
+def macros_in_reach(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    """A macro is seen in the modules below its own, and above as far as `#[macro_use]` lifts it."""
+    if not resolver.declaring(use[1]):
+        return []
+    file = context.file
+    module: Module | None = module_around(file, file.scopes[use[3]])
+    seen: set[Scope] = set()
+    while module and module.scope not in seen:
+        if found := list(_lifted(resolver, module, use[1], seen)):
+            return found
+        module = module_above(resolver, module)
+    return exported_macros(resolver, _root_path(resolver, file.path), use[1])
+
+
+def exported_macros(resolver: Resolver, root: str, name: str) -> list[Entity]:
+    """`#[macro_export]` puts a macro at its crate's root, wherever it stands."""
+    paths = [path for path in sorted(resolver.declaring(name)) if path.endswith(".rs")]
+    return [
+        Entity(binding, file.context)
+        for file in resolver.files(path for path in paths if _root_path(resolver, path) == root)
+        for scope in file.scopes
+        for binding in scope.names.get(name, ())
+        if binding.flags & EXPORTED
+    ]
+
+
+def _lifted(resolver: Resolver, module: Module, name: str, seen: set[Scope]) -> Iterator[Entity]:
+    if module.scope in seen:
+        return
+    seen.add(module.scope)
+    own = [binding for binding in module.scope.names.get(name, ()) if binding.space == MACRO]
+    yield from (Entity(binding, module.context) for binding in own)
+    lifting = [b for namesakes in module.scope.names.values() for b in namesakes if b.flags & MACRO_USE]
+    for binding in lifting if not own else ():
+        for inner in resolver.evaluation.value_of(Entity(binding, module.context)):
+            if isinstance(inner, Module) and binding.value and _is_crate(binding.value[5]):
+                yield from exported_macros(resolver, inner.context.file.path, name)
+            elif isinstance(inner, Module):
+                yield from _lifted(resolver, inner, name, seen)
+
+
+def _is_crate(module: Term | None) -> bool:
+    return bool(module and (module[0] == CRATE_ROOT or (module[0] == terms.MODULE and module[1].form == CRATE)))
+
+
+def _root_path(resolver: Resolver, path: str) -> str:
+    return path if path == PRELUDE else resolver.view.tree.cached(modules.crate_root, path)

@@ -1,0 +1,66 @@
+"""Lowers Rust's patterns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.rust.scopes.types import FIELD, UNPACKED, TypeLowering
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import ORDERED, BindingKind
+from ctxe_index.navigation.terms import TYPE, VALUE, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_WRAPPERS = ("mut_pattern", "ref_pattern", "reference_pattern", "or_pattern", "captured_pattern")
+
+
+class PatternLowering(TypeLowering):
+    def pattern(self, node: Node | None, value: Term | None, whole: Node, kind: BindingKind = "variable") -> None:
+        """Bind the names in a pattern, which are seen from the end of `whole` on."""
+        names: dict[str, tuple[Node, Term | None]] = {}
+        self._match(node, value, names)
+        for name, part in names.values():
+            self.declare(name, kind, whole, space=VALUE, flags=ORDERED, value=part)
+
+    def _match(self, node: Node | None, value: Term | None, names: dict[str, tuple[Node, Term | None]]) -> None:
+        if node is None:
+            return
+        match node.type:
+            # Only convention tells a variable from a constant or a variant without resolving it.
+            case "identifier" | "shorthand_field_identifier" | "self" if not self.text(node)[:1].isupper():
+                names.setdefault(self.text(node), (node, value))
+            case wrapper if wrapper in _WRAPPERS:
+                for child in node.named_children:
+                    self._match(child, value, names)
+            case "tuple_pattern" if len(node.children) == 3:
+                self._match(node.children[1], value, names)
+            case "tuple_pattern":
+                for position, child in _positions(node):
+                    self._match(child, terms.item(value, position), names)
+            case "slice_pattern":
+                for child in node.named_children:
+                    is_rest = self.source.endswith(b"..", 0, child.end_byte)
+                    self._match(child, value if is_rest else terms.element(value), names)
+            case "tuple_struct_pattern":
+                path = self.path(node.child_by_field_name("type"), VALUE | TYPE)
+                for position, child in _positions(node):
+                    self._match(child, path and (UNPACKED, path, value, position), names)
+            case "struct_pattern":
+                path = self.path(node.child_by_field_name("type"), TYPE)
+                for field in node.named_children[1:]:
+                    if name := field.child_by_field_name("name"):
+                        use = self.member(terms.typed(path), name, FIELD)
+                        part = terms.first(path and (UNPACKED, path, value, use[1]), use)
+                        self._match(field.child_by_field_name("pattern") or name, part, names)
+            case _:
+                self.visit(node)
+
+
+def _positions(pattern: Node) -> list[tuple[int, Node]]:
+    """The parts between the parentheses. Those after a `..` count from the end."""
+    children = [child for child in pattern.children if not child.is_extra]
+    first = next((index for index, child in enumerate(children) if child.type == "("), 0) + 1
+    parts = [child for child in children[first:-1] if child.type != ","]
+    rest = next((index for index, child in enumerate(parts) if child.type == "remaining_field_pattern"), len(parts))
+    return [(index if index < rest else index - len(parts), child) for index, child in enumerate(parts)]

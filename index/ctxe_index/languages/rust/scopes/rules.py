@@ -1,0 +1,167 @@
+"""Where Rust differs from the resolver's defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.rust.grammar import parse_rust
+from ctxe_index.languages.rust.scopes import crates
+from ctxe_index.languages.rust.scopes.items import Lowering
+from ctxe_index.languages.rust.scopes.prelude import SOURCE
+from ctxe_index.languages.rust.scopes.types import ABOVE, BUILT, CRATE_ROOT, FIELD, MACRO, OWN_MODULE
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.members import same_type
+from ctxe_index.navigation.record import Record
+from ctxe_index.navigation.rules import Rules
+from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
+from ctxe_index.navigation.values import (
+    PRELUDE,
+    Context,
+    Entity,
+    Instance,
+    Module,
+    Static,
+    Value,
+    Values,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_MAX_DEREFS = 6
+_OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future"}
+
+
+class RustRules(Rules):
+    prelude = SOURCE
+    prelude_extension = ".rs"
+    open_types = True
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        return Lowering(source).build(parse_rust(source))
+
+    # Names
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        if context.file.path == PRELUDE:
+            return []
+        found = crates.crates_named(resolver, use, context.file) if use[4] & TYPE else []
+        return found or (crates.macros_in_reach(resolver, use, context) if use[4] & MACRO else [])
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        if isinstance(receiver, Module):
+            is_root = use[4] & MACRO and not receiver.scope.owner
+            return crates.exported_macros(resolver, receiver.context.file.path, use[1]) if is_root else []
+        this = receiver.instance if isinstance(receiver, Static) else receiver
+        for derived in resolver.evaluation.standard("Derived", (), context):
+            if isinstance(derived, Instance) and use[4] != FIELD and use[1] in derived.scope.names:
+                return [Entity(derived.scope.names[use[1]][0], resolver.members.context_in(derived, this))]
+        for target in _dereferenced(resolver, receiver, context):
+            if found := resolver.members.find(target, use, context):
+                return found
+        return []
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        declared = [entity for entity in found if entity.binding.kind != "import"]
+        fitting = [entity for entity in declared if _space(entity) & use[4]]
+        if not fitting:
+            # `use name::name` imports something that is no module, so the first `name` is still the crate.
+            is_hidden = use[0] == terms.NAME and (declared or any(_starts_at(e.binding.value, use[1]) for e in found))
+            crate = resolver.names.follow(self.unbound(resolver, use, context)) if is_hidden else []
+            return crate or [entity for entity in found if entity.binding.kind == "import"]
+        fitting = [entity for entity in fitting if not _may_be_outside(resolver, entity)]
+        return [entity for entity in fitting if not _implemented_trait(entity)] or fitting
+
+    # Values
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        file, tag = context.file, term[0]
+        if tag == OWN_MODULE:
+            return (Module(file.context, file.scopes[term[1]]),)
+        if tag == CRATE_ROOT:
+            return (root,) if (root := crates.root_of(resolver, file)) else ()
+        named = resolver.values(term[1], context)
+        if tag == ABOVE:
+            return tuple(filter(None, (crates.module_above(resolver, m) for m in named if isinstance(m, Module))))
+        if tag == BUILT:
+            return tuple(value.instance if isinstance(value, Static) else value for value in named)
+        return merged(_unpacked(resolver, term, context))
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        if not isinstance(whole, Instance) and operation in ("target", "output"):
+            return (whole,)
+        if not isinstance(whole, Instance):
+            return ()
+        context = whole.context
+        if operation == "unwrap":
+            return type_argument(whole, 0) if whole.name in ("Option", "Result") else ()
+        if operation == "target":
+            # References are not kept, so only on the standard pointers is a star sure to mean `Deref`.
+            is_pointer = context.file.path == PRELUDE and whole.name not in ("Vec", "String")
+            return (is_pointer and _argument_of(resolver, whole, "Deref", context)) or (whole,)
+        if trait := _OPERATORS.get(operation):
+            for value in (whole, *_dereferenced(resolver, whole, context)):
+                if found := _argument_of(resolver, value, trait, context):
+                    return found
+        # An `async fn` is taken to return its output.
+        return (whole,) if operation == "output" else ()
+
+
+def _space(entity: Entity) -> int:
+    return TYPE if entity.binding.kind == "module" else entity.binding.space
+
+
+def _starts_at(path: Term | None, name: str) -> bool:
+    while path and path[0] == terms.MEMBER:
+        path = path[5]
+    return bool(path and path[:2] == (terms.NAME, name))
+
+
+def _implemented_trait(entity: Entity) -> Term | None:
+    scope = entity.scope if entity.binding.scope != NOWHERE else None
+    return scope.bases[0] if scope and scope.extends and scope.bases else None
+
+
+def _may_be_outside(resolver: Resolver, entity: Entity) -> bool:
+    """An outside trait on an outside type, as in `impl From<Id> for String`, has further impls that are not seen."""
+    if entity.file.path == PRELUDE or not (trait := _implemented_trait(entity)):
+        return False
+    named = merged(resolver.types(term, entity.file.context) for term in (trait, entity.scope.extends))
+    return not any(isinstance(value, Instance) and value.context.file.path != PRELUDE for value in named)
+
+
+def _argument_of(resolver: Resolver, value: Value, trait: str, context: Context) -> Values:
+    """The associated type that a value gives a trait of the prelude."""
+    for wanted in resolver.evaluation.standard(trait, (), context):
+        if isinstance(wanted, Instance) and (found := resolver.members.as_ancestor(value, wanted, context)):
+            return type_argument(found, -1)
+    return ()
+
+
+def _dereferenced(resolver: Resolver, value: Value, context: Context) -> Iterator[Value]:
+    for _ in range(_MAX_DEREFS):
+        if not (targets := _argument_of(resolver, value, "Deref", context)):
+            return
+        yield from targets
+        value = targets[0]
+
+
+def _unpacked(resolver: Resolver, term: Term, context: Context) -> Iterator[Values]:
+    """A field of what a pattern matches, with the type arguments of the matched value where those are known."""
+    _, path, subject, key = term
+    matched = resolver.values(subject, context)
+    for named in resolver.meanings(path[1] if path[0] == terms.APPLY else path, context):
+        if named.binding.kind == "constant" and named.binding.inner != NOWHERE:
+            use = terms.implied(named.binding.name)
+            seen = (entity for value in matched for entity in resolver.members.find(value, use, context))
+            binding, inside = next((entity for entity in seen if entity.binding is named.binding), named)
+            variant = inside.file.scopes[binding.inner]
+            fields = variant.parameters[key:][:1] if isinstance(key, int) else variant.names.get(key, ())
+            yield from (resolver.types(field.type, inside) for field in fields)
+        elif named.binding.kind != "import":
+            holders = resolver.evaluation.type_named_by(named)
+            holders = tuple(value for value in matched if any(same_type(value, h) for h in holders)) or holders
+            yield from (resolver.members.get(holder, str(key), context) for holder in holders)
