@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from ctxe_index.navigation import terms
+from ctxe_index.navigation.describing import principal
 from ctxe_index.navigation.members import same_type
 from ctxe_index.navigation.resolver import Resolver
-from ctxe_index.navigation.search import Search
+from ctxe_index.navigation.search import FILES_PER_BATCH, Search
 from ctxe_index.navigation.terms import NOWHERE
 from ctxe_index.navigation.values import Entity, Instance, Value
 
@@ -20,23 +21,25 @@ def supertypes(resolver: Resolver, entities: Iterable[Entity]) -> list[Entity]:
     return [base for value in instances(resolver, entities) for base in _owners(_bases(resolver, value))]
 
 
-def subtypes(resolver: Resolver, entities: Iterable[Entity]) -> list[Entity]:
-    return _owners(subtype for _, subtype in _direct_subtypes(resolver, _owners(instances(resolver, entities))))
+def subtypes(resolver: Resolver, entities: Iterable[Entity]) -> Iterator[Entity]:
+    for _, subtype in _direct_subtypes(resolver, _owners(instances(resolver, entities))):
+        yield from _owners([subtype])
 
 
-def implementations(resolver: Resolver, entities: list[Entity]) -> list[Entity]:
+def implementations(resolver: Resolver, entities: list[Entity]) -> Iterator[Entity]:
+    """One by one, since each entity holds its file's record and there may be thousands."""
     if types := instances(resolver, [entity for entity in entities if entity.binding.kind != "variable"]):
-        return _owners(subtype for _, subtype in _all_subtypes(resolver, _owners(types)))
-    found = []
-    for member in entities:
+        for _, subtype in _all_subtypes(resolver, _owners(types)):
+            yield from _owners([subtype])
+        return
+    for member in principal(entities):
         if member.binding.scope == NOWHERE or member.scope.kind != "type":
             continue
         holders = resolver.ask(resolver.members.this, member.scope, member.file.context)
         for finder, subtype in _all_subtypes(resolver, _owners(holders)):
             for part in finder.ask(finder.members.parts, subtype, subtype.context):
                 namesakes = part.scope.names.get(member.binding.name, ())
-                found += [Entity(b, part.context) for b in namesakes if b.space & member.binding.space]
-    return found
+                yield from principal(Entity(b, part.context) for b in namesakes if b.space & member.binding.space)
 
 
 def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[Entity]:
@@ -50,15 +53,22 @@ def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[E
 
 def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
     seen = {entity.identity for entity in types}
-    while types:
-        below = list(_direct_subtypes(resolver, types))
-        types = []
-        for finder, subtype in below:
+    waiting: list[tuple[str, int]] = []
+    while types or waiting:
+        for finder, subtype in _direct_subtypes(resolver, types):
             for owner in _owners([subtype]):
                 if owner.identity not in seen:
                     seen.add(owner.identity)
-                    types.append(owner)
+                    waiting.append(owner.identity)
                     yield finder, subtype
+        batch, waiting = set(waiting[:FILES_PER_BATCH]), waiting[FILES_PER_BATCH:]
+        resolver = Resolver(resolver.view)
+        types = [
+            Entity(scope.owner, file.context)
+            for file in resolver.files(sorted({path for path, _ in batch}))
+            for scope in file.scopes
+            if scope.owner and (file.path, scope.owner.at) in batch
+        ]
 
 
 def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:

@@ -91,7 +91,7 @@ class Navigator:
 
     def implementations(self, path: str, line: int, column: int) -> list[Declaration]:
         """All subtypes of a type, direct or not; all overrides of a member."""
-        return declarations(principal(hierarchy.implementations(self._resolver, self._meanings(path, line, column))))
+        return declarations(hierarchy.implementations(self._resolver, self._meanings(path, line, column)))
 
     def incoming_calls(self, path: str, line: int, column: int) -> list[Calls]:
         sites: dict[Declaration, list[Occurrence]] = {}

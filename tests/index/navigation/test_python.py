@@ -92,6 +92,7 @@ WAYS_TO_A_BOX = {
         with held() as b: b.$0open()""",
     "except": "try: pass\nexcept Box as error: error.$0open()",
     "unpacking": "crate, box = Crate(), Box()\nbox.$0open()",
+    "splat": "def f(d: dict[int, Box]): [*d.values()][0].$0open()",
     "walrus": "if box := Box(): box.$0open()",
     "cast": "def f(x): cast('Box', x).$0open()",
     "copy": "copy.deepcopy(Box()).$0open()",
@@ -263,9 +264,10 @@ def test_uses_on_unknown_receivers_are_only_possible():
         #   ^^^^^^
         #- unrelated.py
         import os
-        def f(thing):
-            thing.update(), os.environ.update()
-        #         ~~~~~~
+        from typing import Any
+        def f(thing, other: Any):
+            thing.update(), os.environ.update(), other.update()
+        #         ~~~~~~                               ~~~~~~
     """)
 
 

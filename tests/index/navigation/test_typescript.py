@@ -67,6 +67,10 @@ WAYS_IN_TYPESCRIPT = {
         type U = { k: 'a'; v: Crate } | { k: 'b'; v: Box };
         function f(u: U) { if (u.k !== 'a') u.v.$0open(); switch (u.k) { case 'b': u.v.$0open() } }""",
     "in": "function f(x: Box | Crate) { if ('kind' in x) x.$0open() }",
+    "operand of another operator": "function f(a: Crate, b?: Box) { a || b!.$0open(); -b!.$0open() }",
+    "awaited generic call": "declare function get<T>(): Promise<T>; const b = await get<Box>(); b.$0open()",
+    "field with no type": "class A { b; constructor() { this.b = new Box() } f() { this.b.$0open() } }",
+    "pushed item": "const xs = []; xs.push(new Box()); xs[0].$0open()",
     "late assignment": "let b; const f = () => b.$0open(); b = new Box()",
     "mixin": "const mix = <T>(Base: T) => Base; class A extends mix(Box) {} new A().$0open()",
     "jsx callback": "function List(p: { each: (b: Box) => void }) {} <List each={b => b.$0open()} />",
@@ -106,6 +110,10 @@ WAYS_IN_JAVASCRIPT = {
         /** @type {B | import('./box').Box} */
         let b = g(); b.$0open()""",
     "constructor function": "A.prototype.f = function () { this.box.$0open() }; function A() { this.box = new Box() }",
+    "constructor function as a type": """
+        function A() { this.box = new Box() }
+        /** @param {A} a */
+        function f(a) { a.box.$0open() }""",
     "alias of this": "function A() { const self = this; self.box = new Box() } new A().box.$0open()",
     "prototype literal": "function A() { this.box = new Box() } A.prototype = { f() { this.box.$0open() } }",
     "prototype chain": "function A() {} A.prototype = Object.create(Box.prototype); new A().$0open()",

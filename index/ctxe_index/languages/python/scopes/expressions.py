@@ -34,7 +34,12 @@ class Expressions(ConditionBuilder):
 
     def on_identifier(self, node: Node) -> Term | None:
         use = self.name(node)
-        return self.this() or use if self._in_annotation and use[1] == "Self" else use
+        return self._annotated(use) if self._in_annotation else use
+
+    def _annotated(self, name: Term) -> Term | None:
+        if name[1] == "Self":
+            return self.this()
+        return None if name[1] in ("Any", "object") else name
 
     def on_attribute(self, node: Node) -> Term | None:
         children = node.children
@@ -42,7 +47,7 @@ class Expressions(ConditionBuilder):
         use = self.member(receiver, children[-1])
         if use[1] == "__class__":
             return terms.static(receiver)
-        return self.this() or use if self._in_annotation and use[1] == "Self" else use
+        return self._annotated(use) if self._in_annotation else use
 
     on_member_type = on_attribute
 
@@ -61,6 +66,8 @@ class Expressions(ConditionBuilder):
                 arguments.append(
                     self.annotation(value) if labels[-1] == "bound" and name == "TypeVar" else self.visit(value)
                 )
+            elif argument.type == "list_splat":
+                arguments.append(terms.element(self.visit(argument)))
             elif not argument.is_extra:
                 arguments.append(
                     self.annotation(argument) if name == "cast" and not arguments else self.visit(argument)
@@ -136,11 +143,10 @@ class Expressions(ConditionBuilder):
                         arguments.append(self._quoted(tokens))
                 del tokens[-1:]
                 alternatives[-1] = _generic(current, arguments, is_open=len(arguments) == 1)
-            elif token[0] == b"Self":
-                alternatives[-1] = self.this()
             elif token[0] not in (b".", b"None"):
                 place = (intern(token[0].decode(errors="replace")), token.start(), self.scope.index, ANY)
-                alternatives[-1] = self.use((terms.MEMBER, *place, current) if current else (terms.NAME, *place))
+                use = self.use((terms.MEMBER, *place, current) if current else (terms.NAME, *place))
+                alternatives[-1] = self._annotated(use)
         return terms.union(alternatives)
 
     def annotation(self, node: Node | None) -> Term | None:
@@ -160,7 +166,7 @@ class Expressions(ConditionBuilder):
 
     on_float = on_true = on_false = on_integer
     on_comment = on_none = on_ellipsis = on_pass_statement = ConditionBuilder.skip
-    on_type = on_parenthesized_expression = ConditionBuilder.visit_last
+    on_type = on_parenthesized_expression = on_list_splat = ConditionBuilder.visit_last
 
     def on_union_type(self, node: Node) -> Term | None:
         return terms.union(self.visit_children(node))
@@ -179,7 +185,7 @@ class Expressions(ConditionBuilder):
         return terms.unwrap(self.visit_last(node))
 
     def on_tuple(self, node: Node) -> Term | None:
-        if any(child.type == "list_splat" for child in node.named_children):
+        if any(map(self._is_starred, node.named_children)):
             return self._collection("tuple", node)
         return terms.row(self.visit_children(node))
 
@@ -193,10 +199,14 @@ class Expressions(ConditionBuilder):
 
     def _collection(self, name: str, node: Node) -> Term:
         items = [
-            terms.element(self.visit_last(child)) if child.type == "list_splat" else self.visit(child)
+            terms.element(self.visit(child)) if self._is_starred(child) else self.visit(child)
             for child in node.named_children
         ]
         return terms.standard(name, _sample(items))
+
+    def _is_starred(self, node: Node) -> bool:
+        """By the text, since the grammar reads `[*a.b]` as `[(*a).b]`."""
+        return self.source.startswith(b"*", node.start_byte)
 
     def on_dictionary(self, node: Node) -> Term | None:
         pairs = [self.visit_children(child) for child in node.named_children]

@@ -184,7 +184,12 @@ class PythonRules(Rules):
         return True
 
     def may_use(self, text: str, name: str, *, member: bool) -> bool:
-        return re.search(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})(?<!def {re.escape(name)})", text) is not None
+        """Outside its own file a member stands after a dot, or names an argument."""
+        word = re.escape(name)
+        pattern = rf"{word}\b(?<!\w{word})(?<!def {word})"
+        if member:
+            pattern += rf"(?:(?<=\.{word})|(?<=\. {word})|(?=\s*=))"
+        return re.search(pattern, text) is not None
 
     def signature(self, source: bytes, binding: Binding) -> str:
         if binding.inner == NOWHERE or binding.kind == "type":

@@ -67,14 +67,28 @@ class Expressions(TypeSyntax):
             if function.type != "import":
                 return tags.required(specifier)
             return (tags.IMPORTED, tags.imported(specifier))
-        callee = self.visit(function)
         if len(children) > 2:
-            callee = self.with_type_arguments(callee, node)
-        arguments = self.visit_children(listing)
+            callee = self.with_type_arguments(self._last_operand(function), node)
+            call = self.call(node, callee, self.visit_children(listing))
+            return terms.unwrap(call) if function.type == "await_expression" else call
+        callee, arguments = self.visit(function), self.visit_children(listing)
         if callee and callee[0] == terms.MEMBER and callee[1] in ("bind", "call", "apply"):
             borrowed = callee[5] if callee[1] == "bind" else terms.invoke(callee[5], *arguments[1:])
             return terms.first(self.call(node, callee, arguments), borrowed)
         return self.call(node, callee, arguments)
+
+    def on_non_null_expression(self, node: Node) -> Term | None:
+        return self._last_operand(node.children[0])
+
+    def _last_operand(self, node: Node) -> Term | None:
+        """The grammar reads `a + b!.c` as `(a + b)!.c`, and `await f<T>()` as `(await f)<T>()`."""
+        if node.type not in ("binary_expression", "unary_expression", "await_expression"):
+            return self.visit(node)
+        operator, last = node.child_by_field_name("operator"), node.children[-1]
+        left = self.test(node.child_by_field_name("left"))
+        with self.branching(last.end_byte, last.end_byte):
+            self.assume_all(left.if_true if operator and operator.type == "&&" else (), last.start_byte)
+            return self._last_operand(last)
 
     def specifier_in(self, function: Node, listing: Node) -> str | None:
         """The module that `require("x")` or `import("x")` names."""
@@ -134,7 +148,7 @@ class Expressions(TypeSyntax):
         self.mark(self.visit_field(node, "argument"), "write")
         return tags.NUMBER
 
-    on_non_null_expression = on_sequence_expression = on_jsx_expression = on_else_clause = TypeSyntax.visit_last
+    on_sequence_expression = on_jsx_expression = on_else_clause = TypeSyntax.visit_last
 
     # JSX
 

@@ -47,7 +47,9 @@ class Functions(Expressions):
 
     def on_function_declaration(self, node: Node) -> Term | None:
         name = node.child_by_field_name("name")
-        self.function(node, self.declare(name, "function", node, space=VALUE) if name else None, None)
+        # In JavaScript a function is also the type of what it constructs.
+        space = terms.ANY if self.is_javascript else VALUE
+        self.function(node, self.declare(name, "function", node, space=space) if name else None, None)
         return None
 
     on_generator_function_declaration = on_function_signature = on_function_declaration

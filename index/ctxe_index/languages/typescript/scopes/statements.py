@@ -26,7 +26,7 @@ class Statements(Assignments):
         documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
         for tree in (root, *broken):
             self.visit(tree)
-        self.declare_assigned()
+        self.additions.apply()
         is_module = self.exports.names or any(
             child.type in ("import_statement", "export_statement") for child in root.children
         )

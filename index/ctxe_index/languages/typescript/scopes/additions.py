@@ -1,0 +1,107 @@
+"""What assignments add to the functions, classes, objects and arrays of their file."""
+
+from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes.members import Members
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Binding, Scope
+from ctxe_index.navigation.terms import NOWHERE, Term
+
+_MAX_ALIASES = 16
+_MAX_PUSHED = 8
+
+
+class Additions:
+    """They wait for the end of the file, since a function may be declared below what is added to it."""
+
+    def __init__(self, builder: Members, exports: Scope) -> None:
+        self._builder, self._exports, self._scopes = builder, exports, builder.record.scopes
+        self.properties: list[tuple[Term, Binding]] = []
+        """`holder.name = value`"""
+        self.mixins: list[tuple[Term, Term]] = []
+        """A holder, and a value whose members it gets."""
+        self.pushed: list[tuple[Term, Term]] = []
+        """`array.push(item)`"""
+
+    def apply(self) -> None:
+        for holder, binding in self.properties:
+            self._add_property(holder, binding)
+        for scope in self._scopes:
+            if scope.bases:
+                _yield_to_bases(scope)
+        for holder, source in self.mixins:
+            self._mix_in(holder, source)
+        items: dict[Binding, list[Term]] = {}
+        for array, item in self.pushed:
+            if (declared := self._binding_of(array)) and declared.value == tags.array(None):
+                items.setdefault(declared, []).append(item)
+        for declared, pushed in items.items():
+            declared.value = tags.array(terms.type_of(terms.union(pushed[:_MAX_PUSHED])))
+
+    def _add_property(self, holder: Term, binding: Binding) -> None:
+        scope, is_static = self._members_of(holder)
+        if not scope:
+            return
+        is_of_function = self._scopes[scope.parent].companion == scope.index
+        if self._builder.is_javascript or (is_static and is_of_function):
+            binding.flags |= STATIC * is_static
+            self._builder.adopt(self._builder.bind(binding, scope))
+            return
+        # In TypeScript a field with no type has that of what it is given.
+        for field in scope.names.get(binding.name, ()):
+            if field.kind == "field" and not field.type and not field.value:
+                field.value = binding.value
+
+    def _mix_in(self, holder: Term, source: Term) -> None:
+        if holder is tags.OWN_EXPORTS:
+            self._builder.wildcard(source, self._exports)
+        elif not (scope := self._members_of(holder)[0]):
+            return
+        elif source[0] == terms.OBJECT and holder[0] == terms.TYPED:
+            # The literal is a prototype, so its members are the type's own.
+            literal = self._scopes[source[1]]
+            for namesakes in literal.names.values():
+                for binding in namesakes:
+                    self._builder.bind(binding, scope)
+            literal.names, literal.extends = {}, holder
+        else:
+            scope.bases += ((terms.TYPE_OF, source),)
+
+    def _members_of(self, holder: Term | None, depth: int = 0) -> tuple[Scope | None, bool]:
+        """The scope of this file that holds a value's members, and whether the value is the static side."""
+        if not holder or depth > _MAX_ALIASES:
+            return None, False
+        if holder[0] in (terms.THIS, terms.OBJECT):
+            return self._scopes[holder[1]], False
+        if holder[0] in (terms.TYPED, terms.STATIC):
+            return self._members_of(holder[1], depth + 1)[0], holder[0] == terms.STATIC
+        if holder[0] in (terms.FIRST, terms.UNION):
+            return self._members_of(holder[-1], depth + 1)  # As in `var app = app || {}`.
+        binding = self._binding_of(holder, depth + 1)
+        if not binding or binding.kind in ("parameter", "property"):
+            return None, False
+        if binding.inner == NOWHERE:
+            return self._members_of(None if binding.type else binding.value, depth + 1)
+        inner = self._scopes[binding.inner]
+        if inner.kind == "function":
+            return self._builder.companion_of(inner), True
+        return (inner, True) if inner.kind == "type" else (None, False)
+
+    def _binding_of(self, reference: Term, depth: int = 0) -> Binding | None:
+        scope: Scope | None = None
+        if reference[0] == terms.MEMBER:
+            scope = self._exports if reference[5] is tags.OWN_EXPORTS else self._members_of(reference[5], depth)[0]
+        elif reference[0] == terms.NAME:
+            scope = self._scopes[reference[3]]
+            while (scope.kind == "type" or reference[1] not in scope.names) and scope.parent != NOWHERE:
+                scope = self._scopes[scope.parent]
+        return scope.names[reference[1]][0] if scope and reference[1] in scope.names else None
+
+
+def _yield_to_bases(scope: Scope) -> None:
+    """As the compiler has it, assigning to an inherited property declares it anew only in a constructor, untyped."""
+    constructors = scope.names.get("constructor", ())
+    for namesakes in scope.names.values():
+        is_new = any(c.start < binding.at < c.end for c in constructors for binding in namesakes)
+        if not is_new or any(binding.type for binding in namesakes):
+            for binding in namesakes:
+                binding.flags |= YIELDS if binding.flags & ASSIGNED else 0
