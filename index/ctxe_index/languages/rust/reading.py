@@ -40,6 +40,7 @@ class _Reader:
         self._source = source
         self._symbols = Collector()
         self._imports: list[tuple[int, Import]] = []
+        self._imported: dict[tuple[tuple[str, ...], str], set[str]] = {}
         self._provides: set[str] = set()
         self._macros = MacroArguments(source)
         self._waiting = [(grammar.parse_rust(source), _Around())]
@@ -50,8 +51,18 @@ class _Reader:
             for node in group.named_children:
                 if not node.is_extra or node.is_error:
                     self._read(node, around)
-        imports = [statement for _, statement in sorted(self._imports, key=lambda pair: pair[0])]
+        imports = [self._in_full(statement) for _, statement in sorted(self._imports, key=lambda pair: pair[0])]
         return Facts(self._symbols.in_order(), imports, sorted(self._provides))
+
+    def _in_full(self, statement: Import) -> Import:
+        """After `use a::b`, the path of `use b::c` is `a::b::c`."""
+        head, separator, rest = statement.specifier.partition("::")
+        meant = self._imported.get((statement.names, head), set())
+        is_module = {modules.file_module_key(*statement.names, head), modules.inline_module_key(*statement.names, head)}
+        if statement.form != USE or not separator or len(meant) != 1 or is_module & self._provides:
+            return statement
+        (path,) = meant
+        return statement if path.partition("::")[0] == head else statement._replace(specifier=f"{path}::{rest}")
 
     def _read(self, node: Node, around: _Around) -> None:
         match node.type:
@@ -80,6 +91,8 @@ class _Reader:
             case "use_declaration" if argument := node.child_by_field_name("argument"):
                 for path, leaf in _use_paths(argument):
                     self._import(leaf, path, around, USE)
+                    name = _spelled(leaf.child_by_field_name("alias")) or path.rpartition("::")[2]
+                    self._imported.setdefault((around.inline, name), set()).add(path)
             case "extern_crate_declaration" if (name := node.child_by_field_name("name")) and name.text != b"self":
                 self._import(node, text_of(name), around, CRATE)
             case "macro_invocation":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,12 +10,12 @@ from ctxe_index.languages.facts import Import
 from ctxe_index.languages.go import modules
 from ctxe_index.languages.go.grammar import parse_go
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
+from ctxe_index.languages.go.scopes.methods import embedded, implementers
 from ctxe_index.languages.go.scopes.statements import IMPORTS, PACKAGE, Lowering
 from ctxe_index.languages.go.scopes.types import CALLED, CHANNEL, MAP, SLICE
 from ctxe_index.languages.links import folder_of
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.members import Type
-from ctxe_index.navigation.record import Record, Scope
+from ctxe_index.navigation.record import Record
 from ctxe_index.navigation.rules import Rules
 from ctxe_index.navigation.terms import Term
 from ctxe_index.navigation.values import (
@@ -114,10 +114,13 @@ class GoRules(Rules):
             is_map = _collection(resolver, receiver, context)
             return resolver.names.lookup((terms.NAME, *use[1:5]), context) if is_map else []
         # The shallowest embedded type that has the name promotes it.
-        for level in _embedded(resolver, receiver.instance if isinstance(receiver, Static) else receiver, context):
+        for level in embedded(resolver, receiver.instance if isinstance(receiver, Static) else receiver, context):
             if found := [entity for value in level for entity in resolver.members.find(value, use, context)]:
                 return found
         return []
+
+    def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
+        return implementers(resolver, value)
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         """A "key" is what a loop gets first, and an "item" what it gets second, or what a subscript gets."""
@@ -164,20 +167,11 @@ def _in_package(resolver: Resolver, member: File, use: Term, asker: File) -> lis
     ]
 
 
-def _embedded(resolver: Resolver, value: Value, context: Context) -> Iterator[list[Type]]:
-    """The types that a value embeds or is defined as, depth by depth."""
-    level, seen = resolver.members.concrete(value, context), set[Scope]()
-    while fresh := [outer for outer in level if isinstance(outer, Instance) and outer.scope not in seen]:
-        seen.update(outer.scope for outer in fresh)
-        level = [base for outer in fresh for base in resolver.members.bases(outer, context, interfaces=True)]
-        yield level
-
-
 def _collection(resolver: Resolver, value: Value, context: Context | None) -> Outside | None:
     """The slice, map or channel that a value is underneath."""
     if isinstance(value, Variable):
         context = value.parameter.context
-    levels = [resolver.members.concrete(value, context), *_embedded(resolver, value, context)] if context else [[value]]
+    levels = [resolver.members.concrete(value, context), *embedded(resolver, value, context)] if context else [[value]]
     underlying = (found for level in levels for found in level if isinstance(found, Outside))
     return next((found for found in underlying if found.name in (SLICE, MAP, CHANNEL)), None)
 

@@ -36,9 +36,10 @@ class MacroLowering(ExpressionLowering):
         return value
 
     def _macro_arguments(self, call: Node, tokens: Node, macro: str) -> Term | None:
-        if self.scope.kind in ("module", "namespace", "type") and (items := self._arguments.as_items(call)):
-            return self.visit(items)
         code = None if macro.endswith("matches") else self._arguments.as_expression(tokens)
+        may_declare = self.scope.kind in ("module", "namespace", "type") and (not code or code.type == "block")
+        if may_declare and (items := self._arguments.as_items(call)):
+            return self.visit(items)
         if not code:
             self._tokens(tokens, in_definition=False)
             return None

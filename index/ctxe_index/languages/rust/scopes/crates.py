@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust import cargo, modules
 from ctxe_index.languages.rust.imports import CRATE, crate_named
-from ctxe_index.languages.rust.scopes.items import EXPORTED, MACRO_USE
+from ctxe_index.languages.rust.scopes.items import EXPORTED, MACRO_USE, PUBLIC, PUBLIC_GLOBS
 from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, MACRO
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import Scope
@@ -39,6 +40,20 @@ def module_above(resolver: Resolver, module: Module) -> Module | None:
     for name in place.inline:
         scope = next((parent.scopes[b.inner] for b in scope.names.get(name, ()) if b.kind == "namespace"), scope)
     return Module(parent.context, scope)
+
+
+def seen_by_glob(resolver: Resolver, module: Module, importer: File) -> Module:
+    """A glob takes private names only from the modules around it."""
+    path = module.context.file.path
+    if path == importer.path or path in resolver.view.tree.cached(modules.ancestry, importer.path):
+        return module
+    return resolver.remembered(_public_part, module.scope, module.context)[0]
+
+
+def _public_part(scope: Scope, context: Context) -> list[Module]:
+    names = {name: [b for b in namesakes if b.flags & PUBLIC] for name, namesakes in scope.names.items()}
+    globs = tuple(glob for glob in scope.wildcards if glob in context.file.record.notes[PUBLIC_GLOBS])
+    return [Module(context, replace(scope, names=names, wildcards=globs))]
 
 
 def crates_named(resolver: Resolver, use: Term, file: File) -> list[Entity]:

@@ -100,7 +100,7 @@ class ExpressionLowering(PatternLowering):
         parameters = node.child_by_field_name("parameters")
         with self.open("function", node) as scope:
             for parameter in parameters.children[1:-1] if parameters else ():
-                if parameter.type != "," and not parameter.is_extra:
+                if parameter.type not in (",", "attribute_item") and not parameter.is_extra:
                     self.function_parameter(parameter)
             declared = self.visit_field(node, "return_type")
             body = terms.type_of(self.visit_field(node, "body"))
@@ -108,7 +108,7 @@ class ExpressionLowering(PatternLowering):
         return terms.function(scope.index)
 
     def function_parameter(self, node: Node) -> None:
-        pattern = node.child_by_field_name("pattern") or node if node.type == "parameter" else node
+        pattern = (node.child_by_field_name("pattern") or node.children[0]) if node.type == "parameter" else node
         written = self.visit_field(node, "type") if node.type == "parameter" else None
         if written and written[0] == terms.NAME:
             # A closure learns its parameters from the bound of `F: Fn(A)`, not from what `F` is inferred to be.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from ctxe_index.languages.facts import Import
 from ctxe_index.languages.rust import grammar
 from ctxe_index.languages.rust.imports import CRATE
 from ctxe_index.languages.rust.scopes.arguments import MacroLowering
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, ITEMS, MACRO
+from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, GLOB, ITEMS, MACRO
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
@@ -22,7 +23,12 @@ EXPORTED = 1024
 """A macro with `#[macro_export]`."""
 MACRO_USE = 2048
 """A module or crate whose macros are seen outside it."""
+PUBLIC = 4096
+"""An item or import with any `pub`."""
+PUBLIC_GLOBS = "public globs"
+"""The note that holds the wildcards of each `pub use`."""
 
+_PUB = re.compile(rb"pub\b")
 _AS_ARGUMENTS = ("Item", "Target", "Output")
 
 
@@ -30,6 +36,12 @@ class Lowering(MacroLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._inline: tuple[str, ...] = ()
+        self.record.notes[PUBLIC_GLOBS] = []
+
+    def bind(self, binding: Binding, scope: Scope | None = None) -> Binding:
+        if _PUB.match(self.source, binding.start):
+            binding.flags |= PUBLIC
+        return super().bind(binding, scope)
 
     # Modules
 
@@ -69,7 +81,10 @@ class Lowering(MacroLowering):
         elif node.type == "scoped_use_list":
             self._use_tree(node.children[-1], self._use_path(node.child_by_field_name("path"), prefix, TYPE), whole)
         elif node.type == "use_wildcard":
-            self.wildcard(self._use_path(next(iter(node.named_children), None), prefix, TYPE))
+            glob = (GLOB, self._use_path(next(iter(node.named_children), None), prefix, TYPE))
+            self.wildcard(glob)
+            if _PUB.match(self.source, whole.start_byte):
+                self.record.notes[PUBLIC_GLOBS].append(glob)
         else:
             alias = node.child_by_field_name("alias")
             value = self._use_path(node.child_by_field_name("path") if alias else node, prefix, ITEMS)
@@ -77,7 +92,8 @@ class Lowering(MacroLowering):
             if name.type != "self":
                 self.declare(name, "import", whole, space=ITEMS, value=value)
             elif own_name := terms.last_name(value):
-                self.declare_hidden(own_name, "import", name, value=value).space = TYPE
+                binding = self.declare_hidden(own_name, "import", whole, value=value)
+                binding.at, binding.space = name.start_byte, TYPE
 
     def _use_path(self, node: Node | None, prefix: Term | None, space: int) -> Term | None:
         if node is None:
@@ -97,7 +113,8 @@ class Lowering(MacroLowering):
     def on_function_item(self, node: Node) -> None:
         name, parameters = node.child_by_field_name("name"), node.child_by_field_name("parameters")
         kind: BindingKind = "method" if self.scope.kind == "type" else "function"
-        with self.open("function", node, name and self._item(name, kind, node, VALUE)) as scope:
+        space = VALUE | _flag(node, "proc_macro", MACRO)
+        with self.open("function", node, name and self._item(name, kind, node, space)) as scope:
             self.generics(node)
             for parameter in parameters.named_children if parameters else ():
                 if parameter.type == "parameter":

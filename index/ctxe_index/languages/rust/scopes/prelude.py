@@ -3,18 +3,22 @@
 Associated types are written as last type arguments. `Derived` holds what nearly every type has.
 """
 
+CALLED = "__called"
+"""What runs when a pointer to a closure is called."""
+
 SOURCE = """
 trait Derived {
     fn clone(&self) -> Self; fn to_owned(&self) -> Self; fn default() -> Self; fn from(x: _) -> Self;
     fn to_string(&self) -> String; fn try_from(x: _) -> Result<Self, _>; fn from_str(x: _) -> Result<Self, _>;
 }
-trait Deref<T> { fn deref(&self) -> T; fn deref_mut(&self) -> T; }
+trait Deref<T> { const __called: T; fn deref(&self) -> T; fn deref_mut(&self) -> T; }
 trait AsRef<T> { fn as_ref(&self) -> T; }
 trait AsMut<T> { fn as_mut(&self) -> T; }
 trait Borrow<T> { fn borrow(&self) -> T; }
 trait Into<T> { fn into(self) -> T; }
 trait Index<I, T> {}
 trait Future<T> {}
+trait Try<T> {}
 trait IntoIterator<T> { fn into_iter(self) -> Iterator<T>; }
 trait Iterator<T>: IntoIterator<T> {
     fn next(self) -> Option<T>; fn next_back(self) -> Option<T>; fn last(self) -> Option<T>;
@@ -47,6 +51,7 @@ trait Peekable<I>: I {}
 enum Option<T> { Some(T), None }
 use Option::{Some, None};
 impl<T> IntoIterator<T> for Option<T> {}
+impl<T> Try<T> for Option<T> {}
 impl<T> Option<T> {
     fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(self) -> T; fn unwrap_or_else(self) -> T;
     fn unwrap_or_default(self) -> T; fn insert(self) -> T; fn get_or_insert(self) -> T;
@@ -61,6 +66,7 @@ impl<T> Option<T> {
 }
 enum Result<T, E> { Ok(T), Err(E) }
 use Result::{Ok, Err};
+impl<T, E> Try<T> for Result<T, E> {}
 impl<T, E> Result<T, E> {
     fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(self) -> T; fn unwrap_or_default(self) -> T;
     fn unwrap_or_else(self, f: fn(E)) -> T; fn unwrap_err(self) -> E; fn expect_err(self) -> E;
@@ -124,8 +130,10 @@ trait RefCell<T> {
     fn new<U>(value: U) -> RefCell<U>; fn borrow(self) -> Ref<T>; fn borrow_mut(self) -> RefMut<T>;
     fn get_mut(self) -> T; fn into_inner(self) -> T;
 }
-trait Mutex<T> { fn new<U>(value: U) -> Mutex<U>; fn lock(self) -> Result<MutexGuard<T>, _>; }
-trait RwLock<T> { fn read(self) -> Result<Ref<T>, _>; fn write(self) -> Result<Ref<T>, _>; }
+// Locks of these names also come without the `Result`.
+trait Locked<T>: Result<MutexGuard<T>, _> + Deref<T> {}
+trait Mutex<T> { fn new<U>(value: U) -> Mutex<U>; fn lock(self) -> Locked<T>; }
+trait RwLock<T> { fn read(self) -> Locked<T>; fn write(self) -> Locked<T>; }
 trait Receiver<T>: Iterator<T> { fn recv(self) -> Result<T, _>; fn try_recv(self) -> Result<T, _>; }
 fn take<T>(place: T) -> T;
 fn replace<T>(place: T) -> T;

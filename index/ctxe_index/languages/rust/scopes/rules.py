@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.rust.grammar import parse_rust
 from ctxe_index.languages.rust.scopes import crates
 from ctxe_index.languages.rust.scopes.items import Lowering
-from ctxe_index.languages.rust.scopes.prelude import SOURCE
-from ctxe_index.languages.rust.scopes.types import ABOVE, BUILT, CRATE_ROOT, FIELD, MACRO, OWN_MODULE
+from ctxe_index.languages.rust.scopes.prelude import CALLED, SOURCE
+from ctxe_index.languages.rust.scopes.types import ABOVE, BUILT, CRATE_ROOT, FIELD, GLOB, MACRO, OWN_MODULE
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.members import same_type
 from ctxe_index.navigation.record import Record
@@ -24,6 +24,7 @@ from ctxe_index.navigation.values import (
     Static,
     Value,
     Values,
+    Variable,
     merged,
     type_argument,
 )
@@ -32,13 +33,14 @@ if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
 
 _MAX_DEREFS = 6
-_OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future"}
+_OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future", "unwrap": "Try"}
 
 
 class RustRules(Rules):
     prelude = SOURCE
     prelude_extension = ".rs"
     open_types = True
+    call_member = CALLED
 
     def lower(self, source: bytes, extension: str) -> Record:
         return Lowering(source).build(parse_rust(source))
@@ -86,21 +88,21 @@ class RustRules(Rules):
         named = resolver.values(term[1], context)
         if tag == ABOVE:
             return tuple(filter(None, (crates.module_above(resolver, m) for m in named if isinstance(m, Module))))
+        if tag == GLOB:
+            return tuple(crates.seen_by_glob(resolver, m, file) if isinstance(m, Module) else m for m in named)
         if tag == BUILT:
             return tuple(value.instance if isinstance(value, Static) else value for value in named)
         return merged(_unpacked(resolver, term, context))
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
-        if not isinstance(whole, Instance) and operation in ("target", "output"):
-            return (whole,)
-        if not isinstance(whole, Instance):
-            return ()
-        context = whole.context
-        if operation == "unwrap":
-            return type_argument(whole, 0) if whole.name in ("Option", "Result") else ()
+        whole = whole.instance if isinstance(whole, Static) else whole  # A unit struct is its own value.
+        if not isinstance(whole, Instance | Variable):
+            return (whole,) if operation in ("target", "output") else ()
+        context = whole.context if isinstance(whole, Instance) else whole.parameter.context
+        standard = whole.name if isinstance(whole, Instance) and context.file.path == PRELUDE else ""
         if operation == "target":
             # References are not kept, so only on the standard pointers is a star sure to mean `Deref`.
-            is_pointer = context.file.path == PRELUDE and whole.name not in ("Vec", "String")
+            is_pointer = standard not in ("", "Vec", "String")
             return (is_pointer and _argument_of(resolver, whole, "Deref", context)) or (whole,)
         if trait := _OPERATORS.get(operation):
             for value in (whole, *_dereferenced(resolver, whole, context)):
@@ -164,4 +166,8 @@ def _unpacked(resolver: Resolver, term: Term, context: Context) -> Iterator[Valu
         elif named.binding.kind != "import":
             holders = resolver.evaluation.type_named_by(named)
             holders = tuple(value for value in matched if any(same_type(value, h) for h in holders)) or holders
-            yield from (resolver.members.get(holder, str(key), context) for holder in holders)
+            for holder in holders:
+                if isinstance(holder, Instance):
+                    positions = [name for name in holder.scope.names if name.isdigit()]
+                    names = positions[key:][:1] if isinstance(key, int) else [key]
+                    yield from (resolver.members.get(holder, name, context) for name in names)

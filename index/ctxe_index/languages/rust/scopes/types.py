@@ -19,6 +19,7 @@ ITEMS = VALUE | TYPE | MACRO
 CRATE_ROOT = "crate root"
 OWN_MODULE = "own module"  # scope
 ABOVE = "above"  # module
+GLOB = "glob"  # the path before the star
 BUILT = "built"  # the path of a struct expression
 UNPACKED = "unpacked"  # the path of a pattern, the value that it matches, a field's name or position
 
@@ -79,8 +80,11 @@ class TypeLowering(Builder):
     on_scoped_type_identifier = on_generic_type = on_type_identifier
     on_reference_type = on_pointer_type = on_dynamic_type = on_abstract_type = Builder.visit_last
     on_higher_ranked_trait_bound = Builder.visit_last
-    on_attribute_item = on_inner_attribute_item = on_visibility_modifier = Builder.skip
-    on_line_comment = on_block_comment = on_removed_trait_bound = Builder.skip
+    on_visibility_modifier = on_line_comment = on_block_comment = on_removed_trait_bound = Builder.skip
+
+    def on_attribute(self, node: Node) -> None:
+        """Its arguments mean what the attribute makes of them."""
+        self.path(node.child(0), MACRO)
 
     def on_primitive_type(self, node: Node) -> Term | None:
         return terms.standard(self.text(node))
@@ -110,7 +114,9 @@ class TypeLowering(Builder):
                 if child.type == "for_lifetimes":
                     self.on_type_parameters(child)
             for written in parameters.named_children if parameters else ():
-                self.positional(written, "", self.visit(written.child_by_field_name("type") or written))
+                self.positional(
+                    written, "", self.visit(written.children[-1] if written.type == "parameter" else written)
+                )
             scope.returns = self.visit_field(node, "return_type")
         return terms.function(scope.index)
 

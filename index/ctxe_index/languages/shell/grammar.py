@@ -1,0 +1,30 @@
+"""Parses a script so that syntax which the grammar lacks costs only the function that holds it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.syntax import parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_FUNCTION = re.compile(
+    rb"(?m)^(?:function[ \t]+[^\s(){}]+(?:[ \t]*\(\))?|[^\s(){}=#]+[ \t]*\(\))\s*\{[ \t]*(?:#.*)?\n"
+    rb"(?P<body>(?:(?!\}[ \t]*(?:#.*)?$|function\s|[^\s(){}=#]+[ \t]*\(\)).*\n)*+)\}"
+)
+
+
+def parse_shell(source: bytes) -> Node:
+    root = parse(source, "bash")
+    return parse(_FUNCTION.sub(_mended, source), "bash") if root.has_error else root
+
+
+def _mended(function: re.Match[bytes]) -> bytes:
+    """As it is if it parses alone to its end, or else with an empty body."""
+    first = parse(function[0], "bash").children[0]
+    if first.type == "function_definition" and first.end_byte == len(function[0]):
+        return function[0]
+    head = function.string[function.start() : function.start("body")]
+    return head + re.sub(rb"[^\n]", b" ", function["body"]).replace(b" ", b":", 1) + b"}"

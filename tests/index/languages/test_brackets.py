@@ -1,0 +1,18 @@
+import pytest
+
+from ctxe_index.languages.brackets import without_strays
+
+
+@pytest.mark.parametrize(
+    ("broken", "mended"),
+    [
+        ("a {\n  b {\n}\nc {\n}", "a {\n  b  \n}\nc {\n}"),
+        ("a {\n  b(\n}\n", "a {\n  b \n}\n"),
+        ("a {\n  }\n}\n", "a {\n   \n}\n"),
+        ("a {\nc {\n}", "a  \nc {\n}"),
+        ("a(b,\n  c) {\n  )\n}", "a(b,\n  c) {\n   \n}"),
+        ('a { "{"\n      }', 'a { "{"\n      }'),
+    ],
+)
+def test_only_brackets_with_no_partner_go(broken, mended):
+    assert without_strays(broken.encode(), rb'"[^"]*"') == mended.encode()
