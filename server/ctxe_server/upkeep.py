@@ -1,5 +1,6 @@
 """What a long-running server does besides answering: it checks its roots, keeps a log, and leaves with its client."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -20,6 +21,7 @@ from ctxe_server.workspace import Workspace
 PULSE_SECONDS = 1
 LOG_BYTES = 1_000_000
 SWITCH_SECONDS = 0.001
+M_ARENA_MAX = -8
 
 
 class Timer:
@@ -73,6 +75,9 @@ def become_server() -> TextIO:
     os.dup2(2, 1)
     # A quick request gives up the interpreter at every query, and must not wait long to get it back from a slow one.
     sys.setswitchinterval(SWITCH_SECONDS)
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # By default each thread has a heap of its own, and keeps the most that it ever used.
+        mallopt(M_ARENA_MAX, 1)
     gc.freeze()  # What was imported stays, so no collection need walk it again.
     exit_with(os.getppid())
     return protocol

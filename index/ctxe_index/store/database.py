@@ -151,7 +151,7 @@ def _initialise(connection: sqlite3.Connection, invalid_reason: str | None, *, c
     if copied:
         connection.executescript("DELETE FROM history; DELETE FROM inputs WHERE role NOT IN ('config', 'absent')")
     else:
-        connection.executescript(f"BEGIN; {SCHEMA} COMMIT")
+        connection.executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {SCHEMA} COMMIT")
     meta = {"identity": os.urandom(8).hex(), "stage": "copied" if copied else "new", "invalid_reason": invalid_reason}
     connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
 

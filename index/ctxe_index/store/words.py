@@ -12,6 +12,8 @@ _WORD_BYTES = bytes(
 )
 MAX_WORDS_A_QUERY = 200
 MAX_PENDING = 1000
+MIN_DEAD = 50
+DEAD_SHARE = 0.1
 
 
 class Words(NamedTuple):
@@ -72,6 +74,22 @@ class WordIndex:
         self._many(
             f"INSERT INTO {table}(rowid, words) VALUES (?, ?)", [(document, words.text) for document, words in new]
         )
+        if old:
+            self._compact(len(old))
+
+    def _compact(self, replaced: int) -> None:
+        """A deletion is only noted. The room comes back when the whole table is merged."""
+        table = self._table
+        [(dead,)] = self._execute(
+            "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2 RETURNING value",
+            (f"dead_{table}", replaced),
+        )
+        if (
+            dead >= MIN_DEAD
+            and dead >= DEAD_SHARE * self._execute(f"SELECT count(*) FROM {table}_packed").fetchone()[0]
+        ):
+            self._execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
+            self._execute("DELETE FROM meta WHERE key = ?", (f"dead_{table}",))
 
     def holding_all(self, words: Iterable[bytes]) -> set[int]:
         return self._match(" AND ", list(words))

@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if command in ("-h", "--help", "help", ""):
         print(_usage(), file=sys.stdout if command else sys.stderr)
         return 0 if command else 2
-    gc.set_threshold(COLLECT_AFTER)
+    gc.set_threshold(COLLECT_AFTER, 2, 2)
     from ctxe_server.cli.terminal import guarded
 
     return guarded(command, lambda: _run(command, rest))
