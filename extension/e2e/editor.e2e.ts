@@ -5,6 +5,7 @@ import { afterEach, beforeAll, expect, test } from "vitest";
 import { contributes } from "../package.json";
 import { startCodeServer } from "./codeServer";
 import { Editor } from "./editor";
+import { PATIENCE_MS } from "./patience";
 import { findPrograms } from "./programs";
 import { HOSTILE, Sandbox } from "./sandbox";
 
@@ -23,6 +24,7 @@ beforeAll(async () => {
     const browser = await chromium.launch({ executablePath: programs.chromium, args: BROWSER_FLAGS });
     const permissions = ["clipboard-read", "clipboard-write"];
     const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "dark", permissions });
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${address}/?folder=${sandbox.project}`);
     editor = new Editor(page, sandbox);
     return () => browser.close().finally(stop);
@@ -35,7 +37,7 @@ beforeAll(async () => {
 afterEach(async ({ task }) => {
   if (task.result?.state !== "fail") return;
   cpSync(sandbox.path("editor/logs"), "e2e/output/logs", { recursive: true });
-  await editor.screenshot("failure");
+  await editor.screenshot(`failed - ${task.name.replace(/\W+/g, " ")}`);
 });
 
 function findInChat(name: string): Promise<unknown> {

@@ -2,6 +2,7 @@
 import { readFileSync, renameSync } from "node:fs";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 import { vi } from "vitest";
+import { PATIENCE_MS } from "./patience";
 import type { Sandbox } from "./sandbox";
 
 export class Editor {
@@ -64,7 +65,7 @@ export class Editor {
           return frame;
       }
       throw new Error(`No page shows ${text}`);
-    }, 40_000);
+    }, PATIENCE_MS);
   }
 
   readonly rows = (): Promise<string[]> => this.list.locator(".monaco-list-row .label-name:visible").allInnerTexts();
@@ -78,7 +79,7 @@ export class Editor {
   async ask(...question: unknown[]): Promise<unknown> {
     this.sandbox.write("probe/asking", JSON.stringify(question));
     renameSync(this.sandbox.path("probe/asking"), this.sandbox.path("probe/question"));
-    const answer = await vi.waitFor(() => readFileSync(this.sandbox.path("probe/answer"), "utf8"), 40_000);
+    const answer = await vi.waitFor(() => readFileSync(this.sandbox.path("probe/answer"), "utf8"), PATIENCE_MS);
     this.sandbox.remove("probe/answer");
     const { value, error } = JSON.parse(answer) as { value?: unknown; error?: string };
     if (error !== undefined) throw new Error(error);

@@ -69,6 +69,8 @@ export class Sandbox {
 
   constructor() {
     for (const folder of ["bin", "home", "probe"]) mkdirSync(this.path(folder));
+    // The editor takes PATH from a login shell, where the system's profile may have replaced it.
+    this.write("home/.profile", `PATH='${this.environment.PATH}'\n`);
     for (const [file, text] of Object.entries(PROJECT)) this.write(`shop/${file}`, text);
     this.write("shop/bin/ctxe", `#!/bin/sh\ntouch '${this.path("hijacked")}'\n`);
     const hijack = { "ctxe.path": this.path("shop/bin/ctxe"), "ctxe.cacheDir": this.path("hijacked") };

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { PATIENCE_MS } from "./patience";
 
 // The tests are steps in one editor, so a failure ends the run.
 export default defineConfig({
@@ -6,8 +7,8 @@ export default defineConfig({
     include: ["e2e/*.e2e.ts"],
     reporters: "verbose",
     bail: 1,
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-    expect: { poll: { timeout: 40_000, interval: 200 } },
+    testTimeout: 4 * PATIENCE_MS,
+    hookTimeout: 4 * PATIENCE_MS,
+    expect: { poll: { timeout: PATIENCE_MS, interval: 200 } },
   },
 });
