@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ctxe_index.languages.links import Tree, join
+from ctxe_index.languages.manifests import read_toml
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -43,7 +44,7 @@ class Project(NamedTuple):
 
 def project_in(tree: Tree, folder: str) -> Project:
     prefix = f"{folder}/" if folder else ""
-    toml = _toml(tree, prefix + "pyproject.toml")
+    toml = read_toml(tree, prefix + "pyproject.toml") or {}
     setup = _ini(tree, prefix + "setup.cfg")
     script = tree.read(prefix + "setup.py") or ""
 
@@ -102,18 +103,6 @@ def _values(table: dict[str, Any], keys: str) -> list[Any]:
 def _strings(table: dict[str, Any], keys: str) -> Iterator[str]:
     for value in _values(table, keys):
         yield from (item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
-
-
-def _toml(tree: Tree, path: str) -> dict[str, Any]:
-    if (text := tree.read(path)) is None:
-        return {}
-    import tomllib
-
-    try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        tree.report(path, f"not valid TOML: {error}")
-        return {}
 
 
 def _ini(tree: Tree, path: str) -> dict[tuple[str, str], str]:

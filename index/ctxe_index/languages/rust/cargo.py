@@ -13,7 +13,7 @@ from ctxe_index.languages.links import (
     folders_above,
     join,
 )
-from ctxe_index.languages.python.projects import _toml as read_toml
+from ctxe_index.languages.manifests import read_toml
 
 Table = dict[str, Any]
 
@@ -99,8 +99,7 @@ def _workspace(tree: Tree, folder: str) -> tuple[str, Table | None]:
 
 
 def _manifest(tree: Tree, folder: str) -> Table | None:
-    path = child_of(folder, "Cargo.toml")
-    return None if tree.read(path) is None else read_toml(tree, path)
+    return read_toml(tree, child_of(folder, "Cargo.toml"))
 
 
 def _as_crate(package: str) -> str:
