@@ -164,6 +164,8 @@ class Members:
                 found += own
                 if use[2] not in context.file.record.calls:
                     break
+            elif not static and rules.members_in_scope == "never" and all(e.binding.flags & STATIC for e in own):
+                found = found or own
             elif all(entity.binding.flags & YIELDS for entity in own):
                 found = own
             elif rules.declared_members_win and all(_is_only_assigned(entity) for entity in own):
@@ -200,7 +202,8 @@ class Members:
         resolver = self._resolver
         own = value.scope if isinstance(value, Instance) else None
         found = []
-        for file in resolver.files(dict.fromkeys([home.path, *home.rules.extension_files(resolver, value.name, home)])):
+        # The home may be a prelude, which no path leads to.
+        for file in dict.fromkeys([home, *resolver.files(home.rules.extension_files(resolver, value.name, home))]):
             for scope in file.scopes if related(home.rules, file.rules) else ():
                 if scope.kind != "type" or scope is own:
                     continue
