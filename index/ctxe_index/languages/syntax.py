@@ -80,7 +80,7 @@ def header(source: bytes, node: Node, start: int, end: int, comment_mark: bytes 
     end = min(end, start + 16 * MAX_SIGNATURE)
     kept, at = b"", start
     while (mark := source.find(comment_mark, at, end)) >= 0:
-        found = node.descendant_for_byte_range(mark, mark + 1)
+        found = node.named_descendant_for_byte_range(mark, mark + 1)
         at = mark + 1
         if found is not None and found.type.endswith("comment"):
             kept += source[start:mark]

@@ -112,13 +112,15 @@ class _Reader:
             self._waiting.append((node, around))
 
     def _impl(self, node: Node, around: _Around) -> None:
-        written = node.child_by_field_name("type")
-        name = grammar.type_name(written)
+        """It is listed as `impl Trait for Type`, so that an outline shows whose methods follow."""
+        name, trait = (grammar.type_name(node.child_by_field_name(field)) for field in ("type", "trait"))
         self._provides.add(extension_key(name))
         # A type with no name of its own, such as a tuple, leaves its members to the trait.
-        shown = name if name and name != grammar.SLICE else grammar.type_name(node.child_by_field_name("trait"))
-        container = ".".join(filter(None, (around.owner.container, shown)))
-        self._enter(node, around._replace(owner=Owner(container, around.owner.depth, "type")))
+        own_name = "" if name == grammar.SLICE else name
+        title = f"impl {trait} for {own_name}" if trait and own_name else f"impl {own_name or trait}"
+        inner = self._add(node, around, "namespace", title).owner
+        container = ".".join(filter(None, (around.owner.container, own_name or trait)))
+        self._enter(node, around._replace(owner=Owner(container, inner.depth, "type")))
 
     def _module(self, node: Node, around: _Around) -> None:
         if not (name := node.child_by_field_name("name")):
@@ -153,8 +155,8 @@ class _Reader:
     def _import(self, node: Node, specifier: str, around: _Around, form: str) -> None:
         self._imports.append((node.start_byte, Import(specifier, node.start_point[0] + 1, around.inline, form)))
 
-    def _add(self, node: Node, around: _Around, kind: Kind) -> _Around:
-        name, source = node.child_by_field_name("name"), self._source
+    def _add(self, node: Node, around: _Around, kind: Kind, title: str = "") -> _Around:
+        name, source = node.child(0) if title else node.child_by_field_name("name"), self._source
         if not name or name.type == "metavariable" or name.text in (b"", b"_"):
             return around
         body, value = node.child_by_field_name("body"), node.child_by_field_name("value")
@@ -165,7 +167,7 @@ class _Reader:
             signature = header(source, node, node.start_byte, name.end_byte if kind == "macro" else end).rstrip(",;")
         point = name.start_point[0], name.start_byte - source.rfind(b"\n", 0, name.start_byte) - 1
         first = doc_start(node, grammar.LEADING)
-        inner = self._symbols.add(around.owner, text_of(name), kind, point, first, last_row(node), signature)
+        inner = self._symbols.add(around.owner, title or text_of(name), kind, point, first, last_row(node), signature)
         return around._replace(owner=inner)
 
 
