@@ -154,7 +154,9 @@ def symbols(options):
     command = ["ctags", "--output-format=json", "--fields=NFnK", "--extras=-{anonymous}", "-f", "-", "-L", "-"]
     output = subprocess.run(command, cwd=options.folder, input="\n".join(paths).encode(), capture_output=True).stdout
     tags = [tag for tag in map(json.loads, output.splitlines()) if tag.get("kind") in CTAGS_KINDS]
-    missed = [tag for tag in tags if (tag["path"], tag["name"], tag["line"]) not in ours]
+    # Ctags keeps a heading's markup in its name, so those count by line.
+    titled = {(path, line) for path, _, line in ours} if options.language == "markdown" else set()
+    missed = [t for t in tags if (t["path"], t["name"], t["line"]) not in ours and (t["path"], t["line"]) not in titled]
     for tag in missed if options.misses else ():
         print(f"{tag['path']}:{tag['line']} {tag['kind']} {tag['name']}")
     print(f"recall {1 - len(missed) / len(tags):.4f} of {len(tags)} tags in {len(paths)} files")
