@@ -263,15 +263,16 @@ class Evaluation:
         return values
 
     def narrowed(self, subject: Values, tested: Values, context: Context, *, holds: bool) -> Values:
-        def passes(value: Value) -> bool:
-            return any(
-                self._resolver.members.as_ancestor(value, wanted, context)
-                if isinstance(wanted, Type)
-                else type(value) is type(wanted)
-                for wanted in tested
-            )
+        members = self._resolver.members
 
-        kept = tuple(value for value in subject if passes(value) == holds)
+        def passes(value: Value, wanted: Value) -> bool:
+            if isinstance(wanted, Instance) and not wanted.name and wanted.scope.names:
+                return all(members.find(value, terms.implied(name), context) for name in wanted.scope.names)
+            if isinstance(wanted, Type):
+                return members.as_ancestor(value, wanted, context) is not None
+            return type(value) is type(wanted)
+
+        kept = tuple(value for value in subject if any(passes(value, wanted) for wanted in tested) == holds)
         return kept or (tested if holds else ()) or subject
 
 

@@ -74,6 +74,9 @@ def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Res
 def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
     """Each comes with the resolver that found it, to which its values belong."""
     wanted = {entity.identity for entity in types}
+    for base in instances(resolver, types):
+        for subtype in resolver.ask(base.context.file.rules.implicit_subtypes, resolver, base):
+            yield resolver, subtype
     for finder, file, uses, _, _ in Search(resolver, types).everywhere() if types else ():
         for scope in file.scopes if uses else ():
             if scope.kind != "type" or not (scope.bases or scope.interfaces):

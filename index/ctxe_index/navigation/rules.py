@@ -143,6 +143,10 @@ class Rules:
 
     # Searching
 
+    def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
+        """The types that are subtypes of this one without saying so."""
+        return ()
+
     def needs_import(self, declared: Entity) -> bool:
         """Whether only files that import its file, directly or not, can use a declaration."""
         return False

@@ -20,7 +20,7 @@ class Additions:
         self.mixins: list[tuple[Term, Term]] = []
         """A holder, and a value whose members it gets."""
         self.pushed: list[tuple[Term, Term]] = []
-        """`array.push(item)`"""
+        """`array.push(item)` or `array[i] = item`"""
 
     def apply(self) -> None:
         for holder, binding in self.properties:

@@ -36,8 +36,10 @@ class Assignments(Members):
             # `.prototype` and `.constructor` stand for types, but are assigned to as members.
             target = self.record.uses[self.text(left.children[-1])][-1]
         holder = target[5] if target and target[0] == terms.MEMBER else None
-        computed_holder = target[1] if target and target[0] == tags.INDEXED else None
-        value = self.initial_value(right, node, holder or (computed_holder and computed_holder[1]))
+        collection = _subscripted(target)
+        value = self.initial_value(right, node, holder or collection)
+        if collection and value:
+            self.additions.pushed.append((collection, value))
         if target is tags.OWN_EXPORTS:
             if left.type != "identifier":
                 self.export_value(tags.WHOLE_EXPORT, value, node)
@@ -52,7 +54,8 @@ class Assignments(Members):
             if target and holder:
                 declared = self.docs.type_of(self.doc(node), "type")
                 start, end = node.byte_range
-                binding = Binding(target[1], "field", target[2], 0, start, end, VALUE, ASSIGNED, declared, value)
+                flags = 0 if holder[0] == terms.TYPED else ASSIGNED
+                binding = Binding(target[1], "field", target[2], 0, start, end, VALUE, flags, declared, value)
                 self.additions.properties.append((holder, binding))
         return value
 
@@ -132,6 +135,14 @@ class Assignments(Members):
             return is_required(value)
         declared = self.record.scopes[0].names.get(root[1], ())
         return root is value or any(binding.kind not in ("variable", "constant") for binding in declared)
+
+
+def _subscripted(target: Term | None) -> Term | None:
+    """The `a` of `a[i]`."""
+    if not target or target[0] not in (terms.PART, tags.INDEXED):
+        return None
+    collection: Term = target[1] if target[0] == terms.PART else target[1][1]
+    return collection
 
 
 def is_required(value: Term | None) -> bool:
