@@ -41,13 +41,16 @@ def find_symbols(view: View, query: str, *, exact: bool) -> list[Hit]:
     """By name, or by `Container.name`. In the order of file, then line."""
     hits = _named(view, query, exact)
     if qualified := _QUALIFIER.fullmatch(query):
-        container = "." + re.sub(r"::|#|->|\\", ".", qualified[1]).casefold()
+        qualifier = "." + re.sub(r"::|#|->|\\", ".", qualified[1])
+        container = qualifier.casefold()
         # A name may itself hold a dot, as a heading's does, so both readings count.
         known = {hit[:2] for hit in hits}
         members = [hit for hit in _named(view, qualified[2], exact) if hit[:2] not in known]
-        hits += [hit for hit in members if _owner(hit).endswith(container)] or [
-            hit for hit in members if _module_of(hit).endswith(container)
-        ]
+        hits += (
+            [hit for hit in members if _owner(hit).endswith(container)]
+            or [hit for hit in members if _module_of(hit).endswith(container)]
+            or [hit for hit in members if _is_in_package(hit, qualifier)]
+        )
     return sorted(hits, key=lambda hit: (hit.file, hit.symbol.line, hit.symbol.column))
 
 
@@ -63,7 +66,8 @@ def names_near(view: View, query: str) -> list[str]:
     """The declared names that a mistyped one most likely means."""
     from difflib import get_close_matches
 
-    wanted = query.rpartition(".")[2].casefold()[:100]
+    # The last word before any parameters, so that `def area(self)` and `Square::area` suggest `area`.
+    wanted = re.split(r"[.:#>\s]", query.partition("(")[0].strip() or query)[-1].casefold()[:100]
     # Comparing with every name would take a second in a large project.
     names = {
         folded: name
@@ -72,6 +76,12 @@ def names_near(view: View, query: str) -> list[str]:
         and ((folded := name.casefold())[:2] == wanted[:2] or folded[-2:] == wanted[-2:])
     }
     return [names[folded] for folded in get_close_matches(wanted, names, cutoff=0.75)]
+
+
+def files_meant(view: View, path: str) -> list[str]:
+    """The listed files that a path which names none most likely means. It may be a module's name, as `db.models`."""
+    module = "." + path.replace("/", ".")
+    return [file for file in view.files() if _dotted(file).endswith(module)][:3] or view.files_near(path)
 
 
 def _named(view: View, text: str, exact: bool) -> list[Hit]:
@@ -90,5 +100,14 @@ def _owner(hit: Hit) -> str:
 
 def _module_of(hit: Hit) -> str:
     """The dotted path of the file and the container, so that `utils.text.slugify` finds its function."""
-    stem = hit.file.rpartition(".")[0].removesuffix("/__init__").removesuffix("/index")
-    return f".{stem.replace('/', '.')}.{hit.symbol.container}".rstrip(".").casefold()
+    return f"{_dotted(hit.file)}.{hit.symbol.container}".rstrip(".").casefold()
+
+
+def _is_in_package(hit: Hit, qualifier: str) -> bool:
+    """Packages export what their modules declare, so `db.models.Model` finds the class in db/models/base.py."""
+    owner = f".{hit.symbol.container}".rstrip(".")
+    return qualifier.endswith(owner) and f"{qualifier.removesuffix(owner)}." in _dotted(hit.file)
+
+
+def _dotted(file: str) -> str:
+    return "." + file.rpartition(".")[0].removesuffix("/__init__").removesuffix("/index").replace("/", ".")

@@ -18,6 +18,8 @@ T = TypeVar("T")
 MAX_INTEGER = 2**53
 STRINGS = tuple[str, ...]
 EXPECTED = {str: "a string", int: "an integer", float: "a number", bool: "true or false", STRINGS: "a list of strings"}
+# Tools call these by different names, and callers mix them up.
+SYNONYMS = (("file", "path", "filePath", "log"), ("name", "symbol", "symbols", "query", "pattern", "find"))
 
 
 class Spec(NamedTuple):
@@ -96,7 +98,8 @@ def field_named(cls: type, wire_name: str, noun: str) -> Field:
         if field.wire_name == wire_name:
             return field
     known = [field.wire_name for field in fields_of(cls)]
-    cure = suggestion(wire_name, known) or f"; use {', '.join(known)}"
+    meant = [name for group in SYNONYMS if wire_name in group for name in known if name in group]
+    cure = f"; did you mean {meant[0]}?" if meant else suggestion(wire_name, known) or f"; use {', '.join(known)}"
     raise InputError(f"unknown {noun} {_quoted(wire_name)}{cure}")
 
 

@@ -1,15 +1,18 @@
 """Paths as callers spell them."""
 
 import os
+import re
 from pathlib import Path
 
 from ctxe_index.errors import InputError
 
 MAX_PATH_LENGTH = 4096
+PLACE = re.compile(r"(.+?):(\d{1,9}(?:-\d{1,9})?)(?::\d+)?:?")
+"""The path and the line or lines of `a.py:40`, `a.py:10-40` or a compiler's `a.py:40:7`."""
 
 
 def parse_path(text: str, argument: str) -> Path:
-    """A relative or absolute path with either slash, or a `file:` URI. Nothing is resolved."""
+    """A relative or absolute path with either slash, `~/path`, or a `file:` URI. Nothing is resolved."""
     if text.startswith("file:"):
         from pygls.uris import to_fs_path
 
@@ -19,7 +22,8 @@ def parse_path(text: str, argument: str) -> Path:
             raise InputError(f"{argument} is not a file URI: {error}") from None
     if "\0" in text or len(text) > MAX_PATH_LENGTH:
         raise InputError(f"{argument} is not a path: it holds a NUL, or is over {MAX_PATH_LENGTH} characters")
-    return Path(text.replace("\\", "/"))
+    text = text.replace("\\", "/")
+    return Path(os.path.expanduser(text) if text.startswith("~/") else text)
 
 
 def real(path: Path) -> Path:

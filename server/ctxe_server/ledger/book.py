@@ -11,6 +11,7 @@ from ctxe_server.ledger import tables
 from ctxe_server.ledger.file import WAIT_SECONDS, LedgerFile, Unusable, read_empty
 from ctxe_server.ledger.tables import Entry, ShellMemory
 from ctxe_server.settings import data_folder
+from ctxe_server.tools.text import shown
 
 T = TypeVar("T")
 
@@ -60,9 +61,11 @@ class Book:
         with self._lock:
             self._write(write, "this call is not counted")
 
-    def take_news(self) -> list[str]:
-        """The faults that no caller has been told of."""
+    def take_news(self, has_room: Callable[[list[str]], bool]) -> list[str]:
+        """The faults that no caller has been told of. They wait for an answer that has room for them."""
         with self._lock:
+            if not self._news or not has_room(self._news):
+                return []
             news, self._news = self._news, []
             return news
 
@@ -88,6 +91,10 @@ class Book:
             self._fault = None  # The last chance is worth a full wait.
             self._flush()
             self._file.close()
+            for news in self._news:
+                import logging  # Seldom needed, and the shell starts light.
+
+                logging.getLogger("ctxe").warning("warning: %s", shown(news))
 
     def _is_new(self, digest: bytes) -> bool:
         known = digest in self._seen

@@ -1,6 +1,7 @@
 """Turns a tool's call into a claim on the ledger."""
 
 import json
+import math
 import os
 import time
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from ctxe_server.checking import unstructure
 from ctxe_server.ledger.book import Book, Claim
 from ctxe_server.ledger.tables import Entry
 from ctxe_server.tools.call import Call
+from ctxe_server.tools.text import shown
 from ctxe_server.workspace import Workspace
 
 SCHEMAS = "mcp_schemas"
@@ -23,10 +25,10 @@ SCHEMAS = "mcp_schemas"
 PATH_ARGUMENTS = ("path", "file")
 
 
-def record_answer(call: Call, tool: str, arguments: object, text: str) -> list[str]:
-    """Returns the warnings that the answer should carry."""
+def record_answer(call: Call, tool: str, arguments: object, text: str) -> str:
+    """Returns the text, with the ledger's warnings if its budget has room for them."""
     if not call.settings.savings_enabled:
-        return []
+        return text
     # A spill file is the rest of an earlier answer, not something that its reader was spared.
     spills = os.path.join(call.settings.spill_folder, "")
     files = {
@@ -36,7 +38,12 @@ def record_answer(call: Call, tool: str, arguments: object, text: str) -> list[s
     }
     entry = _entry(call.root, tool, text)
     _add(call, Claim(entry, _digest([tool, entry.root, _effective(call, arguments)]), files))
-    return [f"warning: {news}" for news in call.workspace.kept(Book).take_news()]
+    budget = getattr(arguments, "budget", math.inf)
+
+    def told(news: list[str]) -> str:
+        return "\n".join([text, *(shown(f"warning: {fault}") for fault in news)])
+
+    return told(call.workspace.kept(Book).take_news(lambda news: estimate_tokens(told(news)) <= budget))
 
 
 def record_failure(call: Call, tool: str, given: object, message: str) -> None:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import os
-import shlex
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ctxe_index.barrier import PLAIN, Barrier
 from ctxe_index.errors import Cancellation, InputError
+from ctxe_index.tokens import estimate_tokens
 from ctxe_index.tree.stamps import stamp_of
 from ctxe_server.checking import fields_of, suggestion
-from ctxe_server.paths import parse_path, real, relative_to
+from ctxe_server.paths import PLACE, parse_path, real, relative_to
 from ctxe_server.settings import Settings
 from ctxe_server.tools import COMMANDS, load_tool
+from ctxe_server.tools.continuations import as_json, as_shell_words
+from ctxe_server.tools.text import shown
 from ctxe_server.workspace import NAME_A_ROOT, Workspace, is_too_wide
 
 if TYPE_CHECKING:
@@ -47,14 +49,29 @@ class Call:
         self.notes: list[str] = []
         """Lines that the runner adds below the tool's text."""
         self._patience = patience
+        self._root_was_chosen = False
 
-    def enter(self, root: str | None, path: str | None = None) -> Settings:
-        """Choose the root: the one named, else the one that holds the path, else the first."""
+    def enter(self, root: str | None, *paths: str | None) -> Settings:
+        """Choose the root: the one named, else the one that holds one of the paths, else the first."""
         workspace = self.workspace
-        hint = parse_path(path, "path") if path else None
+        hint = next(filter(None, map(self._telling_part, filter(None, paths))), None)
         self.root = workspace.root_named(root) if root else workspace.default_root(hint)
+        self._root_was_chosen = bool(root or hint)
         self.notes = [f"warning: {problem}" for problem in workspace.settings_of(self.root).problems]
         return self.settings
+
+    def enter_to_read(self, root: str | None, path: str | None) -> Settings:
+        """For a tool that needs no index of the file. In the shell, one elsewhere does not make its folder the root."""
+        return self.enter(root, None if self.workspace.shell else path)
+
+    def room_in(self, budget: int) -> int:
+        """What the notes leave of a budget."""
+        return max(budget - sum(estimate_tokens(note) + 1 for note in self.notes), 1)
+
+    def other_roots(self) -> list[str]:
+        """For an answer that found nothing: a line on the folders that it did not search, or nothing."""
+        others = ", ".join(str(folder) for folder in self.workspace.folders if folder != self.root)
+        return [shown(f"Not searched: {others}; name one with root")] if others and not self._root_was_chosen else []
 
     @property
     def settings(self) -> Settings:
@@ -66,27 +83,31 @@ class Call:
 
     def project_path(self, text: str, argument: str) -> str:
         """A path argument as the index spells it. The file need not exist."""
-        path = relative_to(self._absolute(text, argument), self._root)
+        path = relative_to(self.absolute(text, argument), self._root)
         if path is None:
             raise InputError(f"{argument} {text} is outside the root {self._root}; give a path inside it")
         return path
 
     def listed_file(self, view: View, text: str, argument: str) -> str:
         """A path argument that must name a listed file; the error suggests the nearest ones."""
+        from ctxe_index.lookup import files_meant  # Tools that read no index start without it.
+
         path = self.project_path(text, argument)
         if view.tree.is_file(path):
             return path
         if view.tree.is_folder(path):
             raise InputError(f"{argument} {text} is a folder; name a file in it")
         if os.path.lexists(self._root / path):
-            raise InputError(f"{argument} {text} is ignored, so it is not indexed; read it as a slice")
-        nearest = view.files_near(path)
+            self.readable_file(text, argument)  # For its error, where a slice would fail too.
+            cause = "ignored" if real(self._root / path).is_relative_to(self._root) else "a link that leaves the root"
+            raise InputError(f"{argument} {text} is {cause}, so it is not indexed; read it as a slice")
+        nearest = files_meant(view, path)
         cure = f"did you mean {', '.join(nearest)}?" if nearest else f"list files with {self.name_of('project_files')}"
         raise InputError(f"{argument} {text} does not exist; {cure}")
 
     def readable_file(self, text: str, argument: str = "path", *, also: Sequence[Path] = ()) -> Path:
         """The real path of a regular file that this caller may read: in a root, the spill folder or `also`."""
-        path = real(self._absolute(text, argument))
+        path = real(named := self.absolute(text, argument))
         named_root = [self._root] if self.root and not is_too_wide(self._root) else []
         folders = [*named_root, self.settings.spill_folder, *map(real, also)]
         if not self.workspace.may_read(path) and not any(map(path.is_relative_to, folders)):
@@ -95,6 +116,8 @@ class Call:
         if os.path.isdir(path):
             raise InputError(f"{argument} {text} is a folder; name a file in it")
         if not os.path.exists(path):
+            if os.path.islink(named):
+                raise InputError(f"{argument} {text} is a link that loops or leads nowhere; name a regular file")
             siblings = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []
             raise InputError(f"{argument} {text} does not exist{suggestion(path.name, siblings)}")
         if not os.path.isfile(path):
@@ -116,20 +139,26 @@ class Call:
             if arguments.get(field.name) not in (None, field.default)
         ]
         if not self.workspace.shell:
-            wire = {field.wire_name: value for field, value in given}
-            return f"{tool} {json.dumps(wire, ensure_ascii=False, separators=(',', ':'))}"
-        words: list[str] = []
-        for field, value in given:
-            for item in value if isinstance(value, tuple | list) else [value]:
-                if isinstance(item, bool):
-                    words.append(field.flag if item else f"--no-{field.flag[2:]}")
-                elif str(item).startswith("-"):
-                    words.append(f"{field.flag}={item}")
-                elif field.spec.positional and not words and field.required:
-                    words.append(str(item))
-                else:
-                    words += [field.flag, str(item)]
-        return f"{self.name_of(tool)} {shlex.join(words)}".rstrip()
+            return f"{tool} {as_json(given)}"
+        # The next command is a new process, which knows nothing of this one's flags.
+        flagged = self.workspace.client_settings.values
+        given += [(field, flagged[field.name]) for field in fields_of(Settings) if field.name in flagged]
+        return f"{self.name_of(tool)} {as_shell_words(given)}".rstrip()
+
+    def absolute(self, text: str, argument: str) -> Path:
+        """Where a path argument points: the first of its readings that exists, else the first."""
+        path = parse_path(text, argument)
+        if self.root is None:
+            is_settled = self.workspace.shell or path.is_absolute()
+            return path.absolute() if is_settled else self.workspace.default_root(path) / path
+        readings = [self.root / path]
+        if self.workspace.shell:
+            # Whoever types `./a.py` inside the project means the current folder.
+            is_local = text.replace("\\", "/").partition("/")[0] in (".", "..") and Path.cwd().is_relative_to(self.root)
+            readings.insert(0 if is_local else 1, path.absolute())
+        if "\\" in text:
+            readings.append(self.root / text)  # Outside Windows, a name may hold a backslash.
+        return next(filter(os.path.lexists, readings), readings[0])
 
     def stands_for(self, view: View, paths: Iterable[str]) -> None:
         """Say that this answer spares its caller these indexed files."""
@@ -146,14 +175,14 @@ class Call:
         assert self.root is not None, "a tool calls `enter` first"
         return self.root
 
-    def _absolute(self, text: str, argument: str) -> Path:
-        path = parse_path(text, argument)
-        if self.root is None:
-            return (
-                path.absolute()
-                if self.workspace.shell or path.is_absolute()
-                else self.workspace.default_root(path) / path
-            )
-        if self.workspace.shell and not os.path.lexists(self.root / path) and os.path.lexists(path):
-            return path.absolute()
-        return self.root / path
+    def _telling_part(self, text: str) -> Path | None:
+        """What tells a path's root. It may end in a line or a glob, or name a file that is not there."""
+        place = PLACE.fullmatch(text)
+        with suppress(InputError):  # The tool names the argument, when it reads it.
+            path = parse_path(text, "path")
+            if path.is_absolute():
+                return path
+            for part in (path, *([parse_path(place[1], "path")] if place else []), *path.parents[:-1]):
+                if any(os.path.lexists(folder / part) for folder in self.workspace.folders):
+                    return part
+        return None

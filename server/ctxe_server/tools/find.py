@@ -17,6 +17,7 @@ from ctxe_server.tools.text import UNSAVED, clipped, counted, shown
 
 MAX_NAME_LENGTH = 1000
 NEAR_HITS_SHOWN = 3
+PATTERN_MARKS = frozenset("*|^")
 # Languages name these differently, and callers cannot know which one a language module chose.
 WIDER_KINDS = {"variable": ("constant",), "method": ("constructor",), "property": ("field",)}
 
@@ -48,7 +49,7 @@ class Found(Result, Counts):
 
 
 def run(arguments: Arguments, call: Call) -> Found:
-    call.enter(arguments.root, arguments.file)
+    call.enter(arguments.root, arguments.file, *arguments.boost_files)
     return call.query(lambda view: answer(view, arguments, call))
 
 
@@ -59,7 +60,7 @@ def answer(view: View, arguments: Arguments, call: Call) -> Found:
     exact = [hit for hit in first.items if hit.closeness == EXACT]
     near = [hit for hit in first.items if hit.closeness != EXACT]
     visible = [*exact, *near[:NEAR_HITS_SHOWN]] if exact and arguments.ranking else first.items
-    lines = _by_file(view, visible, length) if hits else [_no_match(view, arguments)]
+    lines = _by_file(view, visible, length) if hits else [_no_match(view, arguments), *call.other_roots()]
     lines += [_rest(hits, visible, arguments, call)] if len(visible) < len(first.items) else first.footer
     call.stands_for(view, {hit.file for hit in visible})
     return Found(
@@ -122,7 +123,8 @@ def _no_match(view: View, arguments: Arguments) -> str:
     if narrowed and (wider := len(find_symbols(view, arguments.name.strip(), exact=False))):
         return f"No match; {wider} without kind, file and exact."
     nearest = names_near(view, arguments.name.strip())
-    return shown(f"No match. Nearest: {', '.join(nearest)}") if nearest else "No match."
+    verdict = "No match; name is plain text, not a pattern." if PATTERN_MARKS & set(arguments.name) else "No match."
+    return shown(f"{verdict} Nearest: {', '.join(nearest)}") if nearest else verdict
 
 
 def _entry(hit: Hit, length: int) -> SymbolHit:

@@ -1,5 +1,6 @@
 """project_imports: who imports a file, what it imports, and which files are central or alone."""
 
+import os
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NotRequired, TypedDict
@@ -66,6 +67,9 @@ def run(arguments: Arguments, call: Call) -> Imports:
     call.enter(arguments.root, arguments.file)
     if arguments.direction in ("in", "out") and not arguments.file:
         raise InputError(f"file is required for direction {arguments.direction}; or use hotspots or orphans")
+    if arguments.file in ("hotspots", "orphans") and not os.path.lexists(call.absolute(arguments.file, "file")):
+        cure = call.continuation(TOOL.name, direction=arguments.file, root=arguments.root)
+        raise InputError(f"file {arguments.file} does not exist; did you mean {cure}")
     return call.query(lambda view: _answer(view, arguments, call))
 
 
@@ -90,12 +94,13 @@ def _edges(view: View, arguments: Arguments, call: Call) -> Imports:
         lambda step: f"{step[1].source}:{step[1].line} -> {step[1].target or step[1].specifier}",
     )
     ends = {edge.source if inward else edge.target for _, edge in steps} - {None, path}
-    lines = [_heading(view, path, len(ends), inward)]
+    farthest = max((depth for depth, _ in steps), default=1)
+    lines = [_heading(view, path, len(ends), inward) + (f" within {farthest} steps" if farthest > 1 else "")]
     seen = {path}
     for depth, group in groupby(first.items, key=lambda step: step[0]):
         edges = [edge for _, edge in group]
-        lines += [f"Step {depth}:"] if depth > 1 else []
-        lines += _importer_lines(view, edges, seen) if inward else _imported_lines(edges, seen, direct=depth == 1)
+        news = _importer_lines(view, edges, seen) if inward else _imported_lines(edges, seen, direct=depth == 1)
+        lines += [f"Step {depth}:", *news] if depth > 1 and news else news
     call.stands_for(view, {edge.source for _, edge in first.items})
     entries = [_edge_entry(depth, edge, length) for depth, edge in first.items]
     return Edges(text="\n".join(lines + first.footer), edges=entries, **first.counts)

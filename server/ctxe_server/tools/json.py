@@ -64,7 +64,7 @@ class JsonPage(Result):
 
 
 def run(arguments: Arguments, call: Call) -> JsonPage:
-    settings = call.enter(arguments.root, arguments.path)
+    settings = call.enter_to_read(arguments.root, arguments.path)
     keys = parse_pointer(arguments.pointer)
     with FileBytes(str(call.readable_file(arguments.path))) as file:
         name = name_of_file(call, file)

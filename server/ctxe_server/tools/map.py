@@ -76,7 +76,7 @@ class Draft(NamedTuple):
 
 
 def run(arguments: Arguments, call: Call) -> Map:
-    call.enter(arguments.root, next(filter(os.path.isabs, arguments.focus), None))
+    call.enter(arguments.root, *arguments.focus[:MAX_FOCUS])
     if len(arguments.query.encode()) > MAX_QUERY_BYTES:
         raise InputError("query is over 100 KB; keep the description and the traceback, and drop the rest")
     if len(arguments.focus) > MAX_FOCUS:
@@ -157,7 +157,7 @@ def _rest(draft: Draft, count: int, arguments: Arguments, call: Call) -> list[st
     if len(arguments.query) > MAX_QUOTED_QUERY:
         return [f"{left}: the same call with budget {budget}"]
     again = attrs.asdict(arguments, recurse=False) | {"budget": budget, "html": False}
-    return [shown(f"{left}: {call.continuation(TOOL.name, **again)}")]
+    return [f"{left}: {call.continuation(TOOL.name, **again)}"]
 
 
 def _focus(view: View, items: Sequence[str], call: Call) -> Focus:

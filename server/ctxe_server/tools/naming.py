@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 MAX_NAME_LENGTH = 1000
 MAX_OWNERS = 20
 CANDIDATES_SHOWN = 20
+STUBS = ((".pyi", ".py"), (".d.ts", ".js"), (".d.ts", ".jsx"), (".d.mts", ".mjs"), (".d.cts", ".cjs"))
 _SEPARATOR = re.compile(r"::|(?<=\w)#|->|\\")
 
 Narrowing = Callable[[str], bool] | None
@@ -34,6 +36,8 @@ class Match(NamedTuple):
     symbols: list[Symbol]
     heir: str = ""
     """The type that was asked for, where it inherits the member."""
+    twins: tuple[Match, ...] = ()
+    """The same thing under other paths: in a stub beside the file, or a link to it."""
 
     @property
     def name(self) -> str:
@@ -41,7 +45,9 @@ class Match(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.name} (inherited by {self.heir})" if self.heir else self.name
+        remarks = [f"inherited by {self.heir}"] if self.heir else []
+        remarks += [f"also in {twin.file}" for twin in self.twins]
+        return f"{self.name} ({', '.join(remarks)})" if remarks else self.name
 
 
 class Place(TypedDict):
@@ -97,9 +103,9 @@ def matches_in_project(view: View, name: str, wanted: Narrowing = None) -> list[
     hits = [hit for hit in find_symbols(view, name, exact=True) if wanted is None or wanted(hit.file)]
     exact = [hit for hit in hits if _is_called(hit.symbol, name, str)]
     if not exact and (inherited := _inherited(view, name, wanted)):
-        return inherited
+        return _with_twins_joined(view, inherited)
     best = exact or [hit for hit in hits if hit.symbol.name == own_name(name)] or hits
-    matches = _grouped((hit.file, hit.symbol) for hit in ranked(view, best))
+    matches = _with_twins_joined(view, _grouped((hit.file, hit.symbol) for hit in ranked(view, best)))
     return _preferring_full_name(matches, name) if wanted else matches
 
 
@@ -107,12 +113,14 @@ def namesakes(symbols: Iterable[Symbol], like: Symbol | Declaration) -> list[Sym
     return [symbol for symbol in symbols if (symbol.name, symbol.container) == (like.name, like.container)]
 
 
-def not_found(view: View, name: str) -> str:
+def not_found(view: View, call: Call, name: str) -> str:
+    if view.tree.is_file(file := name.partition(":")[0]):
+        return shown(f"No symbol {name}. {file} is a file; give its path apart from the symbol.")
     own = own_name(name) or name
     holding = ranked(view, find_symbols(view, own, exact=False))
     similar = names_near(view, name) if all(hit.symbol.name != own for hit in holding) else []
     nearest = list(dict.fromkeys([*similar, *(qualified(hit.symbol) for hit in holding[:3])]))
-    return "\n".join([no_symbol(name, nearest), *gaps(view, unread=True)])
+    return "\n".join([no_symbol(name, nearest), *gaps(view, unread=True), *call.other_roots()])
 
 
 def no_symbol(name: str, nearest: Sequence[str]) -> str:
@@ -159,6 +167,25 @@ def _grouped(found: Iterable[tuple[str, Symbol]]) -> list[Match]:
         for match in groups.values()
         if match.symbols[0].kind != "constructor" or match.symbols[0].container not in names
     ]
+
+
+def _with_twins_joined(view: View, matches: list[Match]) -> list[Match]:
+    """A stub's or a link's declaration is no rival to that in the file which it stands for."""
+    if len(matches) < 2:
+        return matches
+    joined = {(match.file, match.name): match for match in matches}
+    for match in matches:
+        keys = ((file, match.name) for file in _files_behind(view, match.file))
+        if key := next(filter(joined.__contains__, keys), None):
+            twin = joined.pop((match.file, match.name))
+            joined[key] = joined[key]._replace(twins=(*joined[key].twins, twin, *twin.twins))
+    return list(joined.values())
+
+
+def _files_behind(view: View, file: str) -> list[str]:
+    if os.path.islink(link := os.path.join(view.root, file)):
+        return [os.path.relpath(os.path.realpath(link), view.root).replace(os.sep, "/")]
+    return [file.removesuffix(stub) + source for stub, source in STUBS if file.endswith(stub)]
 
 
 def _preferring_full_name(matches: list[Match], name: str) -> list[Match]:

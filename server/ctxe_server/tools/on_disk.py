@@ -11,7 +11,9 @@ SAMPLE_BYTES = 16 << 10
 
 
 def name_of_file(call: Call, file: FileBytes) -> str:
-    return shown(call.spelled(Path(file.path)))
+    name = call.spelled(Path(file.path))
+    is_edited = name in call.workspace.buffers.below(str(call.root))
+    return shown(name) + (" (on disk; its open buffer differs)" if is_edited else "")
 
 
 def credit_file(call: Call, file: FileBytes) -> None:

@@ -68,13 +68,13 @@ Found = Excerpt | Choice
 
 
 def run(arguments: Arguments, call: Call) -> Reading:
-    # In the shell, a file elsewhere must not make its folder the root, which would then be indexed.
-    call.enter(arguments.root, None if call.workspace.shell else arguments.path)
+    call.enter_to_read(arguments.root, arguments.path)
     path, place = split_place(call, arguments.path) if arguments.path else (None, None)
     if place and arguments.lines:
         raise InputError(f"lines is given twice; drop :{place} from path")
     lines = arguments.lines or (place if place and "-" in place else None)
-    if arguments.symbol:
+    # Some models fill in every argument, and leave the unused ones blank.
+    if arguments.symbol and (any(arguments.symbol) or not path):
         if lines:
             raise InputError("lines does not go with symbol; give one of them")
         found = _by_name(call, _names(arguments.symbol), path, int(place) if place else None)
@@ -141,12 +141,14 @@ def _outline(file: SourceFile, arguments: Arguments, call: Call) -> Reading:
         note = f"(not outlined: {file.unparsed or 'no symbols'})"
         return _reading([Excerpt(file, 1, len(file.lines), note)], arguments, call)
 
+    room = call.room_in(arguments.budget)
+
     def again(budget: int) -> str:
-        return _again(arguments, call, path=file.path, budget=budget)
+        return _again(arguments, call, path=file.path, budget=budget + arguments.budget - room)
 
     credit(call, file)
     title = f"{file.title()}: {counted(len(file.lines), 'line')}"
-    text = outline(title, file.symbols, arguments.budget, call.settings.max_context_len, again)
+    text = outline(title, file.symbols, room, call.settings.max_context_len, again)
     return _result(text, [Part(file=file.path, line=1, endLine=len(file.lines))])
 
 
@@ -193,7 +195,7 @@ def _in_project(view: View, call: Call, name: str, wanted: naming.Narrowing) -> 
         return [found for each in several for found in _in_project(view, call, each, wanted)]
     if wanted and (elsewhere := naming.matches_in_project(view, name)):
         return [Choice(name, shown(f"No symbol {name} in that path. Elsewhere:"), naming.places_of(elsewhere))]
-    return [Choice(name, naming.not_found(view, name))]
+    return [Choice(name, naming.not_found(view, call, name))]
 
 
 def _listed_in(name: str) -> list[str]:
@@ -218,10 +220,11 @@ def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Readin
     )
     for file in {item.file.path: item.file for item in found if isinstance(item, Excerpt)}.values():
         credit(call, file)
-    rendered = [render(item, arguments.budget) for item in found]
-    if len(found) > 1 and not fits("\n\n".join(text for text, _ in rendered), arguments.budget):
+    room = call.room_in(arguments.budget)
+    rendered = [render(item, room) for item in found]
+    if len(found) > 1 and not fits("\n\n".join(text for text, _ in rendered), room):
         needs = [estimate_tokens(text) for text, _ in rendered]
-        rendered = list(map(render, found, shares(needs, max(arguments.budget - 2 * len(found), 0))))
+        rendered = list(map(render, found, shares(needs, max(room - 2 * len(found), 0))))
     result = _result("\n\n".join(text for text, _ in rendered), [part for _, part in rendered if part])
     if candidates := [place for item in found if isinstance(item, Choice) for place in item.places]:
         result["candidates"] = candidates[: call.settings.max_hits]

@@ -10,6 +10,7 @@ import attrs
 
 from ctxe_index.errors import InputError
 from ctxe_index.navigation.answers import Declaration, Occurrence, References
+from ctxe_server.paths import PLACE
 from ctxe_server.tools import naming
 from ctxe_server.tools.budget import budget_argument
 from ctxe_server.tools.call import Call
@@ -71,11 +72,12 @@ class Unsettled(NamedTuple):
 
 
 def run(arguments: Arguments, call: Call) -> Uses:
-    call.enter(arguments.root, arguments.file)
+    is_place = PLACE.fullmatch(arguments.symbol or "")
+    call.enter(arguments.root, arguments.file, arguments.symbol if is_place else None)
     arguments = _with_place_split(arguments, call)
     if arguments.line and not arguments.file:
         raise InputError("file is required with line")
-    if arguments.symbol is None and not arguments.line:
+    if not arguments.symbol and not arguments.line:
         raise InputError("symbol is required: a name or Class.method; or give file and line")
     return call.query(lambda view: _answer(view, arguments, call))
 
@@ -94,7 +96,7 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
     from ctxe_index.navigation.navigator import Navigator  # Here, since every bridge loads this module to list it.
 
     navigator = Navigator(view)
-    name = "" if arguments.symbol is None else naming.checked_name(arguments.symbol)
+    name = naming.checked_name(arguments.symbol) if arguments.symbol else ""
     if arguments.file and arguments.line:
         path = call.listed_file(view, arguments.file, "file")
         subject = _on_line(view, navigator, path, arguments.line, name)
@@ -103,17 +105,17 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
                 notes=[*subject.notes, *_other_meanings(navigator, subject, path, arguments.line, name)]
             )
     else:
-        subject = _by_name(view, name, naming.narrowing(view, call, arguments.file, "file"))
+        subject = _by_name(view, call, name, naming.narrowing(view, call, arguments.file, "file"))
     if isinstance(subject, Subject):
         return _uses(view, subject, _references(navigator, subject), arguments, call)
-    text = naming.candidate_list(call, name, subject.message, subject.places, arguments.budget)
+    text = naming.candidate_list(call, name, subject.message, subject.places, call.room_in(arguments.budget))
     result = Uses(text=text, definition=None, uses=[], total=0, returned=0)
     if subject.places:
         result["candidates"] = list(subject.places[: arguments.limit or call.settings.max_hits])
     return result
 
 
-def _by_name(view: View, name: str, wanted: naming.Narrowing) -> Subject | Unsettled:
+def _by_name(view: View, call: Call, name: str, wanted: naming.Narrowing) -> Subject | Unsettled:
     matches = naming.matches_in_project(view, name, wanted)
     if len(matches) == 1:
         return _declared(matches[0])
@@ -122,11 +124,11 @@ def _by_name(view: View, name: str, wanted: naming.Narrowing) -> Subject | Unset
         return Unsettled(shown(message), naming.places_of(matches))
     if wanted and (elsewhere := naming.matches_in_project(view, name)):
         return Unsettled(shown(f"No symbol {name} in that file. Elsewhere:"), naming.places_of(elsewhere))
-    return Unsettled(naming.not_found(view, name))
+    return Unsettled(naming.not_found(view, call, name))
 
 
 def _declared(match: Match) -> Subject:
-    positions = [(match.file, symbol.line, symbol.column) for symbol in match.symbols]
+    positions = [(each.file, symbol.line, symbol.column) for each in (match, *match.twins) for symbol in each.symbols]
     return Subject(naming.place_of(match.file, match.symbols[0]), match.label, positions)
 
 
@@ -199,15 +201,17 @@ def _uses(view: View, subject: Subject, found: References, arguments: Arguments,
     first = page(call, uses, arguments.limit, lambda use: use.name.path, quoter.spill_line)
     certain = counted(len(found.certain), "certain use" if found.possible else "use")
     count = certain if found.declarations else "its uses cannot be resolved"
+    room = call.room_in(arguments.budget)
 
     def again(budget: int) -> str:
-        changed = {"budget": budget, "root": naming.root_to_name(call)}
+        changed = {"budget": budget + arguments.budget - room, "root": naming.root_to_name(call)}
         return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
 
     footer = [*first.footer, *subject.notes, *_not_searched(view, subject.place["file"], found.unread)]
     listing = UseList(quoter, subject.place, f"{subject.label}: {count}", first.items, len(found.possible), footer)
     call.stands_for(view, {use.name.path for use in first.items})
-    text, entries = listing.within(arguments.budget, again), [_entry(use, quoter) for use in first.items]
+    text = listing.within(room, again)
+    entries = [_entry(use, quoter) for use in first.items]
     return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ctxe_index.errors import Cancellation
+from ctxe_index.tokens import estimate_tokens
 from ctxe_server.checking import structure
 from ctxe_server.ledger.recording import record_answer, record_failure
 from ctxe_server.tools import load_tool
@@ -31,6 +32,9 @@ def run_tool(
             record_failure(call, name, arguments, str(error))
         raise
     text = "\n".join([result["text"], *call.notes])
-    warnings = record_answer(call, name, checked, text) if recorded else []
-    result["text"] = "\n".join([text, *warnings])
+    if recorded:
+        text = record_answer(call, name, checked, text)
+    if text != result["text"] and "tokens" in result:
+        result["tokens"] = estimate_tokens(text)
+    result["text"] = text
     return result

@@ -61,7 +61,7 @@ class Slice(Result):
 
 
 def run(arguments: Arguments, call: Call) -> Slice:
-    settings = call.enter(arguments.root, arguments.path)
+    settings = call.enter_to_read(arguments.root, arguments.path)
     length = arguments.length_bytes or settings.slice_bytes
     with FileBytes(str(call.readable_file(arguments.path))) as file:
         start = _inside(file, "startBytes", arguments.start_bytes)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +14,7 @@ from ctxe_index.overlay import LooseScans
 from ctxe_index.scan import unparsable
 from ctxe_index.source import Source, open_regular
 from ctxe_index.tokens import estimate_tokens
-from ctxe_server.paths import parse_path
+from ctxe_server.paths import PLACE
 from ctxe_server.tools.call import Call
 from ctxe_server.tools.text import UNSAVED, shown
 
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from ctxe_index.view import View
 
 MAX_TEXT_BYTES = 16 << 20
-_PLACE = re.compile(r"(.+?):(\d{1,9}(?:-\d{1,9})?)(?::\d+)?:?")
 
 
 class Saved(NamedTuple):
@@ -46,16 +44,15 @@ class SourceFile(NamedTuple):
 
 
 def split_place(call: Call, text: str) -> tuple[str, str | None]:
-    """The path and the line or lines of `a.py:40`, `a.py:10-40` or a compiler's `a.py:40:7`."""
-    place = _PLACE.fullmatch(text)
+    """A path and the line or lines that follow it, unless a file has that whole name."""
+    place = PLACE.fullmatch(text)
     return (place[1], place[2]) if place and not on_disk(call, text) else (text, None)
 
 
 def on_disk(call: Call, text: str) -> Path | None:
     """What exists at a path argument, whether or not the caller may read it."""
-    assert call.root is not None
-    path = parse_path(text, "path")
-    return next(filter(os.path.lexists, [call.root / path, *([path] if call.workspace.shell else [])]), None)
+    path = call.absolute(text, "path")
+    return path if os.path.lexists(path) else None
 
 
 def unsaved_text(call: Call, text: str) -> tuple[str, Source] | None:

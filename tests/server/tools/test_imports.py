@@ -92,3 +92,9 @@ def test_a_broken_config_is_named_with_its_cause(tools, root):
 def test_wrong_calls(tools, arguments, message):
     with pytest.raises(InputError, match=message):
         tools("project_imports", **arguments)
+
+
+def test_a_deeper_count_says_so_and_a_step_with_no_news_is_left_out(root, tools):
+    write_tree(root, {"one.py": "import two\n", "two.py": "import three\n", "three.py": "import one\n"})
+    text = tools("project_imports", file="one.py", direction="out", depth=5)["text"]
+    assert text == "one.py imports 2 project files within 3 steps\ntwo.py\nStep 2:\nthree.py"
