@@ -1,0 +1,69 @@
+"""C#'s syntax tree, as both the symbols and navigation read it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.brackets import without_strays
+from ctxe_index.languages.csharp.conditionals import COMMENT_OR_LITERAL, Conditionals
+from ctxe_index.languages.facts import Kind
+from ctxe_index.languages.syntax import parse, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+TYPE_KINDS: dict[str, Kind] = {
+    "class_declaration": "class",
+    "record_declaration": "class",
+    "struct_declaration": "struct",
+    "interface_declaration": "interface",
+    "enum_declaration": "enum",
+}
+_NOT_IN_A_NAME = re.compile(r"global\s*::|<.*>|[\s@]", re.DOTALL)
+
+
+def parse_csharp(source: bytes) -> tuple[Node, bytes]:
+    """The tree, and the text that it is of: the source with some stretches blanked."""
+    conditionals = Conditionals(source)
+    text = conditionals.every_branch()
+    root = parse(text, "c_sharp")
+    if root.has_error and (mended := without_strays(conditionals.fitting_branches(), COMMENT_OR_LITERAL)) != text:
+        return parse(mended, "c_sharp"), mended
+    return root, text
+
+
+def type_kind(declaration: Node) -> Kind:
+    return "struct" if child(declaration, "struct") else TYPE_KINDS[declaration.type]
+
+
+def child(node: Node, *types: str) -> Node | None:
+    return next(children(node, *types), None)
+
+
+def children(node: Node, *types: str) -> Iterator[Node]:
+    return (part for part in node.children if part.type in types)
+
+
+def parts(node: Node) -> list[Node]:
+    """The named children, without comments."""
+    return [part for part in node.named_children if not part.is_extra or part.is_error]
+
+
+def modifiers(node: Node) -> set[str]:
+    return set(map(text_of, children(node, "modifier")))
+
+
+def dotted(name: Node) -> str:
+    """`A.B` for `global::A.B<T>`."""
+    return _NOT_IN_A_NAME.sub("", text_of(name))
+
+
+def operator_name(declaration: Node) -> tuple[str, Node] | None:
+    """The name under which an operator or an indexer is listed, and the word where it stands."""
+    if word := child(declaration, "this"):
+        return "this", word
+    word = child(declaration, "operator")
+    what = declaration.child_by_field_name("operator") or declaration.child_by_field_name("type")
+    return (f"operator {text_of(what)}", word) if word and what else None
