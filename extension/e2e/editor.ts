@@ -68,7 +68,7 @@ export class Editor {
     }, PATIENCE_MS);
   }
 
-  readonly rows = (): Promise<string[]> => this.list.locator(".monaco-list-row .label-name:visible").allInnerTexts();
+  readonly rows = (): Promise<string[]> => this.list.locator(".quick-input-list-row:first-child .label-name:visible").allInnerTexts();
   readonly listText = (): Promise<string> => this.list.innerText();
   readonly status = (): Promise<string> => this.text('[id="context-economy.context-economy.status"]');
   readonly cursor = (): Promise<string> => this.text('[id="status.editor.selection"]');
