@@ -24,27 +24,34 @@ _BYTES_PER_USE, _BYTES_PER_SCOPE, _BYTES_PER_RECORD = 420, 700, 2_000
 
 
 class RecordCache:
-    """By content, so that nothing in it can be stale. None stands for a file that a worker failed on."""
+    """The latest record of each file, with the digest of its text, so that none can be stale.
+
+    None stands for a file that a worker failed on.
+    """
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, tuple[Record | None, int]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[Hashable, Record | None, int]] = OrderedDict()
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def __getitem__(self, key: Hashable) -> Record | None:
+    def find(self, key: Hashable, digest: Hashable = None) -> Record | None:
+        """Raises KeyError where it has none for this text."""
         with self._lock:
+            kept_digest, record, _ = self._entries[key]
+            if kept_digest != digest:
+                raise KeyError(key)
             self._entries.move_to_end(key)
-            return self._entries[key][0]
+            return record
 
-    def __setitem__(self, key: Hashable, record: Record | None) -> None:
+    def keep(self, key: Hashable, digest: Hashable, record: Record | None) -> None:
         size = _BYTES_PER_RECORD
         if record:
             size += _BYTES_PER_USE * sum(map(len, record.uses.values())) + _BYTES_PER_SCOPE * len(record.scopes)
         with self._lock:
-            self._bytes += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = (record, size)
+            self._bytes += size - self._entries.pop(key, (None, None, 0))[2]
+            self._entries[key] = (digest, record, size)
             while self._bytes > CACHE_BYTES and len(self._entries) > 1:
-                self._bytes -= self._entries.popitem(last=False)[1][1]
+                self._bytes -= self._entries.popitem(last=False)[1][2]
 
 
 def load(view: View, paths: Iterable[str]) -> dict[str, Record | None]:
@@ -56,24 +63,24 @@ def load(view: View, paths: Iterable[str]) -> dict[str, Record | None]:
     for path in paths:
         if not (rules := rules_for(path)):
             continue
-        extension = extension_of(path)
         try:
-            records[path] = cache[view.digest(path), extension]
+            records[path] = cache.find(path, view.digest(path))
         except KeyError:
             if source := view.source(path):
-                waiting.append((path, (source.digest, extension)))
-                jobs.append((rules, source.text.encode(), extension))
+                waiting.append((path, source.digest))
+                jobs.append((rules, source.text.encode(), extension_of(path)))
     if jobs:
         for position, result in view.workers.map(_lower, jobs, view.cancellation, LOWERING_SECONDS):
-            path, key = waiting[position]
-            records[path] = cache[key] = None if isinstance(result, Failure) else result
+            path, digest = waiting[position]
+            records[path] = None if isinstance(result, Failure) else result
+            cache.keep(path, digest, records[path])
     return records
 
 
 def load_prelude(view: View, rules: Rules) -> Record:
     cache = view.kept(RecordCache)
     try:
-        record = cache[rules]
+        record = cache.find(rules)
     except KeyError:
         record = None
     if not record:
@@ -81,7 +88,8 @@ def load_prelude(view: View, rules: Rules) -> Record:
         result = view.workers.call(_lower, job, view.cancellation, LOWERING_SECONDS)
         if isinstance(result, Failure):
             raise RuntimeError(f"the prelude of {type(rules).__name__} {result.reason}")
-        record = cache[rules] = result
+        record = result
+        cache.keep(rules, None, record)
     return record
 
 

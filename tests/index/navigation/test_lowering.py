@@ -37,12 +37,25 @@ def test_the_cache_drops_the_record_that_was_used_longest_ago(monkeypatch):
     record = rules_for("a.py").lower(b"f()\n" * 1000, ".py")
     monkeypatch.setattr(loading, "CACHE_BYTES", 1 << 20)
     cache = loading.RecordCache()
-    cache["old"] = cache["unused"] = record
-    assert cache["old"] is record
-    cache["new"] = record
-    assert cache["old"] is cache["new"] is record
+    cache.keep("old.py", b"1", record)
+    cache.keep("unused.py", b"1", record)
+    assert cache.find("old.py", b"1") is record
+    cache.keep("new.py", b"1", record)
+    assert cache.find("old.py", b"1") is cache.find("new.py", b"1") is record
     with pytest.raises(KeyError):
-        cache["unused"]
+        cache.find("unused.py", b"1")
+
+
+def test_an_edited_file_takes_the_place_of_its_own_record(monkeypatch):
+    record = rules_for("a.py").lower(b"f()\n" * 1000, ".py")
+    monkeypatch.setattr(loading, "CACHE_BYTES", 1 << 20)
+    cache = loading.RecordCache()
+    cache.keep("quiet.py", b"1", record)
+    for digest in (b"1", b"2", b"3"):
+        cache.keep("edited.py", digest, record)
+    assert cache.find("quiet.py", b"1") is cache.find("edited.py", b"3") is record
+    with pytest.raises(KeyError):
+        cache.find("edited.py", b"2")
 
 
 def test_a_file_that_cannot_be_lowered_is_named_as_unread(root):
