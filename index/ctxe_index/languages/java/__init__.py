@@ -1,0 +1,6 @@
+"""Java."""
+
+from ctxe_index.languages.java.reading import extract
+from ctxe_index.languages.jvm.packages import link
+
+__all__ = ["extract", "link"]

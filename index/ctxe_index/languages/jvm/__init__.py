@@ -1,0 +1,1 @@
+"""What Java and Kotlin share, so that each sees the declarations of the other."""
