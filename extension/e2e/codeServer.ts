@@ -13,9 +13,14 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.reduceMotion": "on",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: "off" },
+  // The built-in extensions would go online, whatever the command line says.
+  "telemetry.telemetryLevel": "off",
+  "json.schemaDownload.enable": false,
+  "npm.fetchOnlinePackageInfo": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "extensions.ignoreRecommendations": true,
 };

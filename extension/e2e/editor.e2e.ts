@@ -1,6 +1,6 @@
 // The packaged extension, in a real editor, against the real server. Each test goes on where the last one ended.
 import { cpSync, statSync } from "node:fs";
-import { chromium } from "playwright-core";
+import { chromium, type FrameLocator } from "playwright-core";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { contributes } from "../package.json";
 import { startCodeServer } from "./codeServer";
@@ -10,6 +10,7 @@ import { findPrograms } from "./programs";
 import { HOSTILE, Sandbox } from "./sandbox";
 
 const INDEXED = /^ctxe: \d+ files$/;
+const HOSTILE_PATH = `old/${HOSTILE}.py`;
 const BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
 const programs = findPrograms();
@@ -23,7 +24,7 @@ beforeAll(async () => {
   try {
     const browser = await chromium.launch({ executablePath: programs.chromium, args: BROWSER_FLAGS });
     const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, colorScheme: "dark", permissions });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 820 }, colorScheme: "dark", permissions });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${address}/?folder=${sandbox.project}`);
     editor = new Editor(page, sandbox);
@@ -134,7 +135,7 @@ test("the side bar follows the file and the disk, and works from the keyboard", 
   await expect.poll(() => current.innerText()).toMatch(/checkout\.py[^]*Imports[^]*money\.py/);
   const hotspots = await editor.view("Hotspots");
   await expect.poll(() => hotspots.getByRole("treeitem").first().innerText()).toMatch(/money\.py\s*4 imports/);
-  await editor.press("Home", "Enter");
+  await editor.openFirstOf("Hotspots");
   await expect.poll(editor.tab).toBe("money.py");
 });
 
@@ -151,14 +152,20 @@ test("the context card is open from the start, and follows the conversation", as
   expect((filled?.width ?? 0) / (bar?.width ?? 0)).toBeCloseTo(0.52, 2);
 });
 
-test("the card follows the theme", async () => {
-  const card = await editor.webview("Largest nodes");
-  const colour = () => card.locator("body").evaluate("body => getComputedStyle(body).color");
+test("the card and the graph follow the theme", async () => {
+  await editor.open("shop/cart.py:14:18");
+  await editor.command("Peek References");
+  await expect.poll(() => editor.page.locator(".peekview-title .meta").innerText()).toMatch(/References \(6\)/);
   await editor.screenshot("dark");
-  const dark = await colour();
+  await editor.press("Escape");
+  await editor.command("ctxe: Show Import Graph");
+  const pages = [await editor.webview("Largest nodes"), await editor.webview("money.py")];
+  const colour = (page: FrameLocator) => page.locator("body").evaluate("getComputedStyle(document.body).color");
+  const dark = await Promise.all(pages.map(colour));
   await editor.page.emulateMedia({ colorScheme: "light" });
-  await expect.poll(colour).not.toBe(dark);
+  for (const [index, page] of pages.entries()) await expect.poll(() => colour(page)).not.toBe(dark[index]);
   await editor.screenshot("light");
+  await editor.page.locator(".tab.active .action-label").click();
 });
 
 test("a section folded from the keyboard stays folded as the conversation grows", async () => {
@@ -172,8 +179,10 @@ test("a section folded from the keyboard stays folded as the conversation grows"
 test("hostile names of tools and files stay text", async () => {
   const card = await editor.webview(HOSTILE);
   expect(await card.locator("img").count()).toBe(0);
+  sandbox.write(`shop/${HOSTILE_PATH}`, "def forgotten(): ...\n");
   const orphans = await editor.view("Orphans");
-  await orphans.getByText(HOSTILE).click();
+  await orphans.getByText(HOSTILE).waitFor();
+  await editor.openFirstOf("Orphans");
   await expect.poll(editor.tab).toContain(HOSTILE);
   await editor.command("ctxe: Who Imports This File");
   await expect.poll(editor.notifications).toContain("(command:workbench.action.quit).py: 0 importers");
@@ -187,6 +196,7 @@ test("looking around saves nothing; the chat's tools do", async () => {
   expect(await editor.ask("tools")).toEqual(expect.arrayContaining(contributes.languageModelTools.map((t) => t.name)));
   expect(await findInChat("receipt")).toContain("shop/checkout.py:5");
   await card.getByText("in 1 call,").waitFor();
+  expect(await card.getByRole("list", { name: "Tokens saved by day" }).getByRole("listitem").count()).toBe(14);
   await expect(editor.ask("invokeTool", "project_imports", { file: "shop/mony.py" })).rejects.toThrow("did you mean");
   await editor.screenshot("savings");
 });
@@ -244,14 +254,13 @@ test("a large file is read in slices, and searched", async () => {
 test("the import graph opens in a panel", async () => {
   await editor.command("ctxe: Show Import Graph");
   await expect.poll(editor.tab).toBe("Imports in shop");
-  const graph = await editor.webview("money.py");
+  const graph = await editor.webview(HOSTILE_PATH);
   const policy = await graph.locator('meta[http-equiv="Content-Security-Policy" i]').getAttribute("content");
   expect(policy).toContain("default-src 'none'");
   expect(await graph.locator("img").count()).toBe(0);
-  await editor.screenshot("graph-light");
   await editor.page.emulateMedia({ colorScheme: "dark" });
   await graph.locator("body.vscode-dark").waitFor();
-  await editor.screenshot("graph-dark");
+  await editor.screenshot("graph");
   await editor.command("View: Close All Editors");
 });
 

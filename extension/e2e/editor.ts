@@ -47,7 +47,15 @@ export class Editor {
     return this.pane(name);
   }
 
-  pane(name: string): Locator {
+  /** Opens a list's first row from the keyboard. A list takes the focus only once it has rows. */
+  async openFirstOf(name: string): Promise<void> {
+    await this.pane(name).getByRole("treeitem").first().waitFor();
+    await this.view(name);
+    await this.pane(name).locator(".monaco-list:focus").waitFor();
+    await this.press("Home", "Enter");
+  }
+
+  private pane(name: string): Locator {
     return this.page.locator(".pane", { has: this.page.locator(".pane-header", { hasText: name }) });
   }
 
@@ -87,6 +95,9 @@ export class Editor {
   }
 
   async screenshot(name: string): Promise<void> {
+    // Away from anything that has a tooltip.
+    await this.page.mouse.move(0, 0);
+    await this.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
     await this.page.screenshot({ path: `e2e/output/${name}.png` });
   }
 

@@ -45,7 +45,6 @@ def receipt(cart: Cart) -> str:
   "shop/refunds.py": "from shop.money import add_tax\n\n\ndef refund(cents):\n    return -add_tax(cents)\n",
   "web/price.ts": "export function formatPrice(cents: number): string {\n  return (cents / 100).toFixed(2);\n}\n",
   "web/page.ts": 'import { formatPrice } from "./price";\n\nexport const label = formatPrice(250);\n',
-  [`old/${HOSTILE}.py`]: "def forgotten(): ...\n",
   "data/orders.json": JSON.stringify({ "a/b": Array.from({ length: 500 }, (_, id) => ({ id, note: `order ${id}` })) }),
   "data/server.log": `${"café ok\r\n".repeat(500_000)}é Needle one\r\n${"ok\r\n".repeat(9000)}needle two\r\n`,
   ".ctxe.toml": "maxHits = 50\n",

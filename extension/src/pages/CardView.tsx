@@ -8,7 +8,10 @@ export function CardView({ card }: { card: Card }) {
   return (
     <>
       <p>{card.headline}</p>
-      <p class="quiet">{card.cause}</p>
+      <details>
+        <summary>Why</summary>
+        <p class="quiet">{card.cause}</p>
+      </details>
     </>
   );
 }

@@ -15,12 +15,13 @@ export function ContextCard({ report }: { report: Report }) {
       <Pair aside={AGENTS[report.format]}>
         <strong title={report.log}>{provider ? `${model} (${provider})` : model}</strong>
       </Pair>
-      <Pair aside={basis}>
+      <p>
         <span class="figure">{tokens(total)}</span>
         {window === undefined ? " tokens" : ` / ${tokens(window)} tokens (${share(total, window)})`}
-      </Pair>
+      </p>
       <Bar report={report} whole={whole} />
       <p class="quiet">
+        {`Total ${basis}. `}
         {free === undefined ? "The log does not record the window's size." : `${tokens(free)} free.`}
         {report.windowAssumed && " Window size assumed."}
       </p>

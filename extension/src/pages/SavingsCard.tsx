@@ -17,11 +17,11 @@ export function SavingsCard({ savings: { aggregate, trend, byTool, problems } }:
             <span class="figure">{tokens(Math.abs(savedTokens))}</span>
             {savedTokens < 0 ? " tokens lost" : " tokens saved"}
           </Pair>
+          <Trend days={lastDays(trend)} />
           <p class="quiet">
             {`${tokens(outputTokens)} returned in ${counted(calls, "call")}, against ${tokens(naiveTokens)} in whole files. `}
             Estimates of reading, not of a bill.
           </p>
-          <Trend days={lastDays(trend)} />
           <Section
             title="By tool"
             lines={Object.entries(byTool).map(([name, totals]) => ({

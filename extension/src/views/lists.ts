@@ -32,6 +32,8 @@ function importsView({ server, project }: Services): ListView {
       const rest = view.rest(answer);
       const { Expanded, None } = vscode.TreeItemCollapsibleState;
       return {
+        // The editor remembers a row's folding by its id, and takes one that was empty for folded.
+        id: `${direction} ${rows.length ? "filled" : "empty"}`,
         label,
         description: `${grouped(rows.length)}${rest.length ? "+" : ""}`,
         tooltip: answer.text,
