@@ -113,12 +113,14 @@ class _Reader:
 
     def _impl(self, node: Node, around: _Around) -> None:
         """It is listed as `impl Trait for Type`, so that an outline shows whose methods follow."""
-        name, trait = (grammar.type_name(node.child_by_field_name(field)) for field in ("type", "trait"))
+        written = [node.child_by_field_name(field) for field in ("trait", "type")]
+        trait, name = map(grammar.type_name, written)
         self._provides.add(extension_key(name))
+        spelled = " for ".join(header(self._source, node, *part.byte_range) for part in written if part)
+        negation = "!" * any(child.type == "!" for child in node.children)
+        inner = self._add(node, around, "namespace", f"impl {negation}{spelled}").owner
         # A type with no name of its own, such as a tuple, leaves its members to the trait.
         own_name = "" if name == grammar.SLICE else name
-        title = f"impl {trait} for {own_name}" if trait and own_name else f"impl {own_name or trait}"
-        inner = self._add(node, around, "namespace", title).owner
         container = ".".join(filter(None, (around.owner.container, own_name or trait)))
         self._enter(node, around._replace(owner=Owner(container, inner.depth, "type")))
 
@@ -160,7 +162,9 @@ class _Reader:
         if not name or name.type == "metavariable" or name.text in (b"", b"_"):
             return around
         body, value = node.child_by_field_name("body"), node.child_by_field_name("value")
-        if value:
+        if title:
+            signature = title
+        elif value:
             signature = short_head(source, node.start_byte, value.start_byte, value.end_byte)
         else:
             end = body.start_byte if body and body.type != "ordered_field_declaration_list" else node.end_byte

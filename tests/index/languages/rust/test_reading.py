@@ -32,7 +32,7 @@ def test_symbols():
         "trait Draw 9-9",
         "  type Draw.Pen 9-9",
         "  method Draw.draw 9-9",
-        "namespace impl Draw for Point 10-16",
+        "namespace impl Draw for &geo::Point<T> 10-16",
         "  method Point.draw 11-15",
         "    function Point.draw.helper 14-14",
         "namespace inner 17-17",
@@ -44,7 +44,7 @@ def test_symbols():
 def test_signatures():
     assert signatures("a.rs", SOURCE) == [
         *["pub struct Point<T>", "pub x: T", "enum Shape", "Dot", "Line(u8)", "trait Draw", "type Pen"],
-        *["fn draw(&self)", "impl<T> Draw for &geo::Point<T>", "fn draw(&self)"],
+        *["fn draw(&self)", "impl Draw for &geo::Point<T>", "fn draw(&self)"],
         *["fn helper()", "mod inner", "pub static ONE: u8 = 1"],
         "macro_rules! twice",
     ]
