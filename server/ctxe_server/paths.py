@@ -2,6 +2,8 @@
 
 import os
 import re
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from ctxe_index.errors import InputError
@@ -35,5 +37,22 @@ def relative_to(path: Path, root: Path) -> str | None:
     """The path as the index spells it, or None where it lies outside the root. A last symlink is kept."""
     for candidate in (real(path.parent) / path.name, real(path)):
         if candidate.name != ".." and candidate.is_relative_to(root):
-            return candidate.relative_to(root).as_posix() if candidate != root else ""
+            return _as_listed(root, candidate.relative_to(root).as_posix()) if candidate != root else ""
     return None
+
+
+def _as_listed(root: Path, path: str) -> str:
+    """A disk that ignores letter case or the form of accents opens a file by names that it does not list."""
+    if not os.path.lexists(root / (path.swapcase() if path.isascii() else path)):
+        return path
+    folder = root
+    for name in path.split("/"):
+        with suppress(OSError):
+            if name not in (listed := os.listdir(folder)) and os.path.lexists(folder / name):
+                name = next((other for other in listed if _folded(other) == _folded(name)), name)
+        folder /= name
+    return folder.relative_to(root).as_posix()
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
