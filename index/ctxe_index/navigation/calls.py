@@ -111,7 +111,7 @@ class Calls:
         return merged(
             self._parameter_type(parameter, function.context)
             for function in self.targets(call, context)
-            for parameter, index in _pairs(function.scope, call)
+            for parameter, index in _pairs(function.context, function.scope, call)
             if index == position
         )
 
@@ -139,7 +139,7 @@ class Calls:
         for outer in context.chain():
             if outer.owner is scope and outer.call:
                 call, caller = outer.call
-                if given := [call[2][index] for other, index in _pairs(scope, call) if other is binding]:
+                if given := [call[2][index] for other, index in _pairs(context, scope, call) if other is binding]:
                     return resolver.guarded(binding, resolver.values, given[0], caller)
         return context.file.rules.parameter(resolver, parameter)
 
@@ -156,7 +156,7 @@ class Calls:
             return ()
         resolver, (call, caller), declared = self._resolver, inside.call, inside.outer
         # Lambdas come last, since they may need the answer themselves.
-        pairs = sorted(_pairs(inside.owner, call), key=lambda pair: _is_lambda(call[2][pair[1]]))
+        pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call[2][pair[1]]))
         for parameter, index in pairs:
             given = Lazy(partial(resolver.values, call[2][index], caller))
             if found := self.unify(name, self._parameter_type(parameter, declared), given, caller):
@@ -217,13 +217,16 @@ class Calls:
     # Choosing
 
     def _called(self, callees: Sequence[Value], call: Term, context: Context) -> list[Function]:
-        """One function from each set of overloads."""
+        """One function from each set of overloads, unless the language ranks them itself."""
         sets: dict[object, list[Function]] = {}
         for callee in callees:
             for function in self.functions(callee, context):
                 owner = function.scope.owner
                 key = (function.context.file, owner.scope, owner.name) if owner else function
                 sets.setdefault(key, []).append(function)
+        every = [function for overloads in sets.values() for function in overloads]
+        if len(every) > 1 and (ranked := context.file.rules.contenders(self._resolver, every, call, context)):
+            return ranked
         return [self._best(overloads, call, context) for overloads in sets.values()]
 
     def _best(self, overloads: list[Function], call: Term, context: Context) -> Function:
@@ -234,7 +237,7 @@ class Calls:
 
     def _fit(self, function: Function, call: Term, context: Context) -> int:
         score = 0
-        for parameter, index in _pairs(function.scope, call):
+        for parameter, index in _pairs(function.context, function.scope, call):
             given = self._resolver.values(call[2][index], context)
             wanted = self._parameter_type(parameter, function.context) if given else ()
             score += max((self.likeness(value, other, context) for value in given for other in wanted), default=0)
@@ -279,8 +282,11 @@ class Calls:
         return [bound for bound in self._resolver.types(binding.type, context) if not isinstance(bound, Variable)]
 
 
-def _pairs(function: Scope, call: Term) -> Iterator[tuple[Binding, int]]:
+def _pairs(context: Context, function: Scope, call: Term) -> Iterator[tuple[Binding, int]]:
     """Each argument's parameter and position."""
+    if (paired := context.file.rules.pairs(function, call)) is not None:
+        yield from paired
+        return
     parameters, labels = function.parameters, call[3]
     rest = next((index for index, parameter in enumerate(parameters) if parameter.flags & REST), len(parameters))
     for index in range(len(call[2])):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -75,7 +75,9 @@ class Navigator:
         for hits in search.everywhere():
             certain += _occurrences(hits)
             unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
-        certain += self._constructions(targets)
+        for construction, is_certain in self._constructions(targets):
+            if is_certain or possible:
+                (certain if is_certain else unsure).append(construction)
         declared = declarations(principal(targets))
         places = {declaration[:3] for declaration in declared}
         certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
@@ -172,18 +174,34 @@ class Navigator:
         }
         return list(found.values())
 
-    def _constructions(self, targets: list[Entity]) -> list[Occurrence]:
-        """A constructor with a name of its own is called by its class's."""
-        first = targets[0]
-        owner = first.scope.owner if first.binding.kind == "constructor" else None
-        if not owner or first.binding.name != first.file.rules.constructor:
-            return []
-        search = Search(self._resolver, [Entity(owner, first.file.context)])
-        return [use for hits in search.everywhere() for use in _occurrences(hits) if use.role == "call"]
+    def _constructions(self, targets: list[Entity]) -> Iterator[tuple[Occurrence, bool]]:
+        """A constructor is called by its class's name. Each call comes with whether it can run no other overload."""
+        first, resolver = targets[0], self._resolver
+        rules = first.file.rules
+        if first.binding.kind != "constructor" or not (first.binding.name == rules.constructor or rules.overloads):
+            return
+        owner = [Entity(first.scope.owner, first.file.context)] if first.scope.owner else []
+        owners = owner or resolver.ask(resolver.meanings, _generic(first.scope.extends), first.file.context)
+        classes = [part for one in owners for part in resolver.ask(rules.namesakes, resolver, one) if part.in_project]
+        own = {target.identity for target in targets}
+        for hits in Search(resolver, classes).everywhere() if classes else ():
+            file, describer = hits.file, Describer(hits.file)
+            for use in hits.certain:
+                if (occurrence := describer.use(use)).role != "call":
+                    continue
+                call = file.record.calls[use[2]]
+                run = hits.resolver.ask(hits.resolver.calls.targets, call, file.context) if rules.overloads else []
+                meant = [(f.context.file.path, f.scope.owner and f.scope.owner.at) in own for f in run]
+                if any(meant) or not rules.overloads:
+                    yield occurrence, all(meant)
 
     def _module_declaration(self, path: str) -> Declaration | None:
         file = Resolver(self._view).file(path)
         return describing.declaration(file, file.record.module) if file else None
+
+
+def _generic(written: Term | None) -> Term | None:
+    return written[1] if written and written[0] == terms.APPLY else written
 
 
 def _touches(name: str, at: int, offset: int) -> bool:

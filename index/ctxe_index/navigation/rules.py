@@ -17,6 +17,7 @@ from ctxe_index.navigation.values import (
     Context,
     Entity,
     File,
+    Function,
     Instance,
     Lazy,
     Module,
@@ -47,6 +48,8 @@ class Rules:
     """Where a member needs no receiver: anywhere in its type, nowhere, or only directly in the type's body."""
     overloads = False
     """Whether functions of one name are different declarations, told apart by their arguments."""
+    ties_are_possible = False
+    """Whether a use that `choose` leaves several meanings is only a possible use of each."""
     open_types = False
     """Whether a type gets members from scopes with `extends`, or from parts with its `key`."""
     declared_members_win = False
@@ -108,6 +111,18 @@ class Rules:
         """All declarations of the same thing, this one included: a prototype and its definition, say."""
         return resolver.names.redeclarations(declared)
 
+    # Calls
+
+    def pairs(self, function: Scope, call: Term) -> Iterable[tuple[Binding, int]] | None:
+        """Each argument's parameter and position. None pairs them by name, or else by position."""
+        return None
+
+    def contenders(
+        self, resolver: Resolver, overloads: list[Function], call: Term, context: Context
+    ) -> list[Function] | None:
+        """The overloads that a call may run, for a language that ranks them itself. See `overloads.py`."""
+        return None
+
     # Values
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
@@ -145,6 +160,14 @@ class Rules:
 
     def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
         """The types that are subtypes of this one without saying so."""
+        return ()
+
+    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+        """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
+        return False
+
+    def unparsed_users(self, resolver: Resolver, name: str) -> Iterable[str]:
+        """The files of this language that hold a name, but that the index does not parse."""
         return ()
 
     def needs_import(self, declared: Entity) -> bool:

@@ -39,6 +39,7 @@ class Search:
         self._is_member = any(_is_member(target) for target in targets)
         self._is_module = any(target.binding.kind in ("module", "namespace") for target in targets)
         self._possible = possible and self._is_member
+        self._lists_ties = possible
         self._seen: set[tuple[str, str]] = set()
         self.unread: set[str] = set()
 
@@ -46,6 +47,8 @@ class Search:
         waiting: dict[str, set[str]] = {}
         for target in self._targets:
             waiting.setdefault(_name_of(target), set()).add(target.file.path)
+        if self._lists_ties and not all(map(_is_local, self._targets)):
+            self.unread.update(path for name in waiting for path in self._rules.unparsed_users(self._resolver, name))
         is_own_name = True
         while waiting:
             passed_on: dict[str, set[str]] = {}
@@ -79,11 +82,19 @@ class Search:
                     names += [binding.name] * (binding.name not in names)
             for use in file.record.uses.get(current, ()):
                 found = resolver.ask(resolver.meanings, use, file.context)
-                if any(entity.identity in self._identities for entity in found):
+                meant = [entity.identity in self._identities for entity in found]
+                if any(meant) and not all(meant) and file.rules.ties_are_possible:
+                    hits.possible.extend([use] * self._lists_ties)
+                elif any(meant):
                     hits.certain.append(use)
-                elif self._possible and not found and _is_possible(resolver, use, file.context):
+                elif self._may_be_meant(resolver, use, file, found):
                     hits.possible.append(use)
         return hits
+
+    def _may_be_meant(self, resolver: Resolver, use: Term, file: File, found: list[Entity]) -> bool:
+        if self._lists_ties and any(file.rules.may_mean(use, found, target) for target in self._targets):
+            return True
+        return self._possible and not found and _is_possible(resolver, use, file.context)
 
     def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
         if (file.path, binding.at) in self._identities:
