@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages import extension_of
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
 from ctxe_index.navigation import terms
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 
 VARIABLE, COMMAND = terms.VALUE, 4
 _MAX_SOURCING_FILES = 64
+_DIALECTS = (".bats", ".ksh", ".zsh")
+_SHEBANG = re.compile(r"#!.*\b(?:(?:a|ba|da|k|z)?sh|bats)\b")
 
 
 class _Lowering(Builder):
@@ -124,6 +129,21 @@ class _ShellRules(Rules):
             seen |= paths
             paths = resolver.view.importers(paths) - seen
         return []
+
+    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+        """Scripts also come to share a shell by paths that are computed, and pass names on by `export`."""
+        return not found and bool(use[4] & declared.binding.space)
+
+    def unparsed_users(self, resolver: Resolver, name: str) -> Iterator[str]:
+        """The index goes by extension, which commands mostly lack."""
+        view, word = resolver.view, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        for path in view.files():
+            extension = extension_of(path)
+            if extension in ("", *_DIALECTS):
+                view.cancellation.check()
+                source = view.source(path)
+                if source and (extension or _SHEBANG.match(source.text)) and word.search(source.text):
+                    yield path
 
 
 RULES = _ShellRules()

@@ -186,3 +186,14 @@ def test_an_attribute_leads_to_its_procedural_macro():
         #[tools::$0traced]
         fn f() {}
     """)
+
+
+def test_a_name_in_the_definition_of_a_macro_is_a_possible_use():
+    check_references("""
+        //- lib.rs
+        mod util { pub fn $0log() {} }
+        macro_rules! say {
+            ($log:expr) => { log(); util::log(); $crate::util::log(); $log.log(); let log = 1; };
+            //               ~~~          ~~~                  ^^^
+        }
+    """)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.index.languages.checks import empty, outline, targets
-from tests.index.navigation.fixture import check_definition, check_references
+from tests.index.navigation.fixture import check_definition, check_references, project
 
 
 def test_symbols():
@@ -71,9 +71,33 @@ def test_a_function_is_used_by_the_scripts_that_share_its_shell():
         #- step.sh
         step() { say; }
         #        ^^^
+        #- computed.sh
+        . "$LIB/log.sh"; say "$say"
+        #                ~~~
         #- unrelated.sh
-        say
+        say() { :; }; say
     """)
+
+
+def test_a_script_without_an_extension_that_holds_the_name_is_named_as_unread():
+    with project("""
+        #- log.sh
+        $0say() { :; }
+        #- bin/run
+        #!/usr/bin/env bash
+        say
+        #- bin/other
+        #!/bin/sh
+        essay
+        #- bin/tool
+        #!/usr/bin/env python
+        say
+        #- NOTES
+        say
+        #- log.bats
+        say
+    """) as (navigator, (cursor,), _, _):
+        assert navigator.references(*cursor).unread == ["bin/run", "log.bats"]
 
 
 def test_a_local_variable_hides_a_global_one():

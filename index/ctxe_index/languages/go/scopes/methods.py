@@ -45,6 +45,13 @@ def implementers(resolver: Resolver, interface: Instance) -> Iterator[Instance]:
                 yield from resolver.ask(_having, resolver, scope.extends, file.context, wanted.values())
 
 
+def may_run(called: Entity, method: Entity) -> bool:
+    """Whether calling a member may run a type's method: it is an interface's, with the same signature."""
+    if called.binding.kind != "method" or method.binding.kind != "method":
+        return False
+    return not called.scope.extends and bool(method.scope.extends) and _fits(method, called)
+
+
 def _having(resolver: Resolver, written: Term, context: Context, methods: Collection[Entity]) -> Iterator[Instance]:
     for value in resolver.types(written, context):
         if isinstance(value, Instance) and all(_has(resolver, value, method) for method in methods):
@@ -53,8 +60,12 @@ def _having(resolver: Resolver, written: Term, context: Context, methods: Collec
 
 def _has(resolver: Resolver, value: Instance, method: Entity) -> bool:
     found = resolver.members.resolve(value, terms.implied(method.binding.name), value.context)
-    is_generic = bool(method.scope.type_parameters)
-    return any(own.binding.kind == "method" and (is_generic or _shape(own) == _shape(method)) for own in found)
+    return any(own.binding.kind == "method" and _fits(own, method) for own in found)
+
+
+def _fits(own: Entity, wanted: Entity) -> bool:
+    is_generic = bool(own.scope.type_parameters or wanted.scope.type_parameters)
+    return is_generic or _shape(own) == _shape(wanted)
 
 
 def _shape(method: Entity) -> object:

@@ -83,10 +83,13 @@ class MacroLowering(ExpressionLowering):
                 if before == b".":
                     chain = self.member(chain, token, VALUE if after.startswith((b"(", b"::")) else FIELD)
                 elif before == b"::":
-                    chain = chain and self.member(chain, token, space)
+                    chain = self.member(chain, token, space) if chain or in_definition else None
                 elif token.type == "self" and after == b"::":
                     chain = self.path(token, TYPE)
-                elif after in (b":", b"=") or before in _DECLARING_WORDS or (in_definition and space != MACRO):
+                elif after in (b":", b"=") or before in _DECLARING_WORDS:
+                    chain = None
+                elif in_definition and space != MACRO:
+                    self.spelled(None, token)
                     chain = None
                 else:
                     chain = self.name(token, space)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.grammar import parse_rust
@@ -76,6 +76,11 @@ class RustRules(Rules):
             return crate or [entity for entity in found if entity.binding.kind == "import"]
         fitting = [entity for entity in fitting if not _may_be_outside(resolver, entity)]
         return [entity for entity in fitting if not _implemented_trait(entity)] or fitting
+
+    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+        """A name or path in a macro's definition may mean any item of that name."""
+        is_open = use[0] in (terms.SPELLED, terms.MEMBER) and use[5] is None and use[4] & TYPE
+        return bool(is_open) and (declared.binding.scope == NOWHERE or declared.scope.kind in ("module", "namespace"))
 
     # Values
 
