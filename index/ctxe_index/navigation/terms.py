@@ -178,6 +178,8 @@ def last_name(term: Term | None) -> str:
 def same_path(one: Term | None, other: Term | None) -> bool:
     """Whether both spell the same `a.b.c`."""
     while one and other and one[:2] == other[:2]:
+        if one[0] in (NAME, MEMBER) and not one[4] & other[4]:
+            return False
         if one[0] != MEMBER:
             return one[0] in (NAME, THIS)
         one, other = one[5], other[5]
