@@ -50,7 +50,7 @@ def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     return _declaration(tree, path, statement)
 
 
-def nearest(path: str, candidates: Sequence[str]) -> list[str]:
+def _nearest(path: str, candidates: Sequence[str]) -> list[str]:
     """Those that share the most folders with a path."""
     above = set(folders_above(path))
     shared = {other: len(above.intersection(folders_above(other))) for other in candidates}
@@ -77,20 +77,23 @@ def _below_constant(tree: Tree, path: str, specifier: str) -> Sequence[Link]:
             if setter in tree.providers(folder_key(constant, folder)):
                 found.append(file)
                 break
-    return resolved(*nearest(path, found)) or _file(tree, [], specifier)
+    return resolved(*_nearest(path, found)) or _file(tree, [], specifier)
+
+
+def declaring_files(tree: Tree, path: str, form: str, name: str) -> list[str]:
+    """Where a file gets a class, function or constant from."""
+    declaring = tree.providers(declaration_key(form, name))
+    mapped = list(filter(tree.is_file, _autoloaded(tree, path, name))) if form == "class" else []
+    # An autoloaded file may make its class in a way that no symbol shows, as by `class_alias`.
+    return [file for file in mapped if file in declaring][:1] or _nearest(path, declaring) or mapped[:1]
 
 
 def _declaration(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     name = statement.specifier
-    declaring = tree.providers(declaration_key(statement.form, name))
-    mapped = list(_autoloaded(tree, path, name)) if statement.form == "class" else []
-    existing = [file for file in mapped if tree.is_file(file)]
-    # An autoloaded file may make its class in a way that no symbol shows, as by `class_alias`.
-    if found := [file for file in existing if file in declaring][:1] or nearest(path, declaring) or existing[:1]:
+    if found := declaring_files(tree, path, statement.form, name):
         return resolved(*found)
     if statement.form == "class" and (inside := tree.providers(namespace_key(name))):
-        taken = [Import(f"{name}\\{member}", 0, form="class") for member in statement.names]
-        files = {found.target for each in taken for found in _declaration(tree, path, each) if found.target}
+        files = {file for below in statement.names for file in declaring_files(tree, path, "class", f"{name}\\{below}")}
         return resolved(*sorted(files or inside))
     # Packages share prefixes, so a name is missing only where its namespace is one of the project's.
     return UNRESOLVED if "\\" in name and tree.providers(namespace_key(name.rpartition("\\")[0])) else EXTERNAL

@@ -15,6 +15,8 @@ CONSTRUCTOR = "initialize"
 READERS = ("attr", "attr_reader", "attr_accessor")
 WRITERS = ("attr_writer", "attr_accessor")
 METHOD_MAKERS = ("alias_method", "define_method", "define_singleton_method")
+MIXERS = ("include", "prepend", "extend")
+REOPENERS = ("class_eval", "class_exec", "module_eval", "module_exec")
 RECORD_MAKERS = ("Struct.new", "Data.define")
 TYPE_MAKERS = ("Class.new", "Module.new", *RECORD_MAKERS)
 
@@ -60,6 +62,12 @@ def name_in(node: Node | None) -> Name | None:
     skipped = int(node.type == "simple_symbol")
     text, (row, column) = text_of(node)[skipped:], node.start_point
     return Name(text, node.start_byte + skipped, (row, column + skipped)) if _METHOD_NAME.fullmatch(text) else None
+
+
+def without_equals(name: Name) -> tuple[Name, bool]:
+    """A setter's name as its uses spell it, and whether it is a setter's."""
+    is_setter = name.text.endswith("=") and name.text not in ("==", "===", "!=", "<=", ">=")
+    return name._replace(text=name.text[:-1]) if is_setter else name, is_setter
 
 
 def quoted_name(node: Node) -> Name | None:

@@ -33,6 +33,16 @@ def members_key(path: str) -> str:
     return f"ruby-members:{path}"
 
 
+def prefix_key(path: str) -> str:
+    """Provided by each file that declares a constant below this one without opening it."""
+    return f"ruby-prefix:{path}"
+
+
+def function_key(name: str) -> str:
+    """Provided by each file that defines a method outside any class."""
+    return f"ruby-def:{name}"
+
+
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     """A statement's `names` are the folders that its file has put on the load path, spelled from its own."""
     specifier, folder = statement.specifier, folder_of(path)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.ruby import grammar, paths
 from ctxe_index.languages.ruby.grammar import Name
-from ctxe_index.languages.ruby.imports import constant_key, members_key
+from ctxe_index.languages.ruby.imports import constant_key, function_key, members_key, prefix_key
 from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
+from ctxe_index.navigation.rules import extension_key
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,7 +53,7 @@ class _Reader:
             case "class" | "module":
                 self._type(node, place)
             case "singleton_class":
-                self._enter(node, _on(node.child_by_field_name("value"), place)._replace(singleton=True))
+                self._enter(node, self._on(node.child_by_field_name("value"), place)._replace(singleton=True))
             case "method" | "singleton_method":
                 self._method(node, place)
             case "alias" if name := grammar.name_in(node.child_by_field_name("name")):
@@ -85,6 +86,9 @@ class _Reader:
             return place
         path = path or grammar.qualified(*place.nesting[-1:], name.text)
         self._provides.add(constant_key(path))
+        prefix = path
+        while (prefix := prefix.rpartition("::")[0]) and prefix not in place.nesting:
+            self._provides.add(prefix_key(prefix))
         owner = Owner(path.rpartition("::")[0].replace("::", "."), place.owner.depth)
         return _Place(self._add(node, name, owner, kind, signature), (*place.nesting, path))
 
@@ -92,13 +96,15 @@ class _Reader:
         written = node.child_by_field_name("name")
         if not written or not (name := grammar.name_in(written)):
             return
-        owner = _on(node.child_by_field_name("object"), place).owner
+        owner = self._on(node.child_by_field_name("object"), place).owner
         signature = self._head(node, node.child_by_field_name("parameters") or written)
         kind: Kind = "method" if owner.container else "function"
         if node.type == "method" and place.singleton:
             signature = signature.replace("def ", "def self.", 1)
         elif node.type == "method" and name.text == grammar.CONSTRUCTOR:
             kind = "constructor"
+        elif kind == "function":
+            self._provides.add(function_key(name.text))
         self._add(node, name, owner, kind, signature)
         # A method that a method defines belongs to the class all the same.
         inside = place.owner._replace(depth=owner.depth + 1, kind=kind)
@@ -124,6 +130,8 @@ class _Reader:
             for target in grammar.parts_of(left) if left.type == "left_assignment_list" else [left]:
                 if grammar.constant_path(target):
                     self._constant(node, target, place, "constant", signature)
+                elif target.type == "global_variable":
+                    self._provides.add(constant_key(text_of(target)))
         self._waiting.append((value, place))
 
     def _record_fields(self, value: Node, owner: Owner) -> None:
@@ -143,6 +151,8 @@ class _Reader:
                 self._add(node, made, place.owner, "method", signature)
         elif method in _LOADERS and (called == method or receiver == "Kernel" or (receiver and method == "autoload")):
             self._import(node, method)
+        elif receiver[:1].isupper() and (method in (*grammar.MIXERS, *grammar.REOPENERS) or _sends_mixer(node, method)):
+            place = self._on(node.child_by_field_name("receiver"), place)
         elif method in ("unshift", "push", "prepend", "append"):
             self._extend_load_path(receiver, grammar.arguments_of(node))
         self._enter(node, place)
@@ -161,6 +171,15 @@ class _Reader:
             if relative := paths.from_here(paths.spelled(folder, self._paths)):
                 self._load_path = (relative, *self._load_path)
 
+    def _on(self, receiver: Node | None, place: _Place) -> _Place:
+        """The place of what `def Receiver.name`, `class << Receiver` and their like add to a class."""
+        if not (names := list(map(text_of, grammar.constant_path(receiver) or ()))):
+            return place
+        self._provides.add(extension_key(names[-1]))
+        path = ".".join(names)
+        is_around = f".{place.owner.container}".endswith(f".{path}")
+        return place if is_around else place._replace(owner=place.owner._replace(container=path))
+
     def _head(self, node: Node, last: Node) -> str:
         return header(self._source, node, node.start_byte, last.end_byte, b"#")
 
@@ -169,12 +188,8 @@ class _Reader:
         return self._symbols.add(owner, name.text, kind, name.point, first, last_row(node), signature)
 
 
-def _on(receiver: Node | None, place: _Place) -> _Place:
-    """The place of the methods that `def Receiver.name` and `class << Receiver` define."""
-    path = ".".join(map(text_of, grammar.constant_path(receiver) or ()))
-    if not path or f".{place.owner.container}".endswith(f".{path}"):
-        return place
-    return place._replace(owner=place.owner._replace(container=path))
+def _sends_mixer(call: Node, method: str) -> bool:
+    return method in ("send", "__send__") and any(name.text in grammar.MIXERS for name in grammar.quoted_names(call))
 
 
 def _documented(node: Node) -> Node:

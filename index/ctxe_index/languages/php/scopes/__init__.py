@@ -1,0 +1,5 @@
+"""Navigation in PHP."""
+
+from ctxe_index.languages.php.scopes.rules import PhpRules
+
+RULES = PhpRules()

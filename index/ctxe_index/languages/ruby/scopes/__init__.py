@@ -1,0 +1,5 @@
+"""Navigation in Ruby."""
+
+from ctxe_index.languages.ruby.scopes.rules import RubyRules
+
+RULES = RubyRules()

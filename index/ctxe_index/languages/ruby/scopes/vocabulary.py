@@ -1,0 +1,56 @@
+"""What the lowering and the rules both speak of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import Binding, Record
+from ctxe_index.navigation.terms import Term
+
+# The spaces of bindings. A setter is named without its `=`, and an instance variable counts as a method.
+LOCAL = terms.VALUE
+CONSTANT = terms.TYPE
+METHOD = 4
+SETTER = 8
+SINGLETON = 4
+"""A space times this is the same space on the class itself."""
+
+# The spaces of uses. No binding has them, which leaves Ruby's own order of lookup to the rules.
+LOOKED_UP = 0
+CALLED = 64
+SET = 128
+
+WRAPPER = 1024
+"""Flags a class or module that is opened only to declare constants in it."""
+MAIN = 1
+"""The scope of the methods that a file defines outside any class."""
+
+EITHER = "either"
+"""Alternatives that are known only if all of them are."""
+YIELDED = "yielded"  # call, position
+TOP_LEVEL = terms.namespace("")
+UNKNOWN = (terms.UNION,)
+NOTHING = (terms.FIRST,)
+"""`nil`, or an expression that does not return."""
+
+
+@dataclass(slots=True)
+class Notes:
+    constants: dict[str, list[Binding]] = field(default_factory=dict)
+    """By full name. Global variables are among them."""
+    nesting: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The full names of the classes and modules around the scope of one, its own last."""
+    ancestors: dict[tuple[int, str], list[Term]] = field(default_factory=dict)
+    """By scope, and by "superclass", "include", "prepend", "extend" or "included"; the last that was added first."""
+    yields: dict[int, list[list[Term | None]]] = field(default_factory=dict)
+    """The arguments of each `yield`, by the scope of its method."""
+
+
+def notes_of(record: Record) -> Notes:
+    notes: Notes = record.notes["ruby"]
+    return notes
+
+
+def either(alternatives: Iterable[Term | None]) -> Term:
+    found = [term or UNKNOWN for term in alternatives if term != NOTHING]
+    return UNKNOWN if UNKNOWN in found else (EITHER, *found) if len(found) > 1 else found[0] if found else NOTHING
