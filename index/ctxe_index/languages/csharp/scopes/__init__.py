@@ -1,0 +1,5 @@
+"""Navigation in C#."""
+
+from ctxe_index.languages.csharp.scopes.rules import CSharpRules
+
+RULES = CSharpRules()

@@ -1,0 +1,164 @@
+"""Which of the declarations of a name a use means in C#."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.csharp.scopes.conversions import Conversions, kind_of
+from ctxe_index.languages.csharp.scopes.lookup import Lookup
+from ctxe_index.languages.csharp.scopes.notes import EXPLICIT, PARTIAL, Extension, notes_of
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.overloads import UNKNOWN
+from ctxe_index.navigation.record import PRIVATE, STATIC
+from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Function, Instance, Lazy, Static, Value
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_TYPE_KINDS = ("class", "struct", "interface", "enum", "type")
+
+
+class Choice:
+    def __init__(self, resolver: Resolver, use: Term, context: Context) -> None:
+        self._resolver, self._use, self._context = resolver, use, context
+        self._notes = notes_of(context.file)
+        self._call: Term | None = context.file.record.calls.get(use[2])
+
+    def among(self, found: list[Entity]) -> list[Entity]:
+        use = self._use
+        if use[2] in self._notes.attributes and (full := self._with_suffix()):
+            return full
+        found = [e for e in dict.fromkeys(found) if self._is_reachable(e) and self._has_arity(e)]
+        if found and found[0].binding.kind in _TYPE_KINDS:
+            return list({p.identity: p for e in found for p in all_parts(self._resolver, e)}.values())
+        if found and (named := self._type_of_the_same_name(found[0])):
+            return named
+        if self._call and self._call[0] == terms.CALL:
+            return self._called(_preferring(found, self._is_accessible), self._call)
+        return found or self._extension_members()
+
+    def _with_suffix(self) -> list[Entity]:
+        use = self._use
+        return self._resolver.meanings((use[0], f"{use[1]}Attribute", NOWHERE, *use[3:]), self._context)
+
+    def _has_arity(self, entity: Entity) -> bool:
+        binding = entity.binding
+        if not binding.space & self._use[4] and binding.kind != "import":
+            return False
+        arity = self._notes.arities.get(self._use[2])
+        return not arity or binding.inner == NOWHERE or len(entity.file.scopes[binding.inner].type_parameters) == arity
+
+    def _is_reachable(self, entity: Entity) -> bool:
+        """A class does not inherit the members of its interfaces."""
+        holder, receiver = entity.scope.owner, entity.context.this
+        if entity.binding.flags & EXPLICIT:
+            return False
+        is_of_interface = entity.scope.kind == "type" and holder and holder.kind == "interface" and entity.in_project
+        return not (is_of_interface and receiver and kind_of(receiver) in ("class", "struct"))
+
+    def _is_accessible(self, entity: Entity) -> bool:
+        if not entity.binding.flags & PRIVATE:
+            return True
+        scopes, index, holder = self._context.file.scopes, self._use[3], entity.scope
+        while index != NOWHERE and scopes[index] is not holder and not (holder.key and holder.key == scopes[index].key):
+            index = scopes[index].parent
+        return index != NOWHERE
+
+    def _type_of_the_same_name(self, member: Entity) -> list[Entity]:
+        """Beside a property `Color Color`, the name in `Color.Red` is the type's."""
+        use, resolver = self._use, self._resolver
+        written = member.binding.type
+        if use[2] not in self._notes.accessed or not written or written[0] == terms.APPLY:
+            return []
+        named = [v for v in resolver.types(written, member.context) if isinstance(v, Instance) and v.name == use[1]]
+        wanted = terms.implied(self._notes.accessed[use[2]])
+        members = [entity for value in named for entity in resolver.members.find(value, wanted, self._context)]
+        if members and all(e.binding.flags & STATIC or e.binding.kind in _TYPE_KINDS for e in members):
+            return resolver.meanings((terms.NAME, use[1], NOWHERE, use[3], TYPE), self._context)
+        return []
+
+    def _called(self, found: list[Entity], call: Term) -> list[Entity]:
+        methods = [entity for entity in found if entity.binding.inner != NOWHERE]
+        if found and not methods:
+            held = self._resolver.evaluation.values_of(found)
+            is_delegate = not any(isinstance(value, Instance) for value in held)
+            return found if is_delegate else self._extension_members()
+        # The prelude spells the standard extension methods as members, and leaves out parameters that tell nothing.
+        own = [entity for entity in methods if entity.file.path != PRELUDE]
+        if own and self._use[0] == terms.MEMBER:
+            is_static = any(isinstance(value, Static) for value in self._resolver.values(self._use[5], self._context))
+            own = _preferring(own, lambda entity: bool(entity.binding.flags & STATIC) == is_static)
+        standard = [entity for entity in methods if entity.file.path == PRELUDE]
+        if chosen := self._fitting(own, call) or self._extension_members():
+            return chosen
+        return standard or (own if self._is_all_there_is(own) else [])
+
+    def _is_all_there_is(self, own: list[Entity]) -> bool:
+        """A lone method is meant even by a call that does not fit it, unless an outside base may have another."""
+        receiver = own[0].context.this if len(own) == 1 else None
+        if not isinstance(receiver, Instance) or own[0].binding.name in ("Equals", "ToString", "GetHashCode"):
+            return len(own) == 1 and receiver is None
+        lineage = self._resolver.members.lineage(receiver, self._context)
+        return all(isinstance(base, Instance) and base.context.file.path != PRELUDE for base in lineage)
+
+    def _fitting(self, methods: list[Entity], call: Term) -> list[Entity]:
+        functions = {Function(e.context, e.file.scopes[e.binding.inner]): e for e in methods}
+        ranked = Conversions(self._resolver, self._context).contenders(list(functions), call) if functions else []
+        return [functions[function] for function in ranked]
+
+    def _extension_members(self) -> list[Entity]:
+        use, resolver, context = self._use, self._resolver, self._context
+        if use[0] != terms.MEMBER:
+            return []
+        conversions = Conversions(resolver, context)
+        for group in filter(None, Lookup(resolver, context.file).extensions(use)):
+            costs: dict[Entity, int] = {}
+            for receiver in resolver.values(use[5], context)[:1]:
+                for extension, file in group:
+                    is_static = extension.member.flags & STATIC and extension.member.scope != extension.holder
+                    given = receiver.instance if isinstance(receiver, Static) and is_static else receiver
+                    wanted = resolver.types(extension.receiver.type, file.context)
+                    if (
+                        wanted
+                        and not isinstance(given, Static)
+                        and (cost := conversions.cost(given, wanted[0])) is not None
+                    ):
+                        costs[self._seen_through(given, extension, file)] = cost
+            found = [
+                entity
+                for entity in sorted(costs, key=lambda e: (costs[e] == UNKNOWN, costs[e]))
+                if self._has_arity(entity)
+            ]
+            if self._call and all(entity.binding.inner != NOWHERE for entity in found):
+                found = self._fitting(found, self._call)
+            if found:
+                # An outside type may not derive from what is extended, and may have such a member itself.
+                doubt = [resolver.stand_in(use[1], None, context)] * (costs[found[0]] == UNKNOWN)
+                return [entity for entity in found if costs[entity] == costs[found[0]]] + doubt
+        return []
+
+    def _seen_through(self, receiver: Value, extension: Extension, file: File) -> Entity:
+        """With the type arguments that the receiver gives."""
+        pattern = self._resolver.types(extension.receiver.type, file.context)
+        unify = partial(
+            self._resolver.calls.unify, patterns=pattern, given=Lazy(lambda: (receiver,)), context=self._context
+        )
+        arguments = {name: Lazy(partial(unify, name)) for name in extension.type_parameters}
+        return Entity(extension.member, Context(file, file.context, arguments))
+
+
+def all_parts(resolver: Resolver, declared: Entity) -> list[Entity]:
+    """Each declaration of a partial type."""
+    binding, context = declared
+    if not binding.flags & PARTIAL or binding.kind not in _TYPE_KINDS:
+        return [declared]
+    parts = resolver.members.parts(Instance(context, context.file.scopes[binding.inner]), context)
+    owners = [Entity(part.scope.owner, part.context) for part in parts if part.scope.owner]
+    return sorted(owners, key=lambda owner: owner.identity)
+
+
+def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
+    return list(filter(test, found)) or found

@@ -1,0 +1,141 @@
+"""Finds C#'s types, namespaces and extension members: outwards through the namespaces, each with its usings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.languages.csharp import keys, projects
+from ctxe_index.languages.csharp.scopes.notes import OUTSIDE_NAME, Extension, Usings, notes_of
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import PRIVATE
+from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Instance, Static
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+class _Level(NamedTuple):
+    namespace: str
+    usings: list[tuple[Usings, Context]]
+
+
+class Lookup:
+    """From one file."""
+
+    def __init__(self, resolver: Resolver, file: File) -> None:
+        self._resolver, self._file = resolver, file
+
+    def name(self, use: Term) -> list[Entity]:
+        for level in self._levels(use[3]):
+            if found := self.in_namespace(level.namespace, use) or self._through_usings(level, use):
+                return found
+        return []
+
+    def in_namespace(self, namespace: str, use: Term) -> list[Entity]:
+        full = keys.joined(namespace, use[1])
+        if found := self.types_in(namespace, use):
+            return found
+        if use[4] & TYPE and self._providers(keys.within_key(full)):
+            return [self._resolver.stand_in(use[1], terms.namespace(full), self._file.context)]
+        return []
+
+    def types_in(self, namespace: str, use: Term) -> list[Entity]:
+        """A project's own type hides one of the same name in a project that it refers to."""
+        found = [
+            Entity(binding, file.context)
+            for file in self._resolver.files(self._providers(keys.type_key(keys.joined(namespace, use[1]))))
+            for index, name in notes_of(file).namespaces.items()
+            if name == namespace
+            for binding in file.scopes[index].names.get(use[1], ())
+            if binding.space & use[4] and (file is self._file or not binding.flags & PRIVATE)
+        ]
+        return [entity for entity in found if len(found) > 1 and self.is_near(entity.file.path)] or found
+
+    def outside(self, name: str) -> list[Entity]:
+        """A member of a namespace that the project opens too, but does not declare it in."""
+        resolver, file = self._resolver, self._file
+        return resolver.standard(file.rules, name) or [resolver.stand_in(name, (OUTSIDE_NAME, name), file.context)]
+
+    def is_near(self, path: str) -> bool:
+        """Whether a file is compiled together with this one."""
+        tree = self._resolver.view.tree
+        return projects.home_of(tree, path) == projects.home_of(tree, self._file.path)
+
+    def extensions(self, use: Term) -> Iterator[list[tuple[Extension, File]]]:
+        """The extension members of a name that are in scope, in groups from the nearest on."""
+        declared = [
+            (extension, file)
+            for file in self._resolver.files(self._providers(keys.extension_member_key(use[1])))
+            for extension in notes_of(file).extensions.get(use[1], ())
+        ]
+        for level in self._levels(use[3]) if declared else ():
+            yield [pair for pair in declared if _namespace_of(*pair) == level.namespace]
+            opened, holders = self._opened(level), [holder.scope for holder in self._static(level)]
+            yield [
+                (extension, file)
+                for extension, file in declared
+                if _namespace_of(extension, file) in opened or file.scopes[extension.holder] in holders
+            ]
+
+    def _providers(self, key: str) -> list[str]:
+        tree, path = self._resolver.view.tree, self._file.path
+        providers = tree.providers(key) if path != PRELUDE else ()
+        return projects.visible(tree, path, providers) if providers else []
+
+    def _levels(self, index: int) -> Iterator[_Level]:
+        file, notes = self._file, notes_of(self._file)
+        while index != NOWHERE:
+            if index in notes.namespaces:
+                usings = [(notes.usings[index], file.context)] if index in notes.usings else []
+                if index == 0 and file.path != PRELUDE:
+                    usings += self._resolver.remembered(self._global_usings, file, file.context)
+                yield _Level(notes.namespaces[index], usings)
+            index = file.scopes[index].parent
+
+    def _global_usings(self, file: File, context: Context) -> list[tuple[Usings, Context]]:
+        tree = self._resolver.view.tree
+        home = projects.home_of(tree, file.path)
+        paths = [path for path in self._providers(keys.GLOBAL_USINGS) if projects.home_of(tree, path) in (home, None)]
+        declared = Usings()
+        for using in projects.project_in(tree, home).usings if home is not None else ():
+            meant: Term | None = terms.namespace("")
+            for word in using.name.split("."):
+                meant = terms.attribute(meant, word, TYPE)
+            if using.alias:
+                declared.aliases.append(self._resolver.stand_in(using.alias, meant, context).binding)
+            elif using.is_static and meant:
+                declared.types.append(meant)
+            else:
+                declared.namespaces.append(using.name)
+        return [(declared, context), *((notes_of(o).global_usings, o.context) for o in self._resolver.files(paths))]
+
+    def _through_usings(self, level: _Level, use: Term) -> list[Entity]:
+        aliases = [Entity(a, home) for usings, home in level.usings for a in usings.aliases if a.name == use[1]]
+        if aliases and use[4] & TYPE:
+            return aliases
+        found = [entity for namespace in self._opened(level) for entity in self.types_in(namespace, use)]
+        members = self._resolver.members
+        return found or [
+            e for holder in self._static(level) for e in members.find(Static(holder), use, self._file.context)
+        ]
+
+    def _opened(self, level: _Level) -> list[str]:
+        """The name in a using may start from any namespace around the directive."""
+        tree, opened = self._resolver.view.tree, []
+        for name in dict.fromkeys(name for usings, _ in level.usings for name in usings.namespaces):
+            readings = (keys.joined(around, name) for around in keys.outwards(level.namespace)[:-1])
+            opened.append(next((full for full in readings if tree.providers(keys.within_key(full))), name))
+        return opened
+
+    def _static(self, level: _Level) -> list[Instance]:
+        types = (self._resolver.types(term, home) for usings, home in level.usings for term in usings.types)
+        return [value for values in types for value in values if isinstance(value, Instance)]
+
+
+def _namespace_of(extension: Extension, file: File) -> str:
+    namespaces, index = notes_of(file).namespaces, extension.holder
+    while index not in namespaces:
+        index = file.scopes[index].parent
+    return namespaces[index]

@@ -1,0 +1,188 @@
+"""Where C# differs from the resolver's defaults."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.csharp import grammar, projects
+from ctxe_index.languages.csharp.scopes import notes
+from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
+from ctxe_index.languages.csharp.scopes.conversions import Conversions, is_value_type, kind_of, standard_name
+from ctxe_index.languages.csharp.scopes.declarations import Lowering
+from ctxe_index.languages.csharp.scopes.lookup import Lookup
+from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
+from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.overloads import shape_of
+from ctxe_index.navigation.record import Binding, Record
+from ctxe_index.navigation.rules import Rules, extension_key
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import (
+    PRELUDE,
+    Context,
+    Entity,
+    File,
+    Function,
+    Instance,
+    Lazy,
+    Namespace,
+    Outside,
+    Static,
+    Value,
+    Values,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_REFERENCE_TAG = re.compile(r'<(?:see|seealso|paramref|typeparamref) \w+="([^"]*)"\s*/>')
+_NAMED_TAG = re.compile(r'<(?:param|typeparam|exception) \w+="([^"]*)"\s*>')
+_TAG = re.compile(r"</?[a-z]+(?: [^<>]*)?/?>")
+_OBJECT_MEMBERS = ("ToString", "Equals", "GetHashCode", "GetType")
+
+
+class CSharpRules(Rules):
+    prelude = PRELUDE_SOURCE
+    prelude_extension = ".cs"
+    members_in_scope = "always"
+    overloads = True
+    ties_are_possible = True
+    open_types = True
+    named_arguments = True
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        root, text = grammar.parse_csharp(source)
+        return Lowering(text).build(root)
+
+    # Names
+
+    def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
+        return ()  # Which files count depends on the asker's project, so `missing_member` looks.
+
+    def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
+        tree = resolver.view.tree
+        paths = tree.providers(extension_key(type_name)) if home.path != PRELUDE else ()
+        own = projects.home_of(tree, home.path) if paths else None
+        return [path for path in paths if own is None or projects.home_of(tree, path) in (own, None)]
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        return Lookup(resolver, context.file).name(use)
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        if isinstance(receiver, Namespace):
+            lookup = Lookup(resolver, context.file)
+            return lookup.in_namespace(receiver.key, use) or lookup.outside(use[1])
+        if isinstance(receiver, Outside) and not receiver.is_instance and not use[4] & terms.VALUE:
+            return resolver.standard(self, use[1])
+        if isinstance(receiver, Function) and use[1] == "Invoke":
+            return [resolver.stand_in(use[1], use[5], context)]
+        if use[1] in _OBJECT_MEMBERS:
+            return resolver.members.find(resolver.evaluation.standard("Object", (), context)[0], use, context)
+        return []
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        return Choice(resolver, use, context).among(found)
+
+    def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
+        """Members with equal parameters are one, whether they are partial or stand in branches of `#if`."""
+        binding, context = declared
+        if binding.scope == NOWHERE or binding.kind == "import":
+            return [declared]
+        if binding.kind not in ("method", "constructor", "function"):
+            parts = all_parts(resolver, declared)
+            others = resolver.names.redeclarations(declared)
+            return parts + [other for other in others if not (other.binding.flags | binding.flags) & notes.EXPLICIT]
+        holder = Instance(context.file.context, declared.scope)
+        alike = [
+            Entity(other, part.context)
+            for part in (resolver.members.parts(holder, context) if holder.scope.key else [holder])
+            for other in part.scope.names.get(binding.name, ())
+            if other.at == binding.at
+            or (other.space == binding.space and not (other.flags | binding.flags) & notes.EXPLICIT)
+        ]
+        own = next((entity for entity in alike if entity.identity == declared.identity), declared)
+        return [entity for entity in alike if _signature(resolver, entity) == _signature(resolver, own)] or [declared]
+
+    def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
+        return Conversions(resolver, context).contenders(overloads, call)
+
+    # Values
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        match term[0]:
+            case notes.NULLABLE:
+                inner = resolver.types(term[1], context)
+                is_wrapped = any(map(is_value_type, inner))
+                return (
+                    resolver.evaluation.standard("Nullable", (Lazy(lambda: inner),), context) if is_wrapped else inner
+                )
+            case notes.PLAIN:
+                return merged(map(_plain, resolver.values(term[1], context)))
+            case notes.RESULT:
+                # The common resolver takes a call of an outside name for a construction, which here needs `new`.
+                is_outside = any(isinstance(callee, Outside) for callee in resolver.values(term[1][1], context))
+                return () if is_outside else resolver.values(term[1], context)
+            case notes.ARITHMETIC:
+                return _arithmetic(resolver.values(term[1], context), resolver.values(term[2], context))
+            case notes.OUTSIDE_NAME:
+                return (Outside(term[1], is_instance=as_type),)
+        return resolver.values(term[1], context)
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        if not isinstance(whole, Instance):
+            return ()
+        if operation == "unwrap":
+            return type_argument(whole, 0) if standard_name(whole).endswith("Task") else ()
+        if operation != "element":
+            return ()
+        members, context = resolver.members, whole.context
+        for ancestor in members.lineage(whole, context):
+            if standard_name(ancestor) == "IEnumerable" and ancestor.arguments:
+                return type_argument(ancestor, 0)
+        enumerators = resolver.calls.results(members.get(whole, "GetEnumerator", context), context)
+        return merged(members.get(enumerator, "Current", context) for enumerator in enumerators)
+
+    def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
+        inside = resolver.members.context_in(whole, whole)
+        if whole.scope.parameters:
+            return merged(resolver.types(field.type, inside) for field in whole.scope.parameters[position:][:1])
+        ways = [way for way in resolver.members.get(whole, "Deconstruct", inside) if isinstance(way, Function)]
+        outs = ways[0].scope.parameters[position:][:1] if len(ways) == 1 else ()
+        return merged(resolver.types(out.type, ways[0].context) for out in outs)
+
+    # Text
+
+    def doc(self, source: bytes, binding: Binding) -> str:
+        text = _NAMED_TAG.sub(r"\1: ", _REFERENCE_TAG.sub(r"\1", super().doc(source, binding)))
+        return "\n".join(filter(None, map(str.strip, _TAG.sub("", text).split("\n"))))
+
+
+def _signature(resolver: Resolver, method: Entity) -> object:
+    scope = method.file.scopes[method.binding.inner]
+    shapes = [
+        (shape_of(resolver.types(p.type, method.context)), p.flags & notes.BY_REFERENCE) for p in scope.parameters
+    ]
+    spelled = [terms.last_name(parameter.type) for parameter in scope.parameters]
+    return shapes, spelled, len(scope.type_parameters)
+
+
+def _plain(value: Value) -> Values:
+    return type_argument(value, 0) if standard_name(value) == "Nullable" else (value,)
+
+
+def _arithmetic(left: Values, right: Values) -> Values:
+    """The type of `a + b` and its like. That of an operator which a type defines is not followed."""
+    if strings := tuple(value for value in left + right if standard_name(value) == "String"):
+        return strings[:1]
+    if not left or not right or isinstance(left[0], Static):
+        return ()
+    one, other = standard_name(left[0]), standard_name(right[0])
+    if kind_of(left[0]) == "enum" or one == other == "Boolean":
+        return left
+    wider = right if other in WIDENINGS.get(one, ()) else left
+    is_promoted = "Int32" in WIDENINGS.get(standard_name(wider[0]), ())
+    return wider if one in WIDENINGS and other in WIDENINGS and not is_promoted else ()
