@@ -172,6 +172,8 @@ class Evaluation:
                 return ()
             if standard := self._resolver.standard(context.file.rules, use[1]):
                 return self.values_of(standard)
+        elif not context.file.rules.is_built_in(use[1]):
+            return ()
         return (Outside(use[1], is_instance=False),)
 
     # Declarations as types

@@ -42,6 +42,8 @@ class Names:
     def lookup(self, use: Term, context: Context) -> list[Entity]:
         """The bindings that a name refers to, with imports not yet followed."""
         file, index = context.file, use[3]
+        if (own := file.rules.lookup(self._resolver, use, context)) is not None:
+            return own
         while index != NOWHERE:
             scope = file.scopes[index]
             if found := self._in_scope(scope, use, context):
@@ -98,7 +100,7 @@ class Names:
             return self._in_type(scope, use, context)
         if scope.kind in ("module", "namespace"):
             context = context.file.context
-        visible = _visible(scope.names[name], at, space) if name in scope.names else ()
+        visible = visible_at(scope.names[name], at, space) if name in scope.names else ()
         # Other files of a namespace may hold further overloads.
         if visible and not (scope.key and context.file.rules.overloads and visible[0].kind == "function"):
             return [Entity(binding, context) for binding in visible]
@@ -141,7 +143,7 @@ class Names:
         return []
 
 
-def _visible(bindings: list[Binding], at: int, space: int) -> list[Binding]:
+def visible_at(bindings: list[Binding], at: int, space: int) -> list[Binding]:
     visible: list[Binding] = []
     for binding in bindings:
         if not binding.space & space:

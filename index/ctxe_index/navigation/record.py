@@ -38,6 +38,8 @@ HIDDEN = 128
 """The text does not spell its name at `at`."""
 YIELDS = 256
 """A member that counts only if no base has one of its name."""
+EXTENSION = 512
+"""Declared outside any type, yet used as a member."""
 
 
 @dataclass(slots=True, eq=False)

@@ -94,6 +94,14 @@ class Rules:
         """Whether a wildcard import of a module brings in this name."""
         return True
 
+    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity] | None:
+        """What a name means, where the order of search is not that of the scopes. None goes by the scopes."""
+        return None
+
+    def is_built_in(self, name: str) -> bool:
+        """Whether a name that means nothing is from outside, and not a member of a receiver that is unknown."""
+        return True
+
     def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
         """What a name means that no scope binds. The prelude is tried after this."""
         return []
@@ -168,6 +176,10 @@ class Rules:
 
     def unparsed_users(self, resolver: Resolver, name: str) -> Iterable[str]:
         """The files of this language that hold a name, but that the index does not parse."""
+        return ()
+
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        """Under which any file may use a declaration, such as a property by its getter's."""
         return ()
 
     def needs_import(self, declared: Entity) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, Binding
+from ctxe_index.navigation.record import EXTENSION, HIDDEN, Binding
 from ctxe_index.navigation.resolver import Resolver
 from ctxe_index.navigation.rules import related, rules_for
 from ctxe_index.navigation.terms import NOWHERE, Term
@@ -46,7 +46,8 @@ class Search:
     def everywhere(self) -> Iterator[Hits]:
         waiting: dict[str, set[str]] = {}
         for target in self._targets:
-            waiting.setdefault(_name_of(target), set()).add(target.file.path)
+            for name in (_name_of(target), *target.file.rules.other_names(target)):
+                waiting.setdefault(name, set()).add(target.file.path)
         if self._lists_ties and not all(map(_is_local, self._targets)):
             self.unread.update(path for name in waiting for path in self._rules.unparsed_users(self._resolver, name))
         is_own_name = True
@@ -83,7 +84,7 @@ class Search:
             for use in file.record.uses.get(current, ()):
                 found = resolver.ask(resolver.meanings, use, file.context)
                 meant = [entity.identity in self._identities for entity in found]
-                if any(meant) and not all(meant) and file.rules.ties_are_possible:
+                if any(meant) and not all(meant) and _is_tie(file, use):
                     hits.possible.extend([use] * self._lists_ties)
                 elif any(meant):
                     hits.certain.append(use)
@@ -162,7 +163,14 @@ def _last_names(value: Term | None) -> set[str]:
     return {terms.last_name(choice) for choice in (value[1:] if value and value[0] == terms.FIRST else [value])}
 
 
+def _is_tie(file: File, use: Term) -> bool:
+    """An import takes all that have its name."""
+    return file.rules.ties_are_possible and file.record.roles.get(use[2]) != "import"
+
+
 def _is_member(target: Entity) -> bool:
+    if target.binding.flags & EXTENSION:
+        return True
     return target.binding.scope != NOWHERE and target.scope.kind == "type" and target.binding.kind != "type parameter"
 
 
