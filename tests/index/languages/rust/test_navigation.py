@@ -44,6 +44,18 @@ fn f(all: Vec<Item>, one: Option<&Item>, pair: Pair, event: Event<Item>, map: Ha
         "let boxed: Box<dyn Fn(Vec<Other>) -> Item> = x; boxed(y).$0name",
         "assert_eq!(vec![Item::new()][0].$0name, all.iter().map(|item| item.$0name))",
         "custom!(when Item::new().$0name => 1)",
+        "custom! { expected: Item { $0name: 1 }, found: Item { $0name } }",
+        "let mut stack = Vec::new(); stack.push(Item::new()); while let Some(top) = stack.pop() { top.$0name }",
+        "let mut stack = vec![]; if x { stack.push(Item::new()) } stack[0].$0name",
+        "let mut stack = vec![Item::new()]; while let Some(top) = stack.pop() { top.$0name; stack.push(top) }",
+        "let mut by_key = HashMap::new(); by_key.insert(Other { name: 1 }, Item::new()); by_key[&key].$0name",
+        "let later; later = Item::new(); later.$0name",
+        "let mut last = None; for item in all { last = Some(item) } last.unwrap().$0name",
+        "[Other { name: 1 }].iter().collect::<Item>().$0name",
+        "all.iter().collect::<Vec<_>>()[0].$0name",
+        "all.iter().map(|item| Ok(item)).collect::<Result<Vec<_>, _>>()?[0].$0name",
+        "all.iter().map(|item| (Other { name: 1 }, item)).collect::<HashMap<_, _>>()[&key].$0name",
+        "let values: std::collections::hash_map::Values<Other, Item> = x; for item in values { item.$0name }",
     ],
 )
 def test_a_receiver_has_its_evident_type(code):
@@ -196,4 +208,26 @@ def test_a_name_in_the_definition_of_a_macro_is_a_possible_use():
             ($log:expr) => { log(); util::log(); $crate::util::log(); $log.log(); let log = 1; };
             //               ~~~          ~~~                  ^^^
         }
+    """)
+
+
+def test_a_glob_of_an_enum_takes_only_its_variants():
+    source = """
+        //- lib.rs
+        mod code {}
+        enum Error { Code(u8) }
+        MARK
+        impl Error { fn code() {} }
+        use Error::*;
+        fn f() { USE }
+    """
+    check_definition(source.replace("MARK", "//           ^^^^").replace("USE", "$0Code(1); cases! { $0Code: 1 }"))
+    check_definition(source.replace("MARK", "").replace("USE", "$0code(); cases! { when $0code => 1 }"))
+
+
+def test_the_alternatives_of_a_pattern_bind_one_variable():
+    check_references("""
+        //- lib.rs
+        fn f(size: u8) { match x { A($0size) | B($0size) => size, _ => size } }
+        //                                     ^^^^     ^^^^
     """)

@@ -42,7 +42,7 @@ class MacroLowering(ExpressionLowering):
             return self.visit(items)
         if not code:
             self._tokens(tokens, in_definition=False)
-            return None
+            return terms.standard("Vec", None) if macro == "vec" else None
         if code.type == "block":
             self.visit(code)
             return None
@@ -66,27 +66,35 @@ class MacroLowering(ExpressionLowering):
         if body := node.child_by_field_name("right"):
             self._tokens(body, in_definition=True)
 
-    def _tokens(self, tree: Node, *, in_definition: bool) -> None:
+    def _tokens(self, tree: Node, *, in_definition: bool, struct: Term | None = None) -> None:
         """Read paths and chains of members out of what is not code.
 
         A plain name in a definition means what it does where the macro is called, which is not known here.
+        `struct` is the path before the braces, where they may hold its fields.
         """
         tokens = [token for token in tree.children if not token.is_extra]
         texts = [b"", *(self.source[token.start_byte : token.end_byte][:8] for token in tokens), b""]
         chain: Term | None = None
         for token, before, text, after in zip(tokens, texts, texts[1:], texts[2:], strict=False):
             if token.type in ("token_tree", "token_repetition"):
-                self._tokens(token, in_definition=in_definition)
+                has_fields = text.startswith(b"{") and terms.last_name(chain)[:1].isupper()
+                self._tokens(token, in_definition=in_definition, struct=chain if has_fields else None)
                 chain = self.call(token, chain) if text.startswith(b"(") else None
             elif token.type in ("identifier", "self") or text in (b"default", b"union"):
-                space = TYPE if after == b"::" else MACRO if after == b"!" else VALUE | TYPE
-                if before == b".":
+                # Only convention tells a variable from a module, and a macro's own label from a variant.
+                is_capital = text[:1].isupper()
+                item = VALUE | TYPE if is_capital or before == b"::" else VALUE
+                space = TYPE if after == b"::" else MACRO if after == b"!" else item
+                if struct and before in (b"{", b",") and after in (b":", b",", b"}"):
+                    key, chain = self.member(terms.typed(struct), token, FIELD), None
+                    self.mark(key, "key")
+                elif before == b".":
                     chain = self.member(chain, token, VALUE if after.startswith((b"(", b"::")) else FIELD)
                 elif before == b"::":
                     chain = self.member(chain, token, space) if chain or in_definition else None
                 elif token.type == "self" and after == b"::":
                     chain = self.path(token, TYPE)
-                elif after in (b":", b"=") or before in _DECLARING_WORDS:
+                elif after == b"=" or (after == b":" and not is_capital) or before in _DECLARING_WORDS:
                     chain = None
                 elif in_definition and space != MACRO:
                     self.spelled(None, token)

@@ -6,10 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.grammar import SLICE
+from ctxe_index.languages.rust.scopes.containers import FILLING, collected, filled
 from ctxe_index.languages.rust.scopes.patterns import PatternLowering
 from ctxe_index.languages.rust.scopes.types import BUILT, FIELD, LIFETIME
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
+from ctxe_index.navigation.record import ORDERED, Binding
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -45,7 +47,23 @@ class ExpressionLowering(PatternLowering):
 
     def on_call_expression(self, node: Node) -> Term | None:
         callee, arguments = self._callee(node.child_by_field_name("function")), node.child_by_field_name("arguments")
-        return self.call(node, callee, self.visit_children(arguments) if arguments else ())
+        given = self.visit_children(arguments) if arguments else []
+        call = self.call(node, callee, given)
+        if callee and callee[0] == terms.MEMBER and callee[1] in FILLING and (variable := self._untyped(callee[5])):
+            variable.value = filled(variable.value, given)
+        if callee and callee[0] == terms.APPLY and callee[1][:2] == (terms.MEMBER, "collect"):
+            return collected(callee[2][0], call)
+        return call
+
+    def _untyped(self, use: Term | None) -> Binding | None:
+        """The local variable that a name means, if its type is left to inference."""
+        index = self.scope.index
+        while use and use[0] == terms.NAME and index != terms.NOWHERE:
+            scope = self.record.scopes[index]
+            if namesakes := scope.names.get(use[1]):
+                return namesakes[-1] if namesakes[-1].flags & ORDERED else None
+            index = scope.parent
+        return None
 
     def on_generic_function(self, node: Node) -> Term | None:
         return self.with_arguments(self._callee(node.child_by_field_name("function")), node)
@@ -91,8 +109,11 @@ class ExpressionLowering(PatternLowering):
         return terms.typed(self.visit_last(node))
 
     def on_assignment_expression(self, node: Node) -> None:
-        self.mark(self.visit_field(node, "left"), "write")
-        self.visit_field(node, "right")
+        target, value = self.mark(self.visit_field(node, "left"), "write"), self.visit_field(node, "right")
+        # After `let a;` or `let a = None;` it takes an assignment to tell the type.
+        variable = self._untyped(target) if node.type == "assignment_expression" else None
+        if variable and (not variable.value or variable.value[:2] == (terms.NAME, "None")):
+            variable.value = value
 
     on_compound_assignment_expr = on_assignment_expression
 

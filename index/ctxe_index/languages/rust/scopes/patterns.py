@@ -12,24 +12,29 @@ from ctxe_index.navigation.terms import TYPE, VALUE, Term
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    _Names = dict[str, list[tuple[Node, Term | None]]]
+
 _WRAPPERS = ("mut_pattern", "ref_pattern", "reference_pattern", "or_pattern", "captured_pattern")
 
 
 class PatternLowering(TypeLowering):
     def pattern(self, node: Node | None, value: Term | None, whole: Node, kind: BindingKind = "variable") -> None:
         """Bind the names in a pattern, which are seen from the end of `whole` on."""
-        names: dict[str, tuple[Node, Term | None]] = {}
+        names: _Names = {}
         self._match(node, value, names)
-        for name, part in names.values():
+        for text, ((name, part), *alternatives) in names.items():
             self.declare(name, kind, whole, space=VALUE, flags=ORDERED, value=part)
+            # In `A(x) | B(x)` the second `x` is the first.
+            for repeated, _ in alternatives:
+                self.spelled((terms.NAME, text, whole.end_byte, self.scope.index, VALUE), repeated)
 
-    def _match(self, node: Node | None, value: Term | None, names: dict[str, tuple[Node, Term | None]]) -> None:
+    def _match(self, node: Node | None, value: Term | None, names: _Names) -> None:
         if node is None:
             return
         match node.type:
             # Only convention tells a variable from a constant or a variant without resolving it.
             case "identifier" | "shorthand_field_identifier" | "self" if not self.text(node)[:1].isupper():
-                names.setdefault(self.text(node), (node, value))
+                names.setdefault(self.text(node), []).append((node, value))
             case wrapper if wrapper in _WRAPPERS:
                 for child in node.named_children:
                     self._match(child, value, names)

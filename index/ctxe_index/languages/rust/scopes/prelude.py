@@ -39,6 +39,7 @@ trait Iterator<T>: IntoIterator<T> {
     fn min_by(self, f: fn(T, T)) -> Option<T>; fn max_by(self, f: fn(T, T)) -> Option<T>;
     fn any(self, f: fn(T)); fn all(self, f: fn(T)); fn for_each(self, f: fn(T)); fn try_for_each(self, f: fn(T));
     fn fold<U>(self, start: U, f: fn(U, T)) -> U;
+    fn fuse(self) -> Iterator<T>; fn next_if(self, f: fn(T)) -> Option<T>;
     fn collect(self) -> Vec<T>;
 }
 trait DoubleEndedIterator<T>: Iterator<T> {}
@@ -46,6 +47,11 @@ trait ExactSizeIterator<T>: Iterator<T> {}
 trait Iter<T>: Iterator<T> {}
 trait IterMut<T>: Iterator<T> {}
 trait IntoIter<T>: Iterator<T> {}
+trait Drain<T>: Iterator<T> {}
+trait Keys<K, V>: Iterator<K> {}
+trait Values<K, V>: Iterator<V> {}
+trait ValuesMut<K, V>: Iterator<V> {}
+trait IntoValues<K, V>: Iterator<V> {}
 trait Peekable<I>: I {}
 
 enum Option<T> { Some(T), None }
@@ -90,7 +96,8 @@ trait Vec<T>: Deref<Slice<T>> + IntoIterator<T> {
     fn pop(self) -> Option<T>; fn remove(self) -> T; fn swap_remove(self) -> T; fn retain(self, f: fn(T));
 }
 trait VecDeque<T>: Slice<T> {
-    fn pop_front(self) -> Option<T>; fn pop_back(self) -> Option<T>; fn drain(self) -> Iterator<T>;
+    fn new() -> Self; fn pop_front(self) -> Option<T>;
+    fn pop_back(self) -> Option<T>; fn drain(self) -> Iterator<T>;
     fn front(self) -> Option<T>; fn back(self) -> Option<T>;
 }
 trait HashSet<T>: IntoIterator<T> { fn iter(self) -> Iterator<T>; fn get(self) -> Option<T>; }
@@ -103,7 +110,9 @@ trait HashMap<K, V>: IntoIterator<(K, V)> + Index<K, V> {
     fn keys(self) -> Iterator<K>; fn values(self) -> Iterator<V>; fn values_mut(self) -> Iterator<V>;
     fn into_values(self) -> Iterator<V>;
 }
-trait BTreeMap<K, V>: HashMap<K, V> {}
+trait BTreeMap<K, V>: HashMap<K, V> {
+    fn pop_first(self) -> Option<(K, V)>; fn pop_last(self) -> Option<(K, V)>; fn range(self) -> Iterator<(K, V)>;
+}
 trait MapEntry<V> { fn or_insert(self) -> V; fn or_insert_with(self) -> V; fn or_default(self) -> V; }
 trait String: Deref<str> { fn new() -> Self; fn as_str(self) -> str; }
 trait PathBuf: Deref<Path> {}

@@ -94,7 +94,9 @@ class RustRules(Rules):
         if tag == ABOVE:
             return tuple(filter(None, (crates.module_above(resolver, m) for m in named if isinstance(m, Module))))
         if tag == GLOB:
-            return tuple(crates.seen_by_glob(resolver, m, file) if isinstance(m, Module) else m for m in named)
+            return tuple(
+                crates.seen_by_glob(resolver, m, file) if isinstance(m, Module) else _variants(m) for m in named
+            )
         if tag == BUILT:
             return tuple(value.instance if isinstance(value, Static) else value for value in named)
         return merged(_unpacked(resolver, term, context))
@@ -115,6 +117,12 @@ class RustRules(Rules):
                     return found
         # An `async fn` is taken to return its output.
         return (whole,) if operation == "output" else ()
+
+
+def _variants(enum: Value) -> Value:
+    """A glob takes an enum's variants, and nothing from its impls."""
+    inner = enum.instance if isinstance(enum, Static) else None
+    return Module(inner.context, inner.scope) if isinstance(inner, Instance) else enum
 
 
 def _space(entity: Entity) -> int:

@@ -1,0 +1,39 @@
+"""The item types of collections, where the text leaves them to inference."""
+
+from itertools import zip_longest
+
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.terms import Term
+
+_COLLECTIONS = ("Vec", "VecDeque", "BinaryHeap", "HashSet", "BTreeSet", "HashMap", "BTreeMap")
+FILLING = ("push", "push_back", "push_front", "insert")
+
+
+def filled(collection: Term | None, items: list[Term | None]) -> Term | None:
+    """A collection that starts empty holds what is first put into it."""
+    kind = _empty_collection(collection)
+    count = 2 if kind.endswith("Map") else 1
+    return terms.standard(kind, *map(terms.type_of, items[-count:])) if kind and len(items) >= count else collection
+
+
+def _empty_collection(value: Term | None) -> str:
+    """The `Vec` of `vec![]`, `Vec::new()` and their like, or ""."""
+    if value == terms.standard("Vec", None):
+        return "Vec"
+    made = value[1] if value and value[0] == terms.CALL else None
+    is_empty = made and made[0] == terms.MEMBER and made[1] in ("new", "default", "with_capacity")
+    owner = made[5] if made and is_empty else None
+    return owner[1] if owner and owner[0] in (terms.NAME, terms.MEMBER) and owner[1] in _COLLECTIONS else ""
+
+
+def collected(written: Term | None, items: Term | None) -> Term | None:
+    """What `collect::<Written>()` gives. A `_` in it stands for what the iterator yields."""
+    if not written or written[0] != terms.APPLY:
+        return terms.typed(written) if written else items
+    name, first, item = terms.last_name(written), written[2][0], terms.element(items)
+    if name in ("Result", "Option") or (name.endswith("Result") and len(written[2]) == 1):
+        inner = collected(first, terms.standard("Vec", terms.type_of(terms.unwrap(item))))
+        return terms.typed(terms.apply(written[1], [terms.type_of(inner), *written[2][1:]]))
+    parts = [terms.item(item, 0), terms.item(item, 1)] if name.endswith("Map") else [item]
+    arguments = [given or terms.type_of(part) for given, part in zip_longest(written[2], parts)]
+    return terms.typed(terms.apply(written[1], arguments))
