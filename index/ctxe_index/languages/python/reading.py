@@ -51,6 +51,7 @@ _DOCSTRING_BELOW = re.compile(rb"\n[ \t]*r?[\"']")
 _NAME = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*"
 _BROKEN_DEFINITION = re.compile(rb"(?:async[ \t]+)?(def|class)[ \t]+(%s)" % _NAME)
 _BROKEN_ASSIGNMENT = re.compile(rb"(%s)[ \t]*(?::[^=\n]+)?=(?!=)[ \t]*" % _NAME)
+_LISTED_NAME = re.compile(r",(?:[\s(\\]|#.*)*+([^\s,)#\\]+)|#.*")
 _BROKEN_IMPORT = re.compile(rb"from[ \t]+([\w.\x80-\xff]+)[ \t]+import\b")
 
 
@@ -194,7 +195,10 @@ class _Reader:
     def _from_import(self, node: Node) -> None:
         module = node.child_by_field_name("module_name")
         specifier = self._dotted(module) if module else "__future__"
-        self.imports.append(Import(specifier, node.start_point[0] + 1, tuple(self._imported_names(node)) or ("*",)))
+        # A third of a file's names stand in these lists, and the text gives them faster than the nodes.
+        listed = self.source[module.end_byte if module else node.start_byte : node.end_byte].partition(b"import")[2]
+        names = [name for name in _LISTED_NAME.findall("," + listed.decode(errors="replace")) if name]
+        self.imports.append(Import(specifier, node.start_point[0] + 1, tuple(names) or ("*",)))
 
     def _imported_names(self, node: Node) -> list[str]:
         return [self._dotted(name.child_by_field_name("name") or name) for name in node.children_by_field_name("name")]

@@ -183,3 +183,42 @@ def test_definitions_agree_with_the_compiler(module):
 def test_deep_trees_need_no_recursion():
     source = f"{'(' * 3000}a,{')' * 3000} = 1\n{'b = ' * 3000}1\n"
     assert len(facts_of("a.py", source).symbols) == 3001
+
+
+def test_a_long_value_keeps_its_range_and_a_long_annotation_or_default_its_text():
+    source = """
+        TABLE = dict(
+            a=1,
+        )
+        handler: Callable[
+            [int], str
+        ]
+        def f(
+            size=max(
+                1
+            )
+        ): ...
+    """
+    assert outline("a.py", source) == ["constant TABLE 1-3", "variable handler 4-6", "function f 7-11"]
+    assert signatures("a.py", source) == ["TABLE = dict(…", "handler: Callable[ [int], str ]", "def f(size=max(1))"]
+
+
+def test_imported_names_among_comments_and_line_breaks():
+    source = """
+        from importlib import (  # first, import
+            a as b,  # c, d
+            # e,
+            é,
+        )
+        from . import \\
+            f, \\
+            g
+        from __future__ import annotations
+        from m import *
+    """
+    assert [found.names for found in facts_of("a.py", source).imports] == [
+        ("a", "é"),
+        ("f", "g"),
+        ("annotations",),
+        ("*",),
+    ]
