@@ -68,6 +68,8 @@ class Names:
         return self._through_wildcards(module.scope, use, module.context, set())
 
     def in_namespace(self, key: str, use: Term, asker: File) -> list[Entity]:
+        if (seen := asker.rules.in_namespace(self._resolver, key, use, asker)) is not None:
+            return seen
         paths = dict.fromkeys([asker.path, *asker.rules.namespace_files(self._resolver, key, use[1])])
         return [
             Entity(binding, file.context)

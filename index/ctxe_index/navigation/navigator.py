@@ -41,7 +41,7 @@ class Navigator:
         Several come back for overloads, names that are bound more than once, and receivers of several types.
         """
         subject = self._subject(path, line, column, through_keys=True)
-        meanings = subject.meanings if subject else []
+        meanings = self._destinations(subject.meanings, path) if subject else []
         # Any assignment to a variable may be the one that counts, but a field is declared once.
         variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
         return declarations(meanings if variables else principal(meanings))
@@ -111,7 +111,7 @@ class Navigator:
             for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
                 if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.in_project:
                     callees = self._resolver.ask(self._resolver.meanings, use, file.context)
-                    for callee in declarations(principal(callees))[:1]:
+                    for callee in declarations(principal(self._destinations(callees, file.path)))[:1]:
                         sites.setdefault(callee, []).append(describer.use(use))
         return [Calls(*item) for item in sites.items()]
 
@@ -159,6 +159,14 @@ class Navigator:
             return None
         meanings = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
         return _Subject(Describer(file).binding(binding), meanings)
+
+    def _destinations(self, meanings: list[Entity], path: str) -> list[Entity]:
+        resolver, asker = self._resolver, self._resolver.file(path)
+        return [
+            destination
+            for entity in meanings
+            for destination in resolver.ask(entity.file.rules.destinations, resolver, entity, asker) or [entity]
+        ]
 
     def _meanings(self, path: str, line: int, column: int) -> list[Entity]:
         subject = self._subject(path, line, column)

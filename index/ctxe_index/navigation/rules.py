@@ -86,6 +86,10 @@ class Rules:
         providers = resolver.view.tree.providers(key)
         return sorted(resolver.declaring(name).intersection(providers)) if providers else ()
 
+    def in_namespace(self, resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity] | None:
+        """What a namespace holds for one file, where files see different parts of it. None is all of it."""
+        return None
+
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
         """The files that may add to a type, besides its own: `home`, which for an outside type is the asking file."""
         return resolver.view.tree.providers(extension_key(type_name))
@@ -118,6 +122,10 @@ class Rules:
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
         """All declarations of the same thing, this one included: a prototype and its definition, say."""
         return resolver.names.redeclarations(declared)
+
+    def destinations(self, resolver: Resolver, meant: Entity, asker: File) -> list[Entity]:
+        """Where go-to-definition leads for a declaration that a use means: from a prototype to its body, say."""
+        return [meant]
 
     # Calls
 
