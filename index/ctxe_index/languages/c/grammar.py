@@ -104,9 +104,9 @@ def bare(name: Node) -> Node:
     return name.child_by_field_name("name") or name if name.type in TEMPLATES else name
 
 
-def spelling(name: Node) -> str:
+def spelling(source: bytes, name: Node) -> str:
     """The same for each way to space an operator."""
-    text = text_of(name)
+    text = source[name.start_byte : name.end_byte].decode(errors="replace")
     if name.type not in ("operator_name", "operator_cast", "destructor_name"):
         return text
     text = text.partition("(")[0] if name.type == "operator_cast" else text

@@ -50,7 +50,7 @@ class Heads:
         self.lone_macros: list[int] = []
         """Where the macros stand that may be whole declarations."""
         self._qualifiers = lexicon.QUALIFIERS | lexicon.CPP_QUALIFIERS if is_cpp else lexicon.QUALIFIERS
-        self._is_cpp = is_cpp
+        self.is_cpp = is_cpp
 
     def drop(self, first: int, end: int) -> int:
         if first < end:
@@ -115,8 +115,9 @@ class Heads:
                 self._keep(found, 0)
             return at
         if place == "declarations" and text == b";" and not has_type and len(found) == 1:
-            if self.texts[last.first] != class_name and last.end - last.first == 1 or last.likeness:
-                self._keep([] if self._is_typeless(last, class_name) else found, 0)
+            if (last.end - last.first == 1 or last.likeness) and not self._is_typeless(last, class_name):
+                self._keep(found, 0)
+                self.drop(at, at + 1)
             return at
         types = 0 if has_type or self._is_typeless(last, class_name) else 1
         if after is not None:
@@ -157,14 +158,14 @@ class Heads:
         end += texts[end] == b"::"
         while True:
             end += texts[end] == b"~" or (texts[end] == b"template" and end > at)
-            if texts[end] == b"operator" and self._is_cpp:
+            if texts[end] == b"operator" and self.is_cpp:
                 end += 3 if texts[end + 1] == b"(" else 1
                 while texts[end] not in (b"(", b";", b"{", b""):
                     end += 1
                 break
             if not self.is_name(end):
                 return None
-            end = tokens.after_angles(end + 1) if self._is_cpp else end + 1
+            end = tokens.after_angles(end + 1) if self.is_cpp else end + 1
             # In `API ::std::string`, the space shows where the macro ends.
             if texts[end] != b"::" or (macro_likeness(texts[end - 1]) and tokens.end(end - 1) < tokens.starts[end]):
                 break
@@ -203,7 +204,7 @@ class Heads:
 
     def _is_typeless(self, name: Word, class_name: bytes) -> bool:
         """Constructors, destructors and conversions."""
-        if not name.group or not self._is_cpp:
+        if not name.group or not self.is_cpp:
             return False
         parts = self.texts[name.first : name.group]
         if b"operator" in parts:
@@ -238,7 +239,7 @@ class Heads:
         if len(names) > 1 and texts[names[-1].first] == b"final":
             names.pop()
         opens = texts[end] == b"{" or (texts[end] == b":" and not texts[end + 1][:1].isdigit())
-        if opens and not (len(names) > 1 and not any(name.likeness for name in names) and self._is_cpp):
+        if opens and not (len(names) > 1 and not any(name.likeness for name in names) and self.is_cpp):
             kept = self._keep(names, 0 if all(name.group for name in names) else 1)
             parts = texts[kept[0].first : kept[0].end] if kept else [b""]
             return Head(end, parts[parts.index(b"<") - 1] if b"<" in parts else parts[-1])

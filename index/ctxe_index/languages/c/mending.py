@@ -4,12 +4,14 @@ from typing import Literal, NamedTuple
 
 from ctxe_index.languages.brackets import without_strays
 from ctxe_index.languages.c.heads import ATTRIBUTES, Heads, macro_likeness
+from ctxe_index.languages.c.simplifying import simplify
 from ctxe_index.languages.c.tokens import BUILTIN_TYPES, COMMENT, LITERAL, Tokens, is_word, words
 
 Content = Literal["declarations", "code", "values"]
 
 _SKIPPED = COMMENT + b"|" + LITERAL
 _ACCESS = words("public private protected")
+_OPERATORS = words("+ - * / % & | ^ < > << <= >= == !=")
 _TYPE_WORDS = BUILTIN_TYPES | words("const volatile struct union enum")
 
 
@@ -30,6 +32,7 @@ def mend(code: bytes, *, is_cpp: bool, hollow: bool = False, content: Content = 
     if not tokens.is_balanced:
         tokens = Tokens(without_strays(code, _SKIPPED))
     mender = _Mender(tokens, is_cpp)
+    simplify(mender)
     mender.run(content, hollow)
     return Mended(bytes(mender.code), mender.lone_macros)
 
@@ -81,28 +84,49 @@ class _Mender(Heads):
             if at > start:
                 continue
             head = self.mend(at, place, block.class_name or b"")
+            if place == "code" and head.class_name is None:
+                return at, None
             at = head.end
+            if place == "declarations" and texts[at] == b"{" and texts[start + 1] == b"(" and self.is_name(start):
+                self._made_function(start, at, block)
             if head.class_name is not None:
                 content: Content = "values" if b"enum" in texts[start:at] else "declarations"
                 return at, _Block(content, 0, head.class_name)
-            if texts[at] == b"template" and self._is_cpp:
-                at = self._template(at + 1)
-            elif texts[at] == b"namespace" and self._is_cpp:
+            if texts[at] == b"template" and self.is_cpp:
+                at = self._template(at + 1) if texts[at + 1] == b"<" else self._after_instantiation(start)
+            elif texts[at] == b"namespace" and self.is_cpp:
                 return self._namespace(at + 1), _Block("declarations", 0)
             elif texts[at] not in _ACCESS or at == start:
                 return at, _Block("declarations", 0) if texts[at - 2] == b"extern" and texts[at] == b"{" else None
 
+    def _made_function(self, macro: int, body: int, block: _Block) -> None:
+        """Of `CASE(group, name, "text") { ... }` only the names stay, as if they were the types of parameters."""
+        if (
+            self.tokens.after(macro + 1) != body
+            or block.class_name is not None
+            or not macro_likeness(self.texts[macro])
+        ):
+            return
+        items = self.tokens.items(macro + 1)
+        if any(is_word(self.texts[first]) and is_word(self.texts[first + 1]) for first, _ in items):
+            return
+        for position, (first, end) in enumerate(items):
+            if end > first + 1 or not is_word(self.texts[first]):
+                self.drop(first - bool(position), end)
+            elif not self.is_name(first) and self.texts[first] != b"void":
+                self.code[self.tokens.starts[first]] = ord("_")
+
     def _after_label(self, at: int) -> int:
         """Macros also stand in access labels, and for them."""
         texts = self.texts
-        if texts[at] in _ACCESS and self._is_cpp:
+        if texts[at] in _ACCESS and self.is_cpp:
             end = self.drop(at + 1, at + 2) if self.is_name(at + 1) else at + 1
             return end + (texts[end] == b":")
         if self.is_name(at) and texts[at + 1] == b":" and self.tokens.starts_line(at + 2):
             return self.drop(at, at + 2)
-        if texts[at] == b"export" and self._is_cpp:
+        if texts[at] == b"export" and self.is_cpp:
             return self.drop(at, at + 1)
-        if texts[at] in (b"module", b"import") and self._is_cpp and b";" in texts[at : at + 12]:
+        if texts[at] in (b"module", b"import") and self.is_cpp and b";" in texts[at : at + 12]:
             return self.drop(at, texts.index(b";", at) + 1)
         return at
 
@@ -132,6 +156,13 @@ class _Mender(Heads):
                     self.drop(at - (texts[at - 1] == b","), stop)
         return end
 
+    def _after_instantiation(self, first: int) -> int:
+        """`template class List<int>;` declares nothing."""
+        end = first
+        while self.texts[end] not in (b";", b"}", b""):
+            end = self.tokens.after(end)
+        return self.drop(first, end)
+
     def _namespace(self, at: int) -> int:
         at = self.after_attributes(at)
         while self.is_name(at) and self.texts[at + 1] == b"::":
@@ -146,7 +177,7 @@ class _Mender(Heads):
     def _declares_type(self, opener: int, closer: int) -> bool:
         texts = self.texts
         return any(
-            texts[at] == b"typedef" or texts[at + 2] in (b"{", b":") or texts[at + 1] == b"{"
+            texts[at] == b"typedef" or texts[at + 2] in (b"{", b":", b"final") or texts[at + 1] == b"{"
             for at in range(opener, closer)
             if texts[at] in (b"struct", b"class", b"union", b"enum", b"typedef")
         )
@@ -183,6 +214,10 @@ class _Mender(Heads):
         """A macro may take a type, of which only the name stays."""
         texts = self.texts
         for first, end in self.tokens.items(opener):
+            if end == first + 1 and texts[first] in _OPERATORS:
+                self.code[self.tokens.starts[first] : self.tokens.end(first)] = b"0" * len(texts[first])
+            elif texts[first] in (b"throw", b"return") and self.is_name(first + 1):
+                self.drop(first, first + 1)
             if texts[first] not in _TYPE_WORDS and texts[end - 1] != b"*":
                 continue
             named = [at for at in range(first, end) if texts[at] != b"*"]

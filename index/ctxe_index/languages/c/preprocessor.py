@@ -15,6 +15,7 @@ _DIRECTIVE = re.compile(
 _HEADER = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _DEFINED = re.compile(rb"[\s\\]*+(%b)(\([^()]*\))?" % WORD)
 _NEVER = re.compile(rb"\s*(?:0|false)\s*(?:$|/[/*]|&&)")
+_TEST = re.compile(rb"\s*(!?)\s*(?:defined\b)?[\s(]*(\w+)[\s)]*(?:$|/[/*])")
 _UNLESS = re.compile(rb"(?:ndef\s+|\s*!\s*defined[\s(]*)(\w+)")
 
 Span = tuple[int, int]
@@ -44,6 +45,9 @@ class Preprocessed(NamedTuple):
 class _Branch(NamedTuple):
     start: int
     is_dead: bool
+    test: bytes
+    holds: bool
+    """The branch is taken where its test has this outcome."""
 
 
 def preprocess(source: bytes) -> Preprocessed:
@@ -55,6 +59,7 @@ class _Preprocessor:
         self._source, self._code = source, bytearray(source)
         self._found = Preprocessed(b"", [], [], [], [])
         self._open: list[list[_Branch]] = []
+        self._assumed: dict[bytes, bool] = {}
         self._line, self._counted = 1, 0
 
     def run(self) -> Preprocessed:
@@ -100,7 +105,9 @@ class _Preprocessor:
         return not value or (value == b"1" and name.rstrip(b"_").endswith((b"_H", b"_HPP", b"_INCLUDED")))
 
     def _branch(self, verb: bytes, match: re.Match[bytes]) -> None:
-        branch = _Branch(match.end(), verb in (b"if", b"elif") and bool(_NEVER.match(match["rest"])))
+        is_dead, simple = verb in (b"if", b"elif") and bool(_NEVER.match(match["rest"])), _TEST.match(match["rest"])
+        holds = not verb.endswith(b"ndef") and not (simple and simple[1])
+        branch = _Branch(match.end(), is_dead, simple[2] if simple else match["rest"].strip(), holds)
         if verb.startswith(b"if"):
             self._open.append([branch])
         elif self._open and verb != b"endif":
@@ -109,18 +116,31 @@ class _Preprocessor:
             self._close(self._open.pop(), match.start())
 
     def _close(self, branches: list[_Branch], end: int) -> None:
-        """Branches of whole statements all stay. Of those that hold parts of one, the first does."""
-        live: list[Span] = []
-        for (start, is_dead), stop in zip(branches, [*(branch.start for branch in branches[1:]), end], strict=True):
-            if is_dead:
-                blank(self._code, start, stop)
-                self._found.set_aside[:] = [span for span in self._found.set_aside if span[0] < start or span[0] > stop]
+        """Branches of whole statements all stay. Of those that hold parts of one, at most one does."""
+        live: list[tuple[_Branch, int]] = []
+        for branch, stop in zip(branches, [*(branch.start for branch in branches[1:]), end], strict=True):
+            if branch.is_dead:
+                blank(self._code, branch.start, stop)
+                self._found.set_aside[:] = [
+                    span for span in self._found.set_aside if not branch.start <= span[0] < stop
+                ]
             else:
-                live.append((start, stop))
-        if len(live) > 1 and not all(_stands_alone(bytes(self._code[start:stop])) for start, stop in live):
-            for start, stop in live[1:]:
-                blank(self._code, start, stop)
-                self._found.set_aside.append((start, stop))
+                live.append((branch, stop))
+        codes = [bytes(self._code[branch.start : stop]) for branch, stop in live]
+        if all(map(_stands_alone, codes)) if len(live) > 1 else all(map(_closes_its_brackets, codes)):
+            return
+        # One test gets one outcome, so that a brace which a branch opens is closed by the branch that matches it.
+        tests = (b for b, _ in live if not b.test or self._assumed.setdefault(b.test, b.holds) == b.holds)
+        taken = next(tests, None)
+        for branch, stop in live:
+            if branch is not taken:
+                blank(self._code, branch.start, stop)
+                self._found.set_aside.append((branch.start, stop))
+
+
+def _closes_its_brackets(code: bytes) -> bool:
+    """Counting is quick, and enough to clear an include guard."""
+    return (code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")) or Tokens(code).is_balanced
 
 
 def _stands_alone(code: bytes) -> bool:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _GROUPS = frozenset(
     {"template_declaration", "linkage_specification", "declaration_list", "field_declaration_list", "enumerator_list"}
-    | {"ERROR", "compound_statement", "labeled_statement"}
+    | {"ERROR", "compound_statement", "labeled_statement", "if_statement", "else_clause", "for_statement"}
 )
 _CLASSES = ("class", "struct")
 _FUNCTIONS = ("function", "method", "constructor")
@@ -74,7 +74,9 @@ class _Reader:
                 self._namespace(node, owner)
             case "using_declaration" if owner.kind in (None, "namespace") and node.named_child_count:
                 name = grammar.split(node.named_children[-1])[1]
-                self._provides.add(using_key("" if grammar.has_word(node, b"namespace") else grammar.spelling(name)))
+                self._provides.add(
+                    using_key("" if grammar.has_word(node, b"namespace") else grammar.spelling(self._source, name))
+                )
             case "namespace_alias_definition" if name := node.child_by_field_name("name"):
                 self._provides.add(using_key(text_of(name)))
             case "friend_declaration" if node.named_child_count:
@@ -185,7 +187,9 @@ class _Reader:
             return owner
         row = self._row(start)
         first = row if self._source[self._line_starts[row] : start].strip() else doc_row(self._lines, row)
-        return self._symbols.add(owner, grammar.spelling(name), kind, name.start_point, first, last_row(node), text)
+        return self._symbols.add(
+            owner, grammar.spelling(self._source, name), kind, name.start_point, first, last_row(node), text
+        )
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset) - 1

@@ -1,0 +1,5 @@
+"""Navigation in C and C++."""
+
+from ctxe_index.languages.c.scopes.rules import CRules
+
+RULES = CRules()

@@ -1,0 +1,161 @@
+"""What a file sees through its includes, and what the files that include it add to that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from ctxe_index.languages.c.reading import macro_namespace_key, using_key
+from ctxe_index.languages.c.scopes.marks import GLOBAL
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import Scope
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import PRELUDE, Entity, File, Namespace
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.view import View
+
+_MAX_UNSEEN_CANDIDATES = 12
+
+
+class Includes:
+    """The include graph, as far as it has been asked for. Each set holds the file itself."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._direct: dict[str, set[str]] = {}
+        self._leaves_project: set[str] = set()
+        self._below: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
+        self._above: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
+
+    def below(self, path: str) -> set[str]:
+        if path not in self._below:
+            self._below[path] = _closure(path, self._included_by)
+        return self._below[path]
+
+    def above(self, path: str) -> set[str]:
+        if path not in self._above:
+            self._above[path] = _closure(path, self._view.importers)
+        return self._above[path]
+
+    def meet(self, one: str, other: str) -> bool:
+        """Whether some file includes both."""
+        return not self.above(one).isdisjoint(self.above(other))
+
+    def is_closed(self, path: str) -> bool:
+        """Whether all that a file includes is the project's."""
+        return self.below(path).isdisjoint(self._leaves_project)
+
+    def _included_by(self, paths: set[str]) -> set[str]:
+        if new := paths - self._direct.keys():
+            self._direct |= {path: set() for path in new}
+            for edge in self._view.edges_from(new):
+                if edge.target:
+                    self._direct[edge.source].add(edge.target)
+                else:
+                    self._leaves_project.add(edge.source)
+        return set().union(*(self._direct[path] for path in paths))
+
+
+_INCLUDES: WeakKeyDictionary[Resolver, Includes] = WeakKeyDictionary()
+
+
+def includes(resolver: Resolver) -> Includes:
+    if resolver not in _INCLUDES:
+        _INCLUDES[resolver] = Includes(resolver.view)
+    return _INCLUDES[resolver]
+
+
+def _closure(path: str, step: Callable[[set[str]], set[str]]) -> set[str]:
+    reached, frontier = {path}, {path}
+    while frontier := step(frontier) - reached:
+        reached |= frontier
+    return reached
+
+
+def in_namespace(resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
+    """What a namespace holds in the asking file and all that it includes, or else gets by `using namespace`."""
+    memo = ("visible", key, use[1], use[4])
+    if memo not in asker.context.memo:
+        paths = _declaring(resolver, use[1]) & includes(resolver).below(asker.path)
+        if use[4] & terms.TYPE and _is_namespace(resolver, use[1]):
+            # Every part stands for the whole, so the first will do.
+            found = next(filter(None, (declared(key, use, [file]) for file in _each(resolver, asker, paths))), [])
+        else:
+            found = declared(key, use, dict.fromkeys([asker, *resolver.files(sorted(paths))]))
+        asker.context.memo[memo] = found
+    return list(asker.context.memo[memo] or resolver.guarded((asker, *memo), _nominated, resolver, key, use, asker))
+
+
+def declared(key: str, use: Term, files: Iterable[File]) -> list[Entity]:
+    return [
+        Entity(binding, file.context)
+        for file in files
+        for scope in namespaces(file, key)
+        for binding in scope.names.get(use[1], ())
+        if binding.space & use[4]
+    ]
+
+
+def namespaces(file: File, key: str) -> list[Scope]:
+    if "namespaces" not in file.context.memo:
+        file.context.memo["namespaces"] = [scope for scope in file.scopes if scope.key]
+    return [scope for scope in file.context.memo["namespaces"] if scope.key == key]
+
+
+def keys_around(file: File, index: int) -> Iterator[str]:
+    while index != NOWHERE:
+        scope = file.scopes[index]
+        yield from [scope.key] if scope.key else []
+        index = scope.parent
+
+
+def through_includers(resolver: Resolver, use: Term, asker: File) -> list[Entity]:
+    """A header may count on what was included before it. Only a name with one such meaning gets it."""
+    candidates, graph = resolver.declaring(use[1]) - {asker.path}, includes(resolver)
+    if not 0 < len(candidates) <= _MAX_UNSEEN_CANDIDATES or len(graph.above(asker.path)) == 1:
+        return []
+    files = resolver.files(sorted(path for path in candidates if graph.meet(path, asker.path)))
+    return next(filter(None, (declared(key, use, files) for key in keys_around(asker, use[3]))), [])
+
+
+def is_opened_by_macro(resolver: Resolver, name: str) -> bool:
+    """What such a namespace holds was read as if it stood outside it."""
+    return bool(resolver.view.tree.providers(macro_namespace_key(name)))
+
+
+def _declaring(resolver: Resolver, name: str) -> set[str]:
+    return resolver.declaring(name).union(resolver.view.tree.providers(using_key(name)))
+
+
+def _is_namespace(resolver: Resolver, name: str) -> bool:
+    return len(resolver.declaring(name)) > 1 and all(
+        s.kind == "namespace" for _, s in resolver.view.symbols_named(name)
+    )
+
+
+def _each(resolver: Resolver, asker: File, paths: Collection[str]) -> Iterator[File]:
+    yield asker
+    yield from filter(None, map(resolver.file, sorted(paths)))
+
+
+def _nominated(resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
+    users = includes(resolver).below(asker.path).intersection(resolver.view.tree.providers(using_key("")))
+    keys = [
+        value.key
+        for file in resolver.files(sorted(users))
+        for scope in namespaces(file, key)
+        for wildcard in scope.wildcards
+        if wildcard is not use and (file is not asker or use[0] != terms.NAME or _comes_before(wildcard, use))
+        for value in resolver.values(wildcard, file.context)
+        if isinstance(value, Namespace)
+    ]
+    outermost, _, rest = key.removeprefix(GLOBAL).partition("::")
+    keys += [GLOBAL + rest] if outermost and use[0] == terms.MEMBER and is_opened_by_macro(resolver, outermost) else []
+    return [entity for other in dict.fromkeys(keys) for entity in in_namespace(resolver, other, use, asker)]
+
+
+def _comes_before(wildcard: Term, use: Term) -> bool:
+    return wildcard[0] not in terms.REFERENCES or bool(wildcard[2] < use[2])
