@@ -6,7 +6,8 @@
     python -m tests.bench.languages references FOLDER KEY [--misses]
 
 A key is JSON. A place has a `path`, and a `line` and UTF-16 `character` that count from 0. Each of its `definitions` is
-a place with a `name`, a `class` and `targets`; each of its `references` is a place with a `name` and `uses`.
+a place with a `name`, a `class` and `targets`; each of its `references` is a place with a `name` and `uses`. Under
+`outside` it may list places with a `name` whose definition is not in the project, where any answer is wrong.
 """
 
 import argparse
@@ -125,7 +126,7 @@ def key(options):
         listed, paths = set(view.files()), files_of(view, options.language)
     places = [place for path in paths for place in identifiers(options.folder, path, options.language)]
     random.Random(options.seed).shuffle(places)
-    uses, declarations = [], {}
+    uses, outside, declarations = [], [], {}
     with Peer(options.folder, options.server) as server:
         server.initialize().show(places[0]["path"])
         server.settle()
@@ -135,6 +136,8 @@ def key(options):
             is_declaration = any(target.items() <= place.items() for target in targets)
             if targets and not is_declaration and all(target["path"] in listed for target in targets):
                 uses.append({**place, "targets": targets})
+            elif targets and not any(target["path"] for target in targets):
+                outside.append(place)
             if len(uses) == options.count:
                 break
         for use in uses:
@@ -144,7 +147,7 @@ def key(options):
                 declarations[str(target)] = {**target, "name": use["name"], "uses": uses_of(server, use)}
         server.ask("shutdown")
         server.notify("exit", None)
-    json.dump({"definitions": uses, "references": list(declarations.values())}, sys.stdout)
+    json.dump({"definitions": uses, "outside": outside, "references": list(declarations.values())}, sys.stdout)
 
 
 def symbols(options):
@@ -164,10 +167,10 @@ def symbols(options):
 
 def definitions(options):
     """Right: a true target, and nothing in another file. Wrong: an answer with no true target."""
-    verdicts = defaultdict(Counter)
+    verdicts, truth = defaultdict(Counter), json.loads(options.key.read_bytes())
     with scratch() as home, Wire(options.folder, home) as server:
         server.initialize().tool("project_index_status")
-        for use in json.loads(options.key.read_bytes())["definitions"]:
+        for use in truth["definitions"]:
             true, given = lines(use["targets"]), lines(locate(server, "definition", use))
             if given & true:
                 verdict = "right" if {path for path, _ in given} <= {path for path, _ in true} else "among others"
@@ -178,6 +181,11 @@ def definitions(options):
             if options.misses and verdict != "right":
                 code = text_in(options.folder, use["path"]).split("\n")[use["line"]].strip()[:100]
                 print(f"{verdict} {spelled(lines([use]))} {use['name']} | {code} | {spelled(true)} | {spelled(given)}")
+        answered = [(use, given) for use in truth.get("outside", ()) if (given := locate(server, "definition", use))]
+    for use, given in answered if options.misses else ():
+        print(f"outside {spelled(lines([use]))} {use['name']} | {spelled(lines(given))}")
+    if "outside" in truth:
+        print(f"declared outside ({len(truth['outside'])}): {len(answered)} answered")
     for kind, counts in sorted(verdicts.items()):
         shares = (f"{verdict} {counts[verdict] / counts.total():.3f}" for verdict in ("right", "wrong", "silent"))
         print(f"{kind} ({counts.total()}):", ", ".join(shares))
