@@ -8,6 +8,8 @@ import type { Sandbox } from "./sandbox";
 const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
+  // So that trusting the folder brings in a second server for one language.
+  "extensions.supportUntrustedWorkspaces": { "vscode.typescript-language-features": { supported: false } },
   "window.autoDetectColorScheme": true,
   "window.commandCenter": false,
   "workbench.startupEditor": "none",

@@ -1,5 +1,5 @@
 // The packaged extension, in a real editor, against the real server. Each test goes on where the last one ended.
-import { cpSync, statSync } from "node:fs";
+import { cpSync, renameSync, statSync } from "node:fs";
 import { chromium, type FrameLocator } from "playwright-core";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { contributes } from "../package.json";
@@ -11,6 +11,7 @@ import { HOSTILE, Sandbox } from "./sandbox";
 
 const INDEXED = /^ctxe: \d+ files$/;
 const HOSTILE_PATH = `old/${HOSTILE}.py`;
+const BUILT_IN_TYPESCRIPT = "vscode.typescript-language-features";
 const BROWSER_FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
 const programs = findPrograms();
@@ -156,6 +157,10 @@ test("the card and the graph follow the theme", async () => {
   await editor.open("shop/cart.py:14:18");
   await editor.command("Peek References");
   await expect.poll(() => editor.page.locator(".peekview-title .meta").innerText()).toMatch(/References \(6\)/);
+  await editor.press("Escape");
+  await editor.command("ctxe: Find Symbol");
+  await editor.type("Find Symbol", "tax");
+  await expect.poll(editor.rows).toEqual(["tax", "add_tax"]);
   await editor.screenshot("dark");
   await editor.press("Escape");
   await editor.command("ctxe: Show Import Graph");
@@ -289,7 +294,8 @@ test("TypeScript is navigated while the editor's own support is off", async () =
   await editor.open("web/page.ts:3:25");
   await editor.press("F12");
   await expect.poll(editor.tab).toBe("price.ts");
-  expect(await editor.ask("documentSymbols")).toEqual(["formatPrice"]);
+  await expect.poll(() => editor.ask("documentSymbols")).toEqual(["formatPrice"]);
+  expect(await editor.ask("isActive", BUILT_IN_TYPESCRIPT)).toBe(false);
 });
 
 test("beside the editor's own support nothing appears twice, unless the user chooses so", async () => {
@@ -299,7 +305,7 @@ test("beside the editor's own support nothing appears twice, unless the user cho
     .first()
     .click();
   await editor.open("web/price.ts:4");
-  await expect.poll(() => editor.ask("isActive", "vscode.typescript-language-features")).toBe(true);
+  await expect.poll(() => editor.ask("isActive", BUILT_IN_TYPESCRIPT)).toBe(true);
   await editor.page.keyboard.type("export const giftCard = 1;");
   await expect.poll(() => findInChat("giftCard")).toContain("web/price.ts:4");
   await expect.poll(() => editor.ask("documentSymbols")).toEqual(["formatPrice", "giftCard"]);
@@ -313,4 +319,13 @@ test("beside the editor's own support nothing appears twice, unless the user cho
   await expect.poll(() => findInChat("giftCard")).toContain("web/price.ts:4");
   await editor.open("web/page.ts");
   await expect.poll(() => editor.ask("documentSymbols")).toEqual(["label", "label"]);
+});
+
+test("a long scan shows its progress", async () => {
+  await expect.poll(editor.status).toMatch(INDEXED);
+  const statuses = await editor.recordStatus();
+  for (let part = 0; part < 2000; part++) sandbox.write(`parts/part_${part}.py`, `def make_${part}(): ...\n`);
+  renameSync(sandbox.path("parts"), sandbox.path("shop/parts"));
+  await expect.poll(editor.status).toMatch(/^ctxe: 2,0\d\d files$/);
+  expect(await statuses()).toMatch(/indexing \d+%/);
 });

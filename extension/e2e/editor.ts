@@ -5,6 +5,8 @@ import { vi } from "vitest";
 import { PATIENCE_MS } from "./patience";
 import type { Sandbox } from "./sandbox";
 
+const STATUS = '[id="context-economy.context-economy.status"]';
+
 export class Editor {
   constructor(
     readonly page: Page,
@@ -76,12 +78,23 @@ export class Editor {
     }, PATIENCE_MS);
   }
 
-  readonly rows = (): Promise<string[]> => this.list.locator(".quick-input-list-row:first-child .label-name:visible").allInnerTexts();
+  readonly rows = (): Promise<string[]> =>
+    this.list.locator(".quick-input-list-row:first-child .label-name:visible").allInnerTexts();
   readonly listText = (): Promise<string> => this.list.innerText();
-  readonly status = (): Promise<string> => this.text('[id="context-economy.context-economy.status"]');
+  readonly status = (): Promise<string> => this.text(STATUS);
   readonly cursor = (): Promise<string> => this.text('[id="status.editor.selection"]');
   readonly tab = (): Promise<string> => this.text(".tab.active");
   readonly notifications = (): Promise<string> => this.text(".notification-list-item-message");
+
+  /** Starts to note what the status bar item says, however briefly, and returns a reader of the notes. */
+  async recordStatus(): Promise<() => Promise<string>> {
+    await this.page.evaluate(`{
+      const item = document.querySelector('${STATUS}');
+      globalThis.statuses = "";
+      new MutationObserver(() => (statuses += item.textContent + "\\n")).observe(item, { subtree: true, childList: true });
+    }`);
+    return () => this.page.evaluate<string>("statuses");
+  }
 
   /** Asks the probe extension. */
   async ask(...question: unknown[]): Promise<unknown> {

@@ -66,7 +66,7 @@ function Trend({ days }: { days: Day[] }) {
         {days.map(({ day, saved }) => (
           <div role="listitem" title={`${day}: ${tokens(saved)}`}>
             <span
-              class={saved < 0 ? "loss" : "gain"}
+              class={saved < 0 ? "loss" : saved ? "gain" : "idle"}
               style={{ bottom: at(Math.min(0, saved)), height: share(Math.abs(saved), top - bottom) }}
             />
           </div>
