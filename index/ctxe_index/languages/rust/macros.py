@@ -31,9 +31,10 @@ class MacroArguments:
 
     def as_expression(self, tokens: Node) -> Node | None:
         """The tuple, array or block that the arguments spell with their brackets."""
-        root = parse_part(self._source, tokens.start_byte, tokens.end_byte, tokens.start_point[0], "rust")
-        # For want of a semicolon it is wrapped in an error.
-        found = (statement := first_part(root)) and first_part(statement)
+        found: Node | None = parse_part(self._source, *tokens.byte_range, tokens.start_point[0], "rust")
+        # For want of a semicolon it is wrapped in an error, which may be the root itself.
+        while found and found.type in ("source_file", "expression_statement", "ERROR"):
+            found = first_part(found)
         return found if found and found.byte_range == tokens.byte_range and not found.has_error else None
 
     @cached_property

@@ -231,3 +231,9 @@ def test_the_alternatives_of_a_pattern_bind_one_variable():
         fn f(size: u8) { match x { A($0size) | B($0size) => size, _ => size } }
         //                                     ^^^^     ^^^^
     """)
+
+
+@pytest.mark.parametrize("lines_above", [0, 3, 300])
+def test_short_arguments_of_a_macro_are_code_wherever_they_stand(lines_above):
+    padding = "const PADDING: u8 = 0;\n" * lines_above
+    check_definition(f"{ITEM}{padding}let a = Item::new(); vec![a][0].$0name\n}}")
