@@ -59,6 +59,24 @@ class Declarator(NamedTuple):
 def parse_file(source: bytes, extension: str, *, hollow: bool = False) -> Parsed:
     directives = preprocess(source)
     is_cpp = _looks_like_cpp(directives.code) if extension == ".h" else extension != ".c"
+    parsed = _parse_as(directives, is_cpp, hollow)
+    if extension == ".h" and not is_cpp and parsed.root.has_error:
+        # Both readers must come to the same verdict, so bodies have no say in it.
+        as_c, as_cpp = (_error_count(_parse_as(directives, guess, True).root) for guess in (False, True))
+        return _parse_as(directives, True, hollow) if as_cpp < as_c else parsed
+    return parsed
+
+
+def _error_count(root: Node) -> int:
+    count, waiting = 0, [root]
+    while waiting:
+        node = waiting.pop()
+        count += node.is_error or node.is_missing
+        waiting += [child for child in node.children if child.has_error]
+    return count
+
+
+def _parse_as(directives: Preprocessed, is_cpp: bool, hollow: bool) -> Parsed:
     code, lone_macros = mend(directives.code, is_cpp=is_cpp, hollow=hollow)
     return Parsed(parse(code, "cpp" if is_cpp else "c"), is_cpp, directives, lone_macros)
 

@@ -93,7 +93,7 @@ class Heads:
                 at, run, has_type = head.end, before, True
             elif text in (b"*", b"&") and (has_type or before):
                 at, run = at + 1, after
-            elif word := self._word(at, place, may_be_name=has_type or bool(before)):
+            elif word := self._word(at, place, may_be_name=has_type or self._may_be_typed(before, at)):
                 run.append(word)
                 at = word.end
                 if word.group and not word.likeness:
@@ -101,6 +101,9 @@ class Heads:
             else:
                 break
         return Head(self._settle(before, after if run is after else None, at, has_type, place, class_name))
+
+    def _may_be_typed(self, before: list[Word], at: int) -> bool:
+        return any(word.likeness < 2 or not self.tokens.starts_line(at) for word in before)
 
     def _settle(
         self, before: list[Word], after: list[Word] | None, at: int, has_type: bool, place: Place, class_name: bytes
@@ -122,7 +125,7 @@ class Heads:
         types = 0 if has_type or self._is_typeless(last, class_name) else 1
         if after is not None:
             kept = self._keep(before, types, place) + self._keep(after, 1, place)
-        elif text == b"(" and self.texts[at + 1] in (b"*", b"&", b"^"):
+        elif text == b"(" and (self.texts[at + 1] in (b"*", b"&", b"^") or self.wraps_name(at)):
             kept = self._keep(before, types, place)
         else:
             kept = self._keep(before, types + 1, place)
@@ -171,7 +174,7 @@ class Heads:
                 break
             end += 1
         likeness = macro_likeness(texts[at]) if end == at + 1 else 0
-        if texts[end] != b"(" or self._opens_declarator(end):
+        if texts[end] != b"(" or self._opens_declarator(end) or (place == "declarations" and self.wraps_name(end)):
             return Word(at, end, 0, likeness)
         stop = tokens.after(end)
         if may_be_name and self._holds_parameters(end):
@@ -192,6 +195,10 @@ class Heads:
     def _opens_declarator(self, opener: int) -> bool:
         """As in `T (*f)(int)`."""
         return self.texts[opener + 1] in (b"*", b"&") and self.texts[self.tokens.after(opener)] in (b"(", b"[")
+
+    def wraps_name(self, opener: int) -> bool:
+        """As in `int (f)(void)`."""
+        return self.is_name(opener + 1) and self.texts[opener + 2 : opener + 4] == [b")", b"("]
 
     def _holds_parameters(self, opener: int) -> bool:
         inside = self.texts[opener + 1 : min(self.tokens.after(opener), opener + 6)]

@@ -24,6 +24,7 @@ class _Block(NamedTuple):
     content: Content
     end: int
     class_name: bytes | None = None
+    is_typedef: bool = False
 
 
 def mend(code: bytes, *, is_cpp: bool, hollow: bool = False, content: Content = "declarations") -> Mended:
@@ -59,7 +60,7 @@ class _Mender(Heads):
                 blocks.pop()
                 is_start = blocks[-1].content != "values" and self._may_follow_block(at + 1, block)
                 if block.class_name is not None:
-                    self._after_class(at + 1)
+                    self._after_class(at + 1, block)
             elif text == b";":
                 is_start = block.content != "values"
             elif text in ATTRIBUTES:
@@ -91,7 +92,10 @@ class _Mender(Heads):
                 self._made_function(start, at, block)
             if head.class_name is not None:
                 content: Content = "values" if b"enum" in texts[start:at] else "declarations"
-                return at, _Block(content, 0, head.class_name)
+                return at, _Block(content, 0, head.class_name, b"typedef" in texts[start:at])
+            if texts[at] == b"(" and self.wraps_name(at):
+                self.drop(at, at + 1)
+                self.drop(at + 2, at + 3)
             if texts[at] == b"template" and self.is_cpp:
                 at = self._template(at + 1) if texts[at + 1] == b"<" else self._after_instantiation(start)
             elif texts[at] == b"namespace" and self.is_cpp:
@@ -177,22 +181,23 @@ class _Mender(Heads):
     def _declares_type(self, opener: int, closer: int) -> bool:
         texts = self.texts
         return any(
-            texts[at] == b"typedef" or texts[at + 2] in (b"{", b":", b"final") or texts[at + 1] == b"{"
+            texts[at] in (b"typedef", b"extern") or texts[at + 2] in (b"{", b":", b"final") or texts[at + 1] == b"{"
             for at in range(opener, closer)
-            if texts[at] in (b"struct", b"class", b"union", b"enum", b"typedef")
+            if texts[at] in (b"struct", b"class", b"union", b"enum", b"typedef", b"extern")
         )
 
     def _may_follow_block(self, at: int, block: _Block) -> bool:
         return block.class_name is None and block.content != "values" and self.texts[at] not in (b",", b")", b"{")
 
-    def _after_class(self, at: int) -> None:
+    def _after_class(self, at: int, block: _Block) -> None:
         """`} PACKED name;` and `} name PACKED;`"""
         at, found = self.after_attributes(at), []
         while word := self._word(at, "parameters", may_be_name=False):
             found.append(word)
             at = self.after_attributes(word.end)
         if self.texts[at] in (b";", b",", b"="):
-            self._keep(found, 1)
+            needs_name = block.is_typedef or not block.class_name or self.texts[at] != b";"
+            self._keep(found, int(needs_name or not all(word.likeness for word in found)))
 
     def _in_declaration(self, at: int) -> None:
         text, texts = self.texts[at], self.texts

@@ -27,7 +27,7 @@ _OPENED_NAMESPACE = re.compile(rb"\bnamespace\s+(\w+)[\s\\]*\{")
 
 
 def using_key(name: str) -> str:
-    """Provided by a file with `using a::name` outside functions. With no name, for `using namespace`."""
+    """For a name that a file declares with no symbol: by `using`, or `extern` in a function. "" is `using namespace`."""
     return f"c-using:{name}"
 
 
@@ -136,6 +136,7 @@ class _Reader:
         if node.type == "type_definition":
             return self._add(node, name, owner, "type", node.end_byte)
         if owner.kind in _FUNCTIONS:
+            self._provides.update([using_key(text_of(name))] * grammar.has_word(node, b"extern"))
             return None
         if found.function or is_definition:
             return self._function(node, found, owner)
@@ -176,7 +177,9 @@ class _Reader:
         written = node.child_by_field_name("type")
         body = written.child_by_field_name("body") if written and written.type in CLASS_KINDS else None
         shown, start = declaration_start(self._source, whole.start_byte)
-        if body and body.end_byte <= name.start_byte and end > body.end_byte:
+        if written and body and name.end_byte <= body.start_byte:
+            text = signature(self._source, written.start_byte, end)
+        elif body and end > body.end_byte:
             text = f"{signature(self._source, shown, body.start_byte)} {signature(self._source, body.end_byte, end)}"
         else:
             text = signature(self._source, shown, end, value and value.start_byte)

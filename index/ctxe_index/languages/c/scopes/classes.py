@@ -26,7 +26,7 @@ class ClassLowering(DeclarationLowering):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if not body:
             if name and name.type == "type_identifier" and _stands_alone(node):
-                self._bind_class(node, name, self.home(), TAG).flags |= INCOMPLETE
+                self._bind_class(node, name, self.home(), TAG, INCOMPLETE)
             return self.named(name, TAG)
         if not name and self.scope.kind == "type" and _stands_alone(node) and node.type != "enum_specifier":
             self.visit(body)
@@ -59,10 +59,15 @@ class ClassLowering(DeclarationLowering):
                 use = self.use((terms.NAME, found[1].decode(), at, scope.parent, VALUE))
                 scope.bases += ((FIELDS_OF, use),)
 
-    def _bind_class(self, node: Node, name: Node, home: Scope, space: int) -> Binding:
-        flags = PRIVATE if self.is_private else 0
+    def _bind_class(self, node: Node, name: Node, home: Scope, space: int, flags: int = 0) -> Binding:
+        flags |= PRIVATE if self.is_private else 0
         whole, kind = grammar.with_template(node), grammar.CLASS_KINDS[node.type]
-        return self.declare(name, kind, whole, space=space, flags=flags, scope=self._beside(home))
+        beside = home if flags & INCOMPLETE else self._beside(home)
+        binding = self.declare(name, kind, whole, space=space, flags=flags, scope=beside)
+        if beside is not home:
+            # C++ may read the same header, and then spells it `Outer::Inner`.
+            home.names.setdefault(binding.name, []).append(binding)
+        return binding
 
     def _beside(self, home: Scope) -> Scope:
         """In C, a struct is no scope for the types and constants inside it."""
@@ -76,11 +81,13 @@ class ClassLowering(DeclarationLowering):
 
     def _enumerators(self, node: Node, body: Node, home: Scope) -> None:
         is_scoped = grammar.has_word(node, b"class") or grammar.has_word(node, b"struct")
+        scopes = [self.scope] if is_scoped else list(dict.fromkeys([self._beside(home), home, self.scope]))
         for enumerator in body.named_children:
             if name := enumerator.child_by_field_name("name"):
-                for scope in [self.scope] * self.is_cpp + [self._beside(home)] * (not is_scoped):
-                    own_type = terms.object_of(self.scope.index)
-                    self.declare(name, "constant", enumerator, space=VALUE, type=own_type, scope=scope)
+                own_type = terms.object_of(self.scope.index)
+                binding = self.declare(name, "constant", enumerator, space=VALUE, type=own_type, scope=scopes[0])
+                for scope in scopes[1:]:
+                    scope.names.setdefault(binding.name, []).append(binding)
                 self.visit_field(enumerator, "value")
 
     # Templates

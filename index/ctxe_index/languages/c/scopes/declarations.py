@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator, Parsed
 from ctxe_index.languages.c.scopes.expressions import ExpressionLowering
-from ctxe_index.languages.c.scopes.marks import FIELD, INCOMPLETE, SIGNATURES, TAG, UNSEEN
+from ctxe_index.languages.c.scopes.marks import FIELD, HOSTS, INCOMPLETE, SIGNATURES, TAG, UNSEEN
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import ORDERED, PRIVATE, STATIC, Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
@@ -77,7 +77,10 @@ class DeclarationLowering(ExpressionLowering):
             self._function(node, found, self.type_in(node))
         else:
             binding = made and self.declare(made, "function", node, space=UNSEEN, flags=PRIVATE)
-            with self.open("function", node, binding):
+            with self.open("function", node, binding) as scope:
+                listed = found.function.child_by_field_name("parameters") if found.function else None
+                if listed and listed.named_child_count > 1:
+                    self.record.notes[HOSTS][scope.index] = self.type_in(listed.named_children[0])
                 self.visit_field(node, "body")
         return None
 
@@ -212,10 +215,18 @@ class DeclarationLowering(ExpressionLowering):
         name, arguments = node.named_children[0], node.named_children[-1]
         function = self.enclosing("function") or self.scope
         with self.inside(self.record.scopes[max(function.parent, 0)]):
-            target = self.mark(self.named(name, self.names_space), "write")
-        if arguments is not name:
-            self.call(node, target, self.visit_children(arguments), new=True)
-        return None
+            target, owner = self.named(name, self.names_space), self.enclosing("type")
+        given = self.visit_children(arguments) if arguments is not name else []
+        if name.type != "field_identifier" or _names_class(owner, self.text(name)):
+            return self.call(node, target, given, new=True)
+        return self.mark(target, "write")
+
+
+def _names_class(owner: Scope | None, name: str) -> bool:
+    """Outside the class its bases are unknown, and a capital has to tell."""
+    if not owner or not owner.owner:
+        return name[:1].isupper() or bool(owner and name == terms.last_name(owner.extends))
+    return name == owner.owner.name or name in map(terms.last_name, owner.bases)
 
 
 def _is_pure(definition: Node) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.c.reading import using_key
 from ctxe_index.languages.c.scopes.marks import INCOMPLETE, IS_CPP, SIGNATURES, Signature
 from ctxe_index.languages.c.scopes.visibility import includes
 from ctxe_index.languages.links import folder_of
@@ -123,6 +124,7 @@ class _Kin:
             for path, symbol in resolver.view.symbols_named(binding.name)
             if symbol.container.endswith(owner) and related(file.rules, rules_for(path))
         }
+        paths.update(resolver.view.tree.providers(using_key(binding.name)))
         if binding.flags & PRIVATE or file.path == PRELUDE:
             paths &= includes(resolver).below(file.path) | includes(resolver).above(file.path)
         found = [

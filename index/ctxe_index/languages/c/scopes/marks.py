@@ -9,7 +9,7 @@ from ctxe_index.navigation.terms import TYPE, VALUE, Term
 TAG = 4
 """What follows `struct`. In C++ a tag is a type's name too."""
 FIELD = 8
-"""A member of a C struct, which no bare name means."""
+"""A member of a C struct, which no bare name means in C."""
 LABEL = 16
 UNSEEN = 32
 """Reached only through another declaration: constructors, and definitions outside their class or namespace."""
@@ -24,6 +24,8 @@ INCOMPLETE = 1024
 IS_CPP = "is C++"
 SIGNATURES = "signatures"
 """By the offset of a function's name."""
+HOSTS = "hosts"
+"""By its scope, the class that a macro may make a function a method of: the `A` of `CASE(A, name) { ... }`."""
 UNDEFINED = "undefined"
 """The offsets of each name's `#undef`s."""
 

@@ -9,7 +9,17 @@ from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes import linkage, overloads, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
 from ctxe_index.languages.c.scopes.macros import Lowering
-from ctxe_index.languages.c.scopes.marks import ARROW, DEREFERENCE, GLOBAL, IS_CPP, POINTER, TAG, UNDEFINED, key_in
+from ctxe_index.languages.c.scopes.marks import (
+    ARROW,
+    DEREFERENCE,
+    GLOBAL,
+    HOSTS,
+    IS_CPP,
+    POINTER,
+    TAG,
+    UNDEFINED,
+    key_in,
+)
 from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.signatures import declaration_start
 from ctxe_index.navigation import comments, terms
@@ -58,6 +68,12 @@ class CRules(Rules):
         call = file.record.calls.get(use[2])
         if call and call[0] == terms.CALL and (found := _undeclared_function(resolver, use, call, context)):
             return found
+        for index, host in file.record.notes[HOSTS].items():
+            if file.scopes[index].start <= use[2] < file.scopes[index].end and use is not host:
+                found = [
+                    one for value in resolver.types(host, context) for one in resolver.members.find(value, use, context)
+                ]
+                return found or visibility.through_includers(resolver, use, file)
         return visibility.through_includers(resolver, use, file)
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:

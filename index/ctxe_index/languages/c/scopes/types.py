@@ -28,8 +28,8 @@ class TypeLowering(Builder):
         super().__init__(source)
         self.parsed, self.is_cpp = parsed, parsed.is_cpp
         self.scope.key = GLOBAL
-        self.record.notes.update({marks.IS_CPP: self.is_cpp, marks.SIGNATURES: {}})
-        self.names_space = ORDINARY | TAG if self.is_cpp else ORDINARY
+        self.record.notes.update({marks.IS_CPP: self.is_cpp, marks.SIGNATURES: {}, marks.HOSTS: {}})
+        self.names_space = MEMBERS if self.is_cpp else ORDINARY
         # C has one space for both, and its grammar cannot always tell which of them a name is.
         self.types_space = TYPE | TAG if self.is_cpp else ORDINARY
 
