@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.grammar import after_annotations, signature
-from ctxe_index.languages.jvm.packages import package_key, type_key
+from ctxe_index.languages.jvm.packages import keys_of, type_key
 from ctxe_index.languages.jvm.text import child, parts
 from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, last_row, short_head, text_of
 
@@ -43,7 +43,7 @@ class _Reader:
             group, owner = self._waiting.pop()
             for node in group.named_children:
                 self._read(node, owner)
-        provides = {package_key(self._package), *(type_key(self._package, name) for name in self._top_level)}
+        provides = {*keys_of(self._package), *(type_key(self._package, name) for name in self._top_level)}
         return Facts(self._symbols.in_order(), sorted(self._imports, key=lambda found: found.line), sorted(provides))
 
     def _read(self, node: Node, owner: Owner) -> None:

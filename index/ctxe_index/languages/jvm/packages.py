@@ -15,6 +15,15 @@ def package_key(package: str) -> str:
     return f"jvm:{package}"
 
 
+def root_key(name: str) -> str:
+    return f"jvm-root:{name}"
+
+
+def keys_of(package: str) -> tuple[str, str]:
+    """What each file of a package provides."""
+    return package_key(package), root_key(package.partition(".")[0])
+
+
 def type_key(package: str, name: str) -> str:
     return f"jvm-type:{package}.{name}"
 

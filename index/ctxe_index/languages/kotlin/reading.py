@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Import, Kind
-from ctxe_index.languages.jvm.packages import callable_key, package_key, type_key
+from ctxe_index.languages.jvm.packages import callable_key, keys_of, type_key
 from ctxe_index.languages.jvm.text import child
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import facade_name, parse_kotlin
@@ -41,7 +41,7 @@ class _Reader:
             group, owner = self._waiting.pop()
             for node in group.named_children:
                 self._read(node, owner)
-        self._provides.add(package_key(self._package))
+        self._provides.update(keys_of(self._package))
         if name := facade_name(self._source):
             self._provides.add(callable_key(self._package, name))
         return Facts(self._symbols.in_order(), self._imports, () if is_script else sorted(self._provides))

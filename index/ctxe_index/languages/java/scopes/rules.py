@@ -1,0 +1,109 @@
+"""How Java looks names up."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.jvm.overloads import paired
+from ctxe_index.languages.jvm.prelude import JDK_SOURCE
+from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scopes_around
+from ctxe_index.languages.jvm.vocabulary import ACCESSOR, CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, SINGLETON
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.names import visible_at
+from ctxe_index.navigation.record import PRIVATE, Record, Scope
+from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.navigation.values import Context, Entity, Instance, Outside, Static, Value
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)|is[A-Z]\w*")
+
+
+class JavaRules(JvmRules):
+    prelude = JDK_SOURCE
+    prelude_extension = ".java"
+    in_phases = True
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        from ctxe_index.languages.java.grammar import parse_java
+        from ctxe_index.languages.java.scopes.declarations import Lowering
+
+        return Lowering(source).build(parse_java(source))
+
+    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        if use[4] == CONSTRUCTOR:
+            return self.constructors(resolver, use, context)
+        if use[4] == VALUE | TYPE:
+            # A variable hides a type, however far out it is declared.
+            variables = self.lookup(resolver, in_space(use, VALUE), context)
+            return variables or self.lookup(resolver, in_space(use, TYPE), context)
+        for scope in scopes_around(use, context.file):
+            if found := self._in_scope(resolver, scope, use, context):
+                return found
+        groups = self.top_level(resolver, use, context.file)
+        return next(filter(None, groups), None) or self.unbound(resolver, use, context)
+
+    def _in_scope(self, resolver: Resolver, scope: Scope, use: Term, context: Context) -> list[Entity]:
+        if scope.kind != "type":
+            return [Entity(binding, context) for binding in visible_at(scope.names.get(use[1], []), use[2], use[4])]
+        found = [
+            entity
+            for this in resolver.members.this(scope, context)
+            for entity in resolver.members.find(this, use, context)
+            if entity.scope is scope or not entity.binding.flags & PRIVATE
+        ]
+        return found or self.of_object(resolver, use, context)
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        found = self._of_kotlin(resolver, receiver, use, context)
+        return found or super().missing_member(resolver, receiver, use, context)
+
+    def _of_kotlin(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        """The instance of an object, and the accessors of a property."""
+        if use[1] == "INSTANCE" and isinstance(receiver, Static) and isinstance(held := receiver.instance, Instance):
+            owner = held.scope.owner
+            return [Entity(owner, held.context)] if owner and owner.flags & SINGLETON else []
+        if not (use[4] & METHOD and (spelled := _ACCESSOR.fullmatch(use[1]))):
+            return []
+        rest = spelled[1] or ""
+        names = (rest[0].lower() + rest[1:], f"is{rest}") if rest else (use[1],)
+        return [
+            _accessor(entity)
+            for name in names
+            for entity in resolver.members.resolve(receiver, terms.implied(name, VALUE), context)
+            if entity.file.rules is not self and entity.binding.kind in ("property", "variable")
+        ]
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        if use[4] & OR_NAME and not (found and found[0].binding.kind == "constant"):
+            subjects = resolver.values(use[5], context)
+            is_foreign_enum = any(isinstance(value, Outside) and value.name[:1].isupper() for value in subjects)
+            return [] if is_foreign_enum else self.lookup(resolver, (terms.NAME, *use[1:4], VALUE), context)
+        if use[4] != METHOD or not all(entity.binding.kind in FUNCTIONS for entity in found):
+            return found
+        found = [entity for entity in found if entity.file is context.file or not entity.binding.flags & PRIVATE]
+        if not (call := context.file.record.calls.get(use[2])):
+            return found
+        if len(found) == 1 and not self._may_inherit_unseen(resolver, found[0]):
+            is_kotlin = found[0].file.rules is not self  # Whose extensions take their receiver as an argument.
+            return found if is_kotlin or paired(function_of(found[0]).scope, call) is not None else []
+        return self.fitting(resolver, found, call, context)
+
+    def _may_inherit_unseen(self, resolver: Resolver, method: Entity) -> bool:
+        """Whether a base from outside may have another overload."""
+        if method.scope.kind != "type" or not method.in_project:
+            return False
+        lineage = resolver.members.lineage(
+            method.context.this or Instance(method.context, method.scope), method.context
+        )
+        return any(not isinstance(base, Instance) or not base.context.file.path for base in lineage)
+
+
+def _accessor(kotlin_property: Entity) -> Entity:
+    binding, context = kotlin_property
+    inner = context.file.scopes[binding.inner].returns if binding.inner != NOWHERE else None
+    function = Scope("function", NOWHERE, 0, 0, 0, returns=binding.type or inner or terms.type_of(binding.value))
+    return Entity(replace(binding, type=None, inner=NOWHERE, value=(ACCESSOR, function)), context)
