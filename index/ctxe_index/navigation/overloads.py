@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ctxe_index.navigation.values import Function, Instance, Outside, Row, Static, Value, Values
+from ctxe_index.navigation.values import PRELUDE, Function, Instance, Outside, Row, Static, Value, Values
 
 EXACT = 0
 UNKNOWN = -1
@@ -31,6 +31,15 @@ def unbeaten(fits: Sequence[Fit]) -> list[Function]:
 def shape_of(types: Values, depth: int = 2) -> Hashable:
     """Equal for equal types, whichever file spells them. All type parameters are alike."""
     return tuple(_shape(value, depth) for value in types)
+
+
+def standard_name(value: Value) -> str:
+    """The name of a type of the prelude, or ""."""
+    return value.name if isinstance(value, Instance) and value.context.file.path == PRELUDE else ""
+
+
+def kind_of(value: Value) -> str:
+    return value.scope.owner.kind if isinstance(value, Instance) and value.scope.owner else ""
 
 
 def _shape(value: Value, depth: int) -> Hashable:

@@ -190,6 +190,10 @@ class Rules:
         """Under which any file may use a declaration, such as a property by its getter's."""
         return ()
 
+    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
+        """Whether a value of an outside type may have this member, since the project adds it to such a type."""
+        return False
+
     def needs_import(self, declared: Entity) -> bool:
         """Whether only files that import its file, directly or not, can use a declaration."""
         return False
