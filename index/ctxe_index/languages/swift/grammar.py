@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.brackets import without_strays
@@ -25,16 +25,27 @@ SUGAR = {"array_type": "Array", "dictionary_type": "Dictionary", "optional_type"
 
 _COMMENT_OR_LITERAL = rb'''//[^\n]*|/\*.*?(?:\*/|\Z)|(#++)".*?"\1|""".*?"""|"(?:[^"\\\n]|\\.)*+"?'''
 # The grammar takes `#if` only between whole declarations, and every branch is wanted.
-_DIRECTIVE = re.compile(rb"(?m)^[ \t]*+#(?:if|elseif|else|endif)\b[^\n]*")
+_DIRECTIVE = re.compile(rb"(?m)^[ \t]*+#(?:if|elseif|else|endif|error|warning)\b[^\n]*")
 
 
 def parse_swift(source: bytes) -> tuple[Node, bytes]:
     """The tree, and the text that it is of: the source with some stretches blanked."""
     text = _DIRECTIVE.sub(_blank, source)
     root = parse(text, "swift")
-    if root.has_error and (mended := without_strays(text, _COMMENT_OR_LITERAL)) != text:
+    if _is_damaged(root) and (mended := without_strays(text, _COMMENT_OR_LITERAL)) != text:
         return parse(mended, "swift"), mended
     return root, text
+
+
+def _is_damaged(root: Node) -> bool:
+    """The grammar misses a `!` in every `()`, which harms nothing."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if node.is_error or (node.is_missing and node.type != "!"):
+            return True
+        waiting += [part for part in node.children if part.has_error]
+    return False
 
 
 def _blank(found: re.Match[bytes]) -> bytes:
@@ -47,6 +58,39 @@ def child(node: Node, *types: str) -> Node | None:
 
 def children(node: Node, *types: str) -> Iterator[Node]:
     return (part for part in node.children if part.type in types)
+
+
+def code_in(node: Node) -> list[Node]:
+    """The children, without comments."""
+    return [part for part in node.children if part.type not in COMMENTS]
+
+
+def parts(node: Node) -> list[Node]:
+    return [part for part in node.named_children if part.type not in COMMENTS]
+
+
+def split(tokens: Iterable[Node], separator: str) -> list[list[Node]]:
+    """At each separator outside parentheses."""
+    groups: list[list[Node]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.type == "(") - (token.type == ")")
+        if token.type == separator and not depth:
+            groups.append([])
+        else:
+            groups[-1].append(token)
+    return groups
+
+
+def labelled(tokens: Iterable[Node]) -> Iterator[tuple[Node | None, Node]]:
+    """Each value in a flat list such as `a: 1, 2`, with its label."""
+    label = None
+    for token in tokens:
+        if token.next_sibling and token.next_sibling.type == ":":
+            label = token
+        elif token.is_named and token.type not in COMMENTS:
+            yield label, token
+            label = None
 
 
 def name_of(node: Node) -> str:

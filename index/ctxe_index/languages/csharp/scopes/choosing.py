@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.scopes.conversions import Conversions, kind_of
+from ctxe_index.languages.csharp.scopes.conversions import Conversions
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.notes import EXPLICIT, PARTIAL, Extension, notes_of
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import UNKNOWN
+from ctxe_index.navigation.overloads import UNKNOWN, kind_of
 from ctxe_index.navigation.record import PRIVATE, STATIC
 from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
 from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Function, Instance, Lazy, Static, Value

@@ -8,11 +8,10 @@ from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, CONVERTS, REF
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.members import Type, same_type
-from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, shape_of, unbeaten
+from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
 from ctxe_index.navigation.record import OPTIONAL, REST, Binding, Scope
 from ctxe_index.navigation.terms import Term
 from ctxe_index.navigation.values import (
-    PRELUDE,
     Context,
     Function,
     Instance,
@@ -29,14 +28,6 @@ if TYPE_CHECKING:
 _NEAR, _CONVERTED, _TO_OBJECT = 1, 60, 90
 _SEALED = ("String", "Uri")
 _NARROWED_CONSTANTS = ("SByte", "Byte", "Int16", "UInt16", "UInt32", "UInt64")
-
-
-def standard_name(value: Value) -> str:
-    return value.name if isinstance(value, Instance) and value.context.file.path == PRELUDE else ""
-
-
-def kind_of(value: Value) -> str:
-    return value.scope.owner.kind if isinstance(value, Instance) and value.scope.owner else ""
 
 
 def is_value_type(value: Value) -> bool:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.csharp import grammar, projects
 from ctxe_index.languages.csharp.scopes import notes
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
-from ctxe_index.languages.csharp.scopes.conversions import Conversions, is_value_type, kind_of, standard_name
+from ctxe_index.languages.csharp.scopes.conversions import Conversions, is_value_type
 from ctxe_index.languages.csharp.scopes.declarations import Lowering
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import shape_of
+from ctxe_index.navigation.overloads import kind_of, shape_of, standard_name
 from ctxe_index.navigation.record import Binding, Record
 from ctxe_index.navigation.rules import Rules, extension_key
 from ctxe_index.navigation.terms import NOWHERE, Term
@@ -109,6 +109,10 @@ class CSharpRules(Rules):
 
     def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
         return Conversions(resolver, context).contenders(overloads, call)
+
+    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
+        extensions = notes.notes_of(member.file).extensions.get(member.binding.name, ())
+        return any(extension.member.at == member.binding.at for extension in extensions)
 
     # Values
 

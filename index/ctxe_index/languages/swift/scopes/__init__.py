@@ -1,0 +1,5 @@
+"""Navigation in Swift."""
+
+from ctxe_index.languages.swift.scopes.rules import SwiftRules
+
+RULES = SwiftRules()

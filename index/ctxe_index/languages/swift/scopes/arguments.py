@@ -1,0 +1,184 @@
+"""How a Swift call's arguments meet a function's parameters: by their labels first, and then by their types."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.swift.scopes.notes import (
+    ASYNC,
+    LITERAL,
+    REQUIREMENT,
+    TAKES_CLOSURE,
+    TRAILING,
+    implicit_root,
+    notes_of,
+)
+from ctxe_index.languages.swift.scopes.prelude import INTEGERS, REALS
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.members import Type, same_type
+from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
+from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, Binding, Scope
+from ctxe_index.navigation.terms import Term
+from ctxe_index.navigation.values import Context, Function, Outside, Static, Value, Values, Variable, type_argument
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_NEAR, _GENERIC, _TO_ANY = 1, 50, 90
+_LITERAL_TYPES = {"Int": [*INTEGERS, *REALS], "Double": REALS, "String": ["Character", "Substring"], "Array": ["Set"]}
+
+
+def parameters_for(function: Scope, call: Term) -> list[Binding] | None:
+    """Each argument's parameter, or None where the labels do not fit. A function value has no labels."""
+    labels = call[3] or ("",) * len(call[2])
+    if not function.owner or function.owner.inner != function.index:
+        return list(function.parameters) if len(labels) == len(function.parameters) else None
+    left: list[Binding] = list(function.parameters)
+    paired: list[Binding] = []
+    for position, label in enumerate(labels):
+        if not label and paired and paired[-1].flags & REST:
+            paired.append(paired[-1])
+            continue
+        if label == TRAILING:
+            named_later = next((at for at, other in enumerate(left) if other.name in labels[position + 1 :]), len(left))
+            taker = _closure_taker(left[:named_later])
+        else:
+            taker = next((parameter for parameter in left if parameter.name == label), None)
+        if taker is None or any(map(_is_required, left[: left.index(taker)])):
+            return None
+        left = left[left.index(taker) + 1 :]
+        paired.append(taker)
+    return None if any(map(_is_required, left)) else paired
+
+
+def _closure_taker(parameters: list[Binding]) -> Binding | None:
+    spelled_as_functions = (parameter for parameter in parameters if parameter.flags & TAKES_CLOSURE)
+    return next(filter(_is_required, parameters), None) or next(
+        spelled_as_functions, parameters[-1] if parameters else None
+    )
+
+
+def _is_required(parameter: Binding) -> bool:
+    return not parameter.flags & (OPTIONAL | REST)
+
+
+class Arguments:
+    """For the calls of one context."""
+
+    def __init__(self, resolver: Resolver, context: Context) -> None:
+        self._resolver, self._context = resolver, context
+
+    def contenders(self, overloads: list[Function], call: Term) -> list[Function]:
+        """The overloads come from the most derived type on. A lone one whose labels fit needs no look at types."""
+        labelled = [(f, paired) for f in overloads if (paired := parameters_for(f.scope, call)) is not None]
+        if len(labelled) < 2:
+            return [function for function, _ in labelled]
+        fits: list[Fit] = []
+        for function, parameters in labelled:
+            if (fit := self._fit(function, parameters, call)) and not any(_hides(earlier, fit) for earlier in fits):
+                fits.append(fit)
+        return unbeaten(fits) or [function for function, _ in labelled]
+
+    def _fit(self, function: Function, parameters: list[Binding], call: Term) -> Fit | None:
+        costs, shapes = [], []
+        for parameter, argument in zip(parameters, call[2], strict=True):
+            wanted = self._resolver.types(parameter.type, function.context)
+            if parameter.flags & REST:
+                wanted = type_argument(wanted[0], 0)
+            if (cost := self._argument_cost(argument, wanted)) is None:
+                return None
+            costs.append(cost)
+            shapes.append(shape_of(wanted))
+        is_async = bool(function.scope.owner and function.scope.owner.flags & ASYNC)
+        is_odd = is_async != (call[4] in notes_of(self._context.file).awaited)
+        left_out = len(function.scope.parameters) > len(parameters)
+        return Fit(function, costs, shapes, (is_odd, left_out, bool(function.scope.type_parameters)))
+
+    def _argument_cost(self, argument: Term | None, wanted: Values) -> int | None:
+        if not argument or len(wanted) != 1:
+            return UNKNOWN
+        is_wrapped = standard_name(wanted[0]) == "Optional"
+        plain = next(iter(type_argument(wanted[0], 0)), None) if is_wrapped else wanted[0]
+        if argument[:2] == (LITERAL, "Optional"):
+            return EXACT if is_wrapped else UNKNOWN if isinstance(plain, Function | Variable | Outside) else None
+        if plain is None:
+            return UNKNOWN
+        if root := implicit_root(argument):
+            has_it = root[1] == "init" or self._resolver.members.find(Static(plain), root, self._context)
+            is_known = kind_of(plain) and not standard_name(plain) and root[1] not in ("none", "some")
+            return _NEAR if has_it else None if is_known or isinstance(plain, Function) else UNKNOWN
+        if argument[0] == terms.FUNCTION:
+            return self._closure_cost(self._context.file.scopes[argument[1]], plain)
+        if argument[0] == LITERAL and standard_name(plain) in _LITERAL_TYPES.get(argument[1], ()):
+            return (standard_name(plain) != argument[1]) + is_wrapped
+        given = self._resolver.values(argument, self._context)
+        cost = self._cost(given[0], wanted[0]) if len(given) == 1 else UNKNOWN
+        if cost is None and argument[0] == LITERAL and self._takes_literals(plain):
+            return _GENERIC
+        return cost
+
+    def _takes_literals(self, wanted: Value) -> bool:
+        lineage = self._resolver.members.lineage(wanted, self._context) if isinstance(wanted, Type) else ()
+        return any(base.name.startswith(("ExpressibleBy", "OptionSet")) for base in lineage)
+
+    def _closure_cost(self, closure: Scope, wanted: Value) -> int | None:
+        if not isinstance(wanted, Function):
+            return UNKNOWN if isinstance(wanted, Outside | Variable) else None
+        given, taken = len(closure.parameters), len(wanted.scope.parameters)
+        is_spelled = given and not closure.parameters[0].flags & HIDDEN
+        return (
+            _NEAR
+            if given == taken
+            else UNKNOWN
+            if given and (taken == 1 or (given < taken and not is_spelled))
+            else None
+        )
+
+    def _cost(self, given: Value, wanted: Value) -> int | None:
+        """None where the value cannot be converted."""
+        members = self._resolver.members
+        if isinstance(wanted, Variable):
+            costs = [self._cost(given, bound) for bound in members.concrete(wanted, self._context)]
+            return None if None in costs else UNKNOWN if UNKNOWN in costs else _GENERIC
+        if isinstance(wanted, Outside) and wanted.name == "Any":
+            return _TO_ANY
+        if standard_name(wanted) == "Optional" != standard_name(given):
+            inner = next((self._cost(given, held) for held in type_argument(wanted, 0)), UNKNOWN)
+            return inner if inner is None or inner == UNKNOWN else inner + _NEAR
+        if isinstance(given, Static) and isinstance(wanted, Static):
+            return self._cost(given.instance, wanted.instance)
+        if isinstance(given, Variable) or (isinstance(given, Outside) and not given.is_instance):
+            return UNKNOWN
+        if not isinstance(given, Type) or not isinstance(wanted, Type):
+            is_open = isinstance(given, Outside) or isinstance(wanted, Outside) or type(given) is type(wanted)
+            return UNKNOWN if is_open or isinstance(wanted, Static) else None
+        lineage = list(members.lineage(given, self._context))
+        for distance, ancestor in enumerate(lineage):
+            if same_type(ancestor, wanted) or ancestor.name == wanted.name == "":
+                return self._with_arguments(distance, ancestor, wanted)
+        is_protocol = kind_of(wanted) == "interface" or standard_name(wanted).endswith(("Sequence", "Collection"))
+        has_outside_base = any(isinstance(ancestor, Outside) for ancestor in lineage)
+        if isinstance(wanted, Outside):
+            return UNKNOWN
+        is_unsure = (standard_name(wanted) and is_protocol) or (is_protocol and has_outside_base and not kind_of(given))
+        return UNKNOWN if is_unsure else None
+
+    def _with_arguments(self, distance: int, given: Type, wanted: Type) -> int | None:
+        for held, asked in zip(given.arguments, wanted.arguments, strict=False):
+            cost = self._cost(held()[0], asked()[0]) if held() and asked() else UNKNOWN
+            if cost is None or cost == UNKNOWN:
+                return cost
+            distance += cost
+        return distance
+
+
+def holder_name(scope: Scope | None) -> str:
+    return "" if scope is None else scope.owner.name if scope.owner else terms.last_name(scope.extends)
+
+
+def _hides(earlier: Fit, later: Fit) -> bool:
+    """A member hides its like in a base, and a requirement its default. Constrained extensions of one type tie."""
+    one, other = earlier.function, later.function
+    flags = [function.scope.owner.flags & REQUIREMENT if function.scope.owner else 0 for function in (one, other)]
+    is_nearer = holder_name(one.context.owner) != holder_name(other.context.owner) or flags[0] != flags[1]
+    return is_nearer and earlier.shapes == later.shapes and earlier.rank == later.rank

@@ -1,0 +1,146 @@
+"""Which of the declarations of a name a use means in Swift."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.swift.scopes.arguments import Arguments, holder_name
+from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
+from ctxe_index.languages.swift.scopes.notes import REQUIREMENT, notes_of
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.overloads import kind_of
+from ctxe_index.navigation.record import STATIC, Scope
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, Function, Outside, Static, Value
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+_FUNCTIONS = ("method", "function", "constructor")
+
+
+def function_of(entity: Entity) -> Scope | None:
+    inner = entity.binding.inner
+    return entity.file.scopes[inner] if inner != NOWHERE and entity.file.scopes[inner].kind == "function" else None
+
+
+class Choice:
+    def __init__(self, resolver: Resolver, use: Term, context: Context) -> None:
+        self._resolver, self._use, self._context = resolver, use, context
+        self._lookup = Lookup(resolver, context.file)
+        self._call: Term | None = context.file.record.calls.get(use[2])
+
+    def among(self, found: list[Entity]) -> list[Entity]:
+        use = self._use
+        if not found or (found[0].file.path == PRELUDE and found[0].scope.kind == "module"):
+            return self._added_initialisers(found) or found
+        first = found[0]
+        if first.binding.kind in ("import", "type parameter"):
+            return found
+        if first.scope.kind == "type":
+            chosen = self._member(found)
+            return chosen if chosen or use[0] != terms.NAME else self._top_level()
+        if first.scope.kind == "module" and first.binding.kind == "function" and use[0] == terms.NAME:
+            return self._top_level()
+        return self._fitting(found) if first.binding.kind == "function" else found
+
+    def _top_level(self) -> list[Entity]:
+        return next(filter(None, map(self._fitting, self._lookup.top_level(self._use))), [])
+
+    def _added_initialisers(self, standard: list[Entity]) -> list[Entity]:
+        """A call of an outside type, which has no declaration to lead to, may run an initialiser of the project's."""
+        use, resolver = self._use, self._resolver
+        if not self._call or not use[1][:1].isupper() or not any(self._call[3]):
+            return []
+        types = resolver.evaluation.type_named_by(standard[0]) if standard else (Outside(use[1]),)
+        added = [entity for value in types for entity in self._inherited(value, terms.implied("init"))]
+        return self._fitting([e for e in added if e.in_project and self._lookup.sees(e) and self._lookup.is_at_hand(e)])
+
+    def _member(self, found: list[Entity]) -> list[Entity]:
+        """The common resolver stops at the first type with the name, where Swift weighs all that are inherited."""
+        use, lookup, receiver = self._use, self._lookup, found[0].context.this
+        receivers = dict.fromkeys(entity.context.this for entity in found)
+        every = [entity for value in receivers if value for entity in self._inherited(value, use)]
+        start = next((at for at, entity in enumerate(every) if entity.binding is found[0].binding), None)
+        members = [entity for entity in (found if start is None else every[start:]) if lookup.sees(entity)]
+        is_static = self._is_static()
+        members = _preferring(
+            members, lambda e: bool(e.binding.flags & STATIC) == is_static or e.binding.kind == "constructor"
+        )
+        if receiver and kind_of(receiver) in ("class", "struct", "enum"):
+            members = _without_met_requirements(members)
+        if use[1] in ("init", "subscript") and use[2] == NOWHERE:
+            return members
+        chosen = self._fitting([entity for entity in members if lookup.is_at_hand(entity) or not entity.scope.extends])
+        if chosen or not (chosen := self._fitting(members)):
+            return chosen
+        # An extension in a module that the file does not import counts if another file's import lets it in.
+        is_with_its_type = (
+            kind_of(receiver)
+            and all(e.file.path != PRELUDE for e in self._resolver.meanings(chosen[0].scope.extends, chosen[0].context))
+            if receiver
+            else False
+        )
+        return chosen if is_with_its_type else [*chosen, self._resolver.stand_in(use[1], None, self._context)]
+
+    def _inherited(self, receiver: Value, use: Term) -> list[Entity]:
+        members, context = self._resolver.members, self._context
+        return [
+            Entity(binding, members.context_in(part, receiver))
+            for concrete in members.concrete(receiver, context)
+            for ancestor in members.lineage(concrete, context)
+            for part in members.parts(ancestor, context)
+            for binding in part.scope.names.get(use[1], ())
+            if binding.space & use[4] and binding.kind != "type parameter"
+        ]
+
+    def _is_static(self) -> bool:
+        use = self._use
+        if use[0] == terms.MEMBER and use[5] and use[5][0] != terms.THIS:
+            receivers = self._resolver.values(use[5], self._context)
+            return any(isinstance(r, Static) or (isinstance(r, Outside) and not r.is_instance) for r in receivers)
+        scopes = self._context.file.scopes
+        around = scopes_around(self._context.file, use[3])
+        member = next((s.owner for s in around if s.parent != NOWHERE and scopes[s.parent].kind == "type"), None)
+        return member is None or bool(member.flags & STATIC)
+
+    def _fitting(self, found: list[Entity]) -> list[Entity]:
+        values = [entity for entity in found if entity.binding.kind not in _FUNCTIONS]
+        functions = {Function(entity.context, scope): entity for entity in found if (scope := function_of(entity))}
+        if labels := notes_of(self._context.file).selectors.get(self._use[2]):
+            return _nearest([e for f, e in functions.items() if tuple(p.name for p in f.scope.parameters) == labels])
+        if not self._call:
+            return _nearest(values or found)
+        if ranked := Arguments(self._resolver, self._context).contenders(list(functions), self._call):
+            return [functions[function] for function in ranked]
+        standard = [entity for entity in functions.values() if entity.file.path == PRELUDE]
+        return standard[:1] or _nearest([entity for entity in values if self._may_be_called(entity, self._call)])
+
+    def _may_be_called(self, entity: Entity, call: Term) -> bool:
+        if entity.binding.kind not in ("property", "variable"):
+            return True
+        held = self._resolver.evaluation.value_of(entity)
+        return (
+            not held
+            or any(isinstance(value, Static) or self._resolver.calls.functions(value, self._context) for value in held)
+            or (isinstance(held[0], Outside) and not any(label.isidentifier() for label in call[3]))
+        )
+
+
+def _nearest(found: list[Entity]) -> list[Entity]:
+    """Those of the first type that has any. Its requirements come before their defaults."""
+
+    def level(entity: Entity) -> tuple[str, int]:
+        return holder_name(entity.scope), entity.binding.flags & REQUIREMENT
+
+    return [entity for entity in found if level(entity) == level(found[0])]
+
+
+def _without_met_requirements(members: list[Entity]) -> list[Entity]:
+    """A concrete type runs its own member or a default, so requirements come last."""
+    return sorted(members, key=lambda entity: entity.binding.flags & REQUIREMENT)
+
+
+def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
+    return list(filter(test, found)) or found

@@ -1,0 +1,87 @@
+"""Finds Swift's top-level names: in the file's own module, and then in those that it imports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.swift import modules
+from ctxe_index.languages.swift.modules import Module
+from ctxe_index.languages.swift.scopes.notes import PUBLIC, notes_of
+from ctxe_index.navigation.record import PRIVATE, Scope
+from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+def scopes_around(file: File, index: int) -> Iterator[Scope]:
+    while index != NOWHERE:
+        yield file.scopes[index]
+        index = file.scopes[index].parent
+
+
+class Lookup:
+    """From one file."""
+
+    def __init__(self, resolver: Resolver, file: File) -> None:
+        self._resolver, self._file, self._tree = resolver, file, resolver.view.tree
+        self.own = modules.module_of(self._tree, file.path)
+
+    def top_level(self, use: Term) -> list[list[Entity]]:
+        """What the own module declares under the name, and what the imported ones do."""
+        if self._file.path == PRELUDE or not self._tree.providers(modules.name_key(use[1])):
+            return []
+        imported = (module for module, names in self.imported() if not names or use[1] in names)
+        groups = [
+            self.in_module(self.own, use),
+            [e for module in dict.fromkeys(imported) for e in self.in_module(module, use)],
+        ]
+        return list(filter(None, groups))
+
+    def in_module(self, module: Module, use: Term) -> list[Entity]:
+        paths = self._tree.providers(modules.name_key(use[1]))
+        files = self._resolver.files(path for path in paths if modules.module_of(self._tree, path) == module)
+        found = [
+            Entity(b, file.context) for file in files for b in file.scopes[0].names.get(use[1], ()) if b.space & use[4]
+        ]
+        return [entity for entity in found if self.sees(entity)]
+
+    def module_named(self, name: str) -> Module | None:
+        return next((module for module in [self.own, *(m for m, _ in self.imported())] if module.name == name), None)
+
+    def sees(self, declared: Entity) -> bool:
+        """By its access level alone."""
+        file, flags = declared.file, declared.binding.flags
+        if file is self._file or file.path == PRELUDE:
+            return True
+        if flags & PRIVATE:
+            return False
+        module = modules.module_of(self._tree, file.path)
+        return module == self.own or bool(flags & PUBLIC) or module.name in notes_of(self._file).testable
+
+    def is_at_hand(self, declared: Entity) -> bool:
+        """Whether it is of the own module, or of one that the file imports."""
+        module = modules.module_of(self._tree, declared.file.path)
+        return declared.file.path == PRELUDE or module == self.own or any(module == m for m, _ in self.imported())
+
+    def imported(self) -> tuple[tuple[Module, tuple[str, ...]], ...]:
+        """Each module, with the names that the import is limited to."""
+        return self._resolver.remembered(self._imported, self._file, self._file.context)
+
+    def _imported(self, file: File, context: Context) -> list[tuple[Module, tuple[str, ...]]]:
+        tree, found = self._tree, []
+        reexporting = {path: modules.module_of(tree, path) for path in tree.providers(modules.REEXPORTS)}
+        waiting = [(file.path, statement) for statement in notes_of(file).imports]
+        opened = [self.own]
+        while waiting or opened:
+            paths = [path for path, module in reexporting.items() if module in opened]
+            waiting += [(o.path, statement) for o in self._resolver.files(paths) for statement in notes_of(o).reexports]
+            named = [
+                (modules.module_named(tree, path, statement.specifier), statement.names) for path, statement in waiting
+            ]
+            new = [(module, names) for module, names in named if module and (module, names) not in found]
+            found += new
+            waiting, opened = [], [module for module, _ in new]
+        return found
