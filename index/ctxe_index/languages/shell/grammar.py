@@ -14,6 +14,8 @@ _FUNCTION = re.compile(
     rb"(?m)^(?:function[ \t]+[^\s(){}]+(?:[ \t]*\(\))?|[^\s(){}=#]+[ \t]*\(\))\s*\{[ \t]*(?:#.*)?\n"
     rb"(?P<body>(?:(?!\}[ \t]*(?:#.*)?$|function\s|[^\s(){}=#]+[ \t]*\(\)).*\n)*+)\}"
 )
+# The grammar trips over brackets and quotes in the pattern of `${name%pattern}`.
+_PATTERN = re.compile(rb"(\$\{\w+[#%/])(?:\\.|\$\{[^{}\n]*\}|[^}\n])*+(?=\})")
 
 
 def parse_shell(source: bytes) -> Node:
@@ -22,9 +24,10 @@ def parse_shell(source: bytes) -> Node:
 
 
 def _mended(function: re.Match[bytes]) -> bytes:
-    """As it is if it parses alone to its end, or else with an empty body."""
-    first = parse(function[0], "bash").children[0]
-    if first.type == "function_definition" and first.end_byte == len(function[0]):
-        return function[0]
+    """As it is if it parses alone to its end; or else with plain patterns; or else with an empty body."""
+    for text in (function[0], _PATTERN.sub(lambda found: found[1].ljust(len(found[0]), b"_"), function[0])):
+        first = parse(text, "bash").children[0]
+        if first.type == "function_definition" and first.end_byte == len(text):
+            return text
     head = function.string[function.start() : function.start("body")]
     return head + re.sub(rb"[^\n]", b" ", function["body"]).replace(b" ", b":", 1) + b"}"

@@ -110,3 +110,18 @@ def test_a_local_variable_hides_a_global_one():
           $0name=again; echo "${$0name:-x}"
         }
     """)
+
+
+@pytest.mark.parametrize("word", ['"${list%%]*}"', r'${text#*{\"name\":\""$key"\",\"value\":\"}'])
+def test_a_pattern_that_the_grammar_lacks_hides_no_call(word):
+    check_references(f"""
+        #- a.sh
+        $0say() {{ :; }}
+        add() {{
+          if true; then
+            rest={word}
+          fi
+          say "done"
+        # ^^^
+        }}
+    """)
