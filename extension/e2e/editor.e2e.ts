@@ -77,6 +77,12 @@ test("it goes to a definition in another file", async () => {
   await expect.poll(editor.cursor).toBe("Ln 4, Col 5");
 });
 
+test("it lists the references in every file", async () => {
+  await editor.command("Peek References");
+  await expect.poll(() => editor.page.locator(".peekview-title .meta").innerText()).toContain("References (6)");
+  await editor.press("Escape");
+});
+
 test("symbols are found live, in the server's order", async () => {
   await editor.command("ctxe: Find Symbol");
   await editor.type("Find Symbol", "add");
@@ -155,12 +161,8 @@ test("the context card is open from the start, and follows the conversation", as
 
 test("the card and the graph follow the theme", async () => {
   await editor.open("shop/cart.py:14:18");
-  await editor.command("Peek References");
-  await expect.poll(() => editor.page.locator(".peekview-title .meta").innerText()).toMatch(/References \(6\)/);
-  await editor.press("Escape");
-  await editor.command("ctxe: Find Symbol");
-  await editor.type("Find Symbol", "tax");
-  await expect.poll(editor.rows).toEqual(["tax", "add_tax"]);
+  await editor.command("Show or Focus Hover");
+  await editor.page.locator(".monaco-hover", { hasText: "The gross amount" }).waitFor();
   await editor.screenshot("dark");
   await editor.press("Escape");
   await editor.command("ctxe: Show Import Graph");
@@ -304,6 +306,8 @@ test("beside the editor's own support nothing appears twice, unless the user cho
     .getByRole("button", { name: /^Trust\b/ })
     .first()
     .click();
+  await editor.page.getByText("You trust this folder").first().waitFor();
+  await editor.reload();
   await editor.open("web/price.ts:4");
   await expect.poll(() => editor.ask("isActive", BUILT_IN_TYPESCRIPT)).toBe(true);
   await editor.page.keyboard.type("export const giftCard = 1;");

@@ -19,6 +19,11 @@ export class Editor {
     await this.choose(title);
   }
 
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.page.locator(STATUS).waitFor();
+  }
+
   /** Opens `file`, `file:line` or `file:line:column`. */
   async open(place: string): Promise<void> {
     const name = place.replace(/^.*\/|:.*$/g, "");
@@ -110,7 +115,7 @@ export class Editor {
   async screenshot(name: string): Promise<void> {
     // Away from anything that has a tooltip.
     await this.page.mouse.move(0, 0);
-    await this.page.locator(".monaco-hover:visible").waitFor({ state: "hidden" });
+    await this.page.locator(".workbench-hover:visible").waitFor({ state: "hidden" });
     await this.page.screenshot({ path: `e2e/output/${name}.png` });
   }
 
