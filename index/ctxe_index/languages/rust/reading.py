@@ -93,8 +93,8 @@ class _Reader:
                     self._import(leaf, path, around, USE)
                     name = _spelled(leaf.child_by_field_name("alias")) or path.rpartition("::")[2]
                     self._imported.setdefault((around.inline, name), set()).add(path)
-            case "extern_crate_declaration" if (name := node.child_by_field_name("name")) and name.text != b"self":
-                self._import(node, text_of(name), around, CRATE)
+            case "extern_crate_declaration" if (crate := node.child_by_field_name("name")) and crate.text != b"self":
+                self._import(node, text_of(crate), around, CRATE)
             case "macro_invocation":
                 self._macro(node, around)
             case "attribute_item" | "inner_attribute_item":
