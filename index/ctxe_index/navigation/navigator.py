@@ -13,7 +13,7 @@ from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.resolver import Resolver
 from ctxe_index.navigation.search import Hits, Search
 from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import Entity, File
+from ctxe_index.navigation.values import Entity, File, Function
 
 if TYPE_CHECKING:
     from ctxe_index.view import View
@@ -199,6 +199,8 @@ class Navigator:
                     continue
                 call = file.record.calls[use[2]]
                 run = hits.resolver.ask(hits.resolver.calls.targets, call, file.context) if rules.overloads else []
+                if len(run) == 1 and hits.resolver.ask(_refusals, hits.resolver, run, call, file):
+                    continue
                 meant = [(f.context.file.path, f.scope.owner and f.scope.owner.at) in own for f in run]
                 if any(meant) or not rules.overloads:
                     yield occurrence, all(meant)
@@ -206,6 +208,11 @@ class Navigator:
     def _module_declaration(self, path: str) -> Declaration | None:
         file = Resolver(self._view).file(path)
         return describing.declaration(file, file.record.module) if file else None
+
+
+def _refusals(resolver: Resolver, functions: list[Function], call: Term, file: File) -> list[Function]:
+    """The functions, if the language finds that none takes the call: a constructor that it implies may."""
+    return functions if file.rules.contenders(resolver, functions, call, file.context) == [] else []
 
 
 def _generic(written: Term | None) -> Term | None:

@@ -40,6 +40,9 @@ class Search:
         self._is_module = any(target.binding.kind in ("module", "namespace") for target in targets)
         self._possible = possible and self._is_member
         self._lists_ties = possible
+        self._any_receiver = any(
+            resolver.ask(lambda: [t for t in targets if t.file.rules.extends_outside(resolver, t)])
+        )
         self._seen: set[tuple[str, str]] = set()
         self.unread: set[str] = set()
 
@@ -95,7 +98,9 @@ class Search:
     def _may_be_meant(self, resolver: Resolver, use: Term, file: File, found: list[Entity]) -> bool:
         if self._lists_ties and any(file.rules.may_mean(use, found, target) for target in self._targets):
             return True
-        return self._possible and not found and _is_possible(resolver, use, file.context)
+        if not self._possible or found or (use[0] == terms.NAME and self._targets[0].binding.kind == "constructor"):
+            return False
+        return (self._any_receiver and use[0] == terms.MEMBER) or _is_possible(resolver, use, file.context)
 
     def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
         if (file.path, binding.at) in self._identities:
