@@ -78,7 +78,8 @@ def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[
         for subtype in resolver.ask(base.context.file.rules.implicit_subtypes, resolver, base):
             yield resolver, subtype
     for finder, file, uses, _, _ in Search(resolver, types).everywhere() if types else ():
-        for scope in file.scopes if uses else ():
+        # The constants of an enum extend it without naming it.
+        for scope in file.scopes if uses or any(path == file.path for path, _ in wanted) else ():
             if scope.kind != "type" or not (scope.bases or scope.interfaces):
                 continue
             for value in finder.ask(finder.members.this, scope, file.context):
