@@ -35,7 +35,6 @@ NUMBERS = ("byte", "short", "int", "long", "float", "double")
 _UNBOXED = {box: primitive for primitive, box in BOXES.items()}
 _FINAL = {"String", "StringBuilder", "StringBuffer", "Class", "Optional", "Pattern", "URL", "URI", ARRAY, *_UNBOXED}
 _INTEGERS = {"int": EXACT, "long": 1, "short": 2, "byte": 2}
-_SHARED_INTERFACES = ("Constable", "ConstantDesc", "AnnotatedElement", "GenericDeclaration", "TypeDescriptor")
 
 
 def standard_name(value: Value) -> str:
@@ -150,8 +149,7 @@ class Conversions:
         # Nothing outside extends a type of the project's, and only the JDK's own types are known in full.
         if not target or target in _FINAL:
             return None
-        may_extend = any(_is_foreign(ancestor) and ancestor.name not in _SHARED_INTERFACES for ancestor in lineage)
-        return UNKNOWN if may_extend else None
+        return UNKNOWN if any(map(_is_foreign, lineage)) else None
 
     def _of_items(self, given: Values, wanted: Values) -> int | None:
         names = {standard_name(value) for value in (*given, *wanted)}

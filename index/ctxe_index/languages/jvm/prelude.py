@@ -1,12 +1,15 @@
-"""The JDK, as far as inference and the choice of overloads need it. Each type lists all its supertypes that are here."""
+"""The JDK, as far as inference and overloads need it. Each type lists all of its supertypes that are here."""
 
 JDK_SOURCE = """
 class Object { String toString(); boolean equals(Object o); int hashCode(); Class<?> getClass(); }
 class $Array<T> implements Serializable, Cloneable { int length; $Array<T> clone(); T get(int i); }
 interface Serializable {} interface Cloneable {} interface Annotation {} interface Appendable {}
+interface RandomAccess {} interface Readable {} interface GenericDeclaration extends AnnotatedElement {}
+interface AnnotatedElement { <A> A getAnnotation(Class<A> c); }
 interface Comparable<T> { int compareTo(T o); }
 interface AutoCloseable { void close(); } interface Closeable extends AutoCloseable {} interface Flushable {}
-class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal(); E[] values(); E valueOf(String s); }
+class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal(); E[] values();
+  E valueOf(String s); }
 interface CharSequence { int length(); char charAt(int i); CharSequence subSequence(int a, int b); }
 class String implements CharSequence, Comparable<String>, Serializable {
   String substring(int... a); String trim(); String strip(); String toLowerCase(Object... a); String repeat(int n);
@@ -38,7 +41,8 @@ class Writer implements Appendable, Closeable, Flushable {} class StringWriter e
 class OutputStreamWriter extends Writer {} class PrintWriter extends Writer {}
 class InputStream implements Closeable {} class ByteArrayInputStream extends InputStream {}
 class FileInputStream extends InputStream {} class OutputStream implements Closeable, Flushable {}
-class ByteArrayOutputStream extends OutputStream { byte[] toByteArray(); } class FileOutputStream extends OutputStream {}
+class ByteArrayOutputStream extends OutputStream { byte[] toByteArray(); }
+class FileOutputStream extends OutputStream {}
 class File implements Serializable, Comparable<File> { Path toPath(); String getName(); }
 interface Path extends Comparable<Path>, Iterable<Path> { File toFile(); Path resolve(Object o); }
 class Charset implements Comparable<Charset> { String name(); Charset forName(String s); }
@@ -59,7 +63,8 @@ interface Comparator<T> { int compare(T a, T b); static <A> Comparator<A> compar
 interface Iterator<E> { E next(); boolean hasNext(); } interface ListIterator<E> extends Iterator<E> { E previous(); }
 interface Enumeration<E> { E nextElement(); boolean hasMoreElements(); }
 interface Iterable<E> { Iterator<E> iterator(); void forEach(Consumer<E> c); }
-interface Collection<E> extends Iterable<E> { int size(); boolean isEmpty(); boolean add(E e); boolean contains(Object o);
+interface Collection<E> extends Iterable<E> { int size(); boolean isEmpty(); boolean add(E e);
+  boolean contains(Object o);
   Stream<E> stream(); Stream<E> parallelStream(); boolean removeIf(Predicate<E> p); <A> A[] toArray(A[] a); }
 interface List<E> extends Collection<E> { E get(int i); E remove(int i); E set(int i, E e); E getFirst(); E getLast();
   List<E> subList(int a, int b); ListIterator<E> listIterator(int... i); void sort(Comparator<E> c);
@@ -76,7 +81,8 @@ class AbstractSet<E> extends AbstractCollection<E> implements Set<E> {}
 class Stack<E> extends AbstractList<E> implements Serializable, Cloneable { E pop(); E peek(); }
 interface Map<K, V> { interface Entry<K, V> { K getKey(); V getValue(); }
   V get(Object k); V put(K k, V v); V remove(Object k); V getOrDefault(Object k, V v); V putIfAbsent(K k, V v);
-  V computeIfAbsent(K k, Function<K, V> f); V compute(K k, BiFunction<K, V, V> f); V merge(K k, V v, BinaryOperator<V> f);
+  V computeIfAbsent(K k, Function<K, V> f); V compute(K k, BiFunction<K, V, V> f);
+  V merge(K k, V v, BinaryOperator<V> f);
   V computeIfPresent(K k, BiFunction<K, V, V> f); void forEach(BiConsumer<K, V> c); int size(); boolean isEmpty();
   boolean containsKey(Object k); Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet(); }
 interface SortedMap<K, V> extends Map<K, V> { K firstKey(); K lastKey(); }
@@ -88,7 +94,8 @@ class Collections { <T> List<T> emptyList(); <T> Set<T> emptySet(); <K, V> Map<K
   <T> List<T> singletonList(T t); <T> Set<T> singleton(T t); <K, V> Map<K, V> singletonMap(K k, V v);
   <T> List<T> unmodifiableList(List<T> l); <T> Set<T> unmodifiableSet(Set<T> s);
   <K, V> Map<K, V> unmodifiableMap(Map<K, V> m); <T> void sort(List<T> l, Comparator<T> c); }
-class Objects { <T> T requireNonNull(T t, Object... a); <T> T requireNonNullElse(T t, T u); String toString(Object... a); }
+class Objects { <T> T requireNonNull(T t, Object... a); <T> T requireNonNullElse(T t, T u);
+  String toString(Object... a); }
 class Optional<T> { <A> Optional<A> of(A a); <A> Optional<A> ofNullable(A a); T get(); T orElse(T t);
   T orElseGet(Supplier<T> s); T orElseThrow(Object... a); Optional<T> filter(Predicate<T> p); Stream<T> stream();
   <R> Optional<R> map(Function<T, R> f); <R> Optional<R> flatMap(Function<T, Optional<R>> f);
@@ -108,10 +115,12 @@ class Collectors { <E> Collector<E, ?, List<E>> toList(); <E> Collector<E, ?, Se
   <E, K, V> Collector<E, ?, Map<K, V>> toMap(Function<E, K> k, Function<E, V> v, Object... a);
   <E, K> Collector<E, ?, Map<K, List<E>>> groupingBy(Function<E, K> k); Collector<?, ?, String> joining(Object... a); }
 interface Future<V> { V get(Object... a); boolean isDone(); }
-class CompletableFuture<T> implements Future<T> { T join(); <A> CompletableFuture<A> supplyAsync(Supplier<A> s, Object... a);
+class CompletableFuture<T> implements Future<T> { T join();
+  <A> CompletableFuture<A> supplyAsync(Supplier<A> s, Object... a);
   <R> CompletableFuture<R> thenApply(Function<T, R> f); CompletableFuture<?> thenAccept(Consumer<T> c); }
 class ThreadLocal<T> { T get(); } class AtomicReference<T> implements Serializable { T get(); T getAndSet(T t); }
-class Reference<T> { T get(); } class WeakReference<T> extends Reference<T> {} class SoftReference<T> extends Reference<T> {}
+class Reference<T> { T get(); } class WeakReference<T> extends Reference<T> {}
+class SoftReference<T> extends Reference<T> {}
 """
 
 _NUMBERS = {"Integer": "int", "Long": "long", "Double": "double", "Float": "float", "Short": "short", "Byte": "byte"}
@@ -133,7 +142,8 @@ BOXES = {primitive: box for box, primitive in _NUMBERS.items()} | {"char": "Char
 
 JDK_SOURCE += "".join(
     f"class {box} extends Number implements Comparable<{box}> {{ {primitive} MIN_VALUE, MAX_VALUE;"
-    f" {box} valueOf(Object... a); {primitive} parse{primitive.title()}(Object... a); String toString(Object... a); }}\n"
+    f" {box} valueOf(Object... a); {primitive} parse{primitive.title()}(Object... a);"
+    " String toString(Object... a); }\n"
     for box, primitive in _NUMBERS.items()
 )
 JDK_SOURCE += "".join(

@@ -86,12 +86,16 @@ class JvmRules(Rules):
         return name[:1].isupper()
 
     def in_package(self, resolver: Resolver, package: str, use: Term, asker: File) -> list[Entity]:
-        paths = resolver.view.tree.cached(packages.declaring, asker.path, package, use[1])
-        files = [asker] if asker.record.notes.get("package", "") == package else []
+        name = use[1]
+        declaring = resolver.files(resolver.view.tree.cached(packages.declaring, asker.path, package, name))
+        if use[4] & TYPE and any(file.rules is not self and name not in file.scopes[0].names for file in declaring):
+            # The class that Kotlin makes of a file's top level.
+            return [resolver.stand_in(name, terms.namespace(package), asker.context)]
+        own = [asker] if asker.record.notes.get("package", "") == package else []
         return [
             Entity(binding, file.context)
-            for file in dict.fromkeys([*files, *resolver.files(paths)])
-            for binding in file.scopes[0].names.get(use[1], ())
+            for file in dict.fromkeys([*own, *declaring])
+            for binding in file.scopes[0].names.get(name, ())
             if binding.space & use[4] and binding.kind != "import" and (file is asker or not binding.flags & PRIVATE)
         ]
 
@@ -152,8 +156,7 @@ class JvmRules(Rules):
             return [resolver.stand_in(name, terms.namespace(f"{package}.{name}".lstrip(".")), context)]
         if package.partition(".")[0] in _STANDARD_ROOTS and (found := in_jdk(resolver, name)):
             return found
-        is_facade = resolver.view.tree.cached(packages.declaring, context.file.path, package, name)
-        return [resolver.stand_in(name, terms.namespace(package) if is_facade else (FOREIGN, name), context)]
+        return [resolver.stand_in(name, (FOREIGN, name), context)]
 
     # Calls
 

@@ -4,6 +4,7 @@ from ctxe_index.navigation import terms
 from ctxe_index.navigation.terms import Term
 
 METHOD = 4
+NAMED = terms.VALUE | terms.TYPE | METHOD
 CONSTRUCTOR = 8
 """A use in this space stands where its class's name does, and means the constructor that the call runs."""
 OR_NAME = 16
@@ -23,6 +24,7 @@ COMPONENTS = "components"
 JDK = "jdk"  # name, arguments
 FOREIGN = "foreign"  # name of a class from outside
 ARITHMETIC = "arithmetic"  # whether it may join strings, operands
+RECEIVER = "receiver"  # scope, the label of `this@label` or ""
 ACCESSOR = "accessor"  # the scope of a function that no text spells
 
 

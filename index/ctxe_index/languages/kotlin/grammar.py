@@ -43,6 +43,7 @@ _SOFT_KEYWORD = re.compile(
     rb"|public|private|protected|abstract|override|enum|suspend|infix|companion|init|where)\b"
     rb"(?:(?<!suspend)(?=\()|(?=[.)\[,]|\?\.|!!| *(?:[-+*/=!]?=|&&|\|\||\n *[}])))"
 )
+_KEYWORD_LOOKALIKE = re.compile(rb"\b(?:(?:in|is|as)[\d_]|get\((?!\))|set(?= *[=.\[]))")
 _ONE_LINE_BODY = re.compile(rb"(?m)(?:\b(?:class|object|interface)\b|^\s*[A-Z]\w*(?=[( ])).*\{.*\}")
 _CLOSER = re.compile(rb"(?<=[^\s{;,>]) (?=\})|(?<=[^-]>) (?=\})")
 _LATE_CONSTRUCTOR = re.compile(rb"\bclass \w+(?:%s)?(\s+)(?=(?:\w+\s+)*constructor\b)" % _ANGLES)
@@ -121,7 +122,7 @@ def _delegations(code: bytes) -> Iterator[re.Match[bytes]]:
 
 def _with_known_faults_mended(source: bytes) -> bytearray:
     code, text = masked(source, _SKIPPED), bytearray(source)
-    for found in _SOFT_KEYWORD.finditer(code):
+    for found in (*_SOFT_KEYWORD.finditer(code), *_KEYWORD_LOOKALIKE.finditer(code)):
         text[found.start()] = ord("_")
     for found in _LATE_CONSTRUCTOR.finditer(code):
         text[slice(*found.span(1))] = b" " * len(found[1])

@@ -134,7 +134,7 @@ class _Reader:
         if node.parent == self._root and "private" not in nodes.modifiers(node):
             key = type_key if kind in ("class", "interface", "enum", "type") else callable_key
             self._provides.add(key(self._package, text))
-        at = name.start_byte + self._source.startswith(b"`", name.start_byte)
+        at = name.start_byte
         row, last = self._row(at), node.end_byte - 1
         while last > at and self._plain[last] in b" \t\n":
             last -= 1

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.statements import Statements
 from ctxe_index.languages.jvm.text import child, parts
-from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, COMPONENTS, CONSTRUCTOR, METHOD, jdk
+from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, COMPONENTS, CONSTRUCTOR, METHOD, NAMED, jdk
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import PRIVATE, REST, STATIC, Binding, Scope
-from ctxe_index.navigation.terms import ANY, TYPE, VALUE, Term
+from ctxe_index.navigation.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,7 +31,7 @@ class Lowering(Statements):
         if child(node, "asterisk"):
             self.wildcard(self.imported(path, TYPE))
         else:
-            space = ANY & ~CONSTRUCTOR if child(node, "static") else TYPE
+            space = NAMED if child(node, "static") else TYPE
             self.bind_import(path[-1], self.imported(path, space), space)
 
     def on_uses_module_directive(self, node: Node) -> None:

@@ -24,8 +24,10 @@ class Expressions(JvmBuilder):
         return None if self.text(node) == "var" else self.name(node, TYPE)
 
     def on_scoped_type_identifier(self, node: Node) -> Term | None:
-        *outer, last = parts(node)
-        return self.member([self.visit(part) for part in outer][0], last, TYPE)
+        outer, *annotations, last = parts(node)
+        for annotation in annotations:
+            self.visit(annotation)
+        return self.member(self.visit(outer), last, TYPE)
 
     def on_generic_type(self, node: Node) -> Term | None:
         return terms.apply(self.visit(parts(node)[0]), self.type_arguments(node))

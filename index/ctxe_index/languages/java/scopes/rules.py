@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -91,6 +92,11 @@ class JavaRules(JvmRules):
             is_kotlin = found[0].file.rules is not self  # Whose extensions take their receiver as an argument.
             return found if is_kotlin or paired(function_of(found[0]).scope, call) is not None else []
         return self.fitting(resolver, found, call, context)
+
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        """Kotlin uses accessors as a property."""
+        spelled = _ACCESSOR.fullmatch(declared.binding.name) if declared.binding.kind == "method" else None
+        return (spelled[1][0].lower() + spelled[1][1:],) if spelled and spelled[1] else ()
 
     def _may_inherit_unseen(self, resolver: Resolver, method: Entity) -> bool:
         """Whether a base from outside may have another overload."""

@@ -1,0 +1,78 @@
+"""How Kotlin looks names up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.jvm.conversions import standard_name
+from ctxe_index.languages.jvm.rules import JvmRules, in_jdk, in_space
+from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FOREIGN, RECEIVER
+from ctxe_index.languages.kotlin.scopes.prelude import IN_JDK, KOTLIN_SOURCE, PRIMITIVES
+from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
+from ctxe_index.languages.kotlin.scopes.tower import Tower
+from ctxe_index.navigation import terms
+from ctxe_index.navigation.record import Record
+from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.navigation.values import Context, Entity, Value, Values, type_argument
+
+if TYPE_CHECKING:
+    from ctxe_index.navigation.resolver import Resolver
+
+
+class KotlinRules(JvmRules):
+    prelude = KOTLIN_SOURCE
+    prelude_extension = ".kt"
+    named_arguments = True
+    in_phases = False
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        from ctxe_index.languages.kotlin.grammar import parse_kotlin
+        from ctxe_index.languages.kotlin.scopes.declarations import Lowering
+
+        parsed = parse_kotlin(source)
+        return Lowering(source, parsed).build(parsed.root)
+
+    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        if use[4] == CONSTRUCTOR:
+            return self.constructors(resolver, use, context)
+        if use[1] == "this":
+            return [resolver.stand_in("this", (RECEIVER, use[3], ""), context)]
+
+        def climb(use: Term, context: Context) -> list[Entity]:
+            return Tower(self, resolver, use, context).name() or self.unbound(resolver, in_space(use, TYPE), context)
+
+        return list(resolver.remembered(climb, use, context))
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        if use[1] in PRIMITIVES:
+            return [resolver.stand_in(use[1], (FOREIGN, PRIMITIVES[use[1]]), context)]
+        return in_jdk(resolver, IN_JDK[use[1]]) if use[1] in IN_JDK else super().unbound(resolver, use, context)
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        if use[0] != terms.MEMBER:
+            return found
+        return Tower(self, resolver, use, context).member(every=context.file.record.roles.get(use[2]) == "import")
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        if term[0] != RECEIVER:
+            return super().evaluate(resolver, term, context, as_type)
+        for scope, values in implicit_receivers(resolver, term[1], context):
+            if term[2] in ("", scope.key, scope.owner and scope.owner.name):
+                return values
+        return ()
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        if operation == "delegate":
+            return type_argument(whole, 0) if standard_name(whole) == "Lazy" else ()
+        return super().part(resolver, whole, operation)
+
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        """A constructor is called by its class's name, and Java calls a property by its accessors."""
+        name, holder = declared.binding.name, declared.scope
+        if declared.binding.kind == "constructor" and holder.owner:
+            return (holder.owner.name,)
+        if declared.binding.space != VALUE or holder.kind not in ("type", "module"):
+            return ()
+        capitalised = name[0].upper() + name[1:]
+        return f"get{capitalised}", f"set{name[2:] if name.startswith('is') and name[2:3].isupper() else capitalised}"
