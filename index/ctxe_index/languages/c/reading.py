@@ -27,7 +27,7 @@ _OPENED_NAMESPACE = re.compile(rb"\bnamespace\s+(\w+)[\s\\]*\{")
 
 
 def using_key(name: str) -> str:
-    """For a name that a file declares with no symbol: by `using`, or `extern` in a function. "" is `using namespace`."""
+    """For a name that is no symbol: one of `using`, or of `extern` in a function. "" is for `using namespace`."""
     return f"c-using:{name}"
 
 

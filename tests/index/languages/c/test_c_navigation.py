@@ -197,6 +197,8 @@ def test_values_pass_through_macros():
     #define G(L) ((L)->g)
     #define THE_STATE cast(struct state *, 0)
     int f(struct state *s, void *p) { return G(s)->$0debt + cast(struct global *, p)->$0debt + THE_STATE->g->$0debt; }
+    #define checked(test, e) (assert(test), (e))
+    int h(struct state *s) { return checked(1, checked(2, s)->g)->$0debt; }
     """)
 
 

@@ -10,7 +10,7 @@ from ctxe_index.languages.c.grammar import Parsed
 from ctxe_index.languages.c.mending import Content, mend
 from ctxe_index.languages.c.preprocessor import Macro, Span
 from ctxe_index.languages.c.scopes.classes import ClassLowering
-from ctxe_index.languages.c.scopes.marks import ARROW, MEMBERS, UNDEFINED
+from ctxe_index.languages.c.scopes.marks import ARGUMENT, ARROW, EXPANSION, MEMBERS, UNDEFINED
 from ctxe_index.languages.c.tokens import C_KEYWORDS, COMMENT, CPP_KEYWORDS, LITERAL, STATEMENTS, WORD, Tokens, is_word
 from ctxe_index.languages.syntax import parse_part
 from ctxe_index.navigation import terms
@@ -67,13 +67,14 @@ class Lowering(ClassLowering):
             if body := self._parsed_body(macro, b"T f(){", "code"):
                 values = self.visit_children(body)
                 value = values[0] if len(values) == 1 else None
-                scope.returns, binding.value = terms.type_of(value), None if macro.parameters else value
+                scope.returns, binding.value = value and (EXPANSION, value), None if macro.parameters else value
 
     def _macro_parameters(self, span: Span) -> None:
         for found in _PARAMETER.finditer(self.source, *span):
             if found.lastindex:
                 name, flags = (found[1] or found[3] or b"__VA_ARGS__").decode(errors="replace"), REST * bool(found[2])
                 binding = Binding(name, "parameter", found.start(), 0, *found.span(), MEMBERS, flags)
+                binding.type = None if flags else (ARGUMENT, self.scope.index, len(self.scope.parameters))
                 self.scope.parameters += (self.bind(binding),)
 
     def _fields(self, macro: Macro, tokens: Tokens, binding: Binding) -> bool:

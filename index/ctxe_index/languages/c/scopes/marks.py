@@ -32,6 +32,10 @@ UNDEFINED = "undefined"
 # Terms
 FIELDS_OF = "fields of"
 """The members that a macro adds to the struct which names it."""
+ARGUMENT = "argument"
+"""What a macro's parameter gets: the macro's scope, and the position."""
+EXPANSION = "expansion"
+"""A macro's value. Unlike a function's, it is worked out anew for a call within its own arguments."""
 
 GLOBAL = "::"
 POINTER = "*"

@@ -10,8 +10,10 @@ from ctxe_index.languages.c.scopes import linkage, overloads, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
 from ctxe_index.languages.c.scopes.macros import Lowering
 from ctxe_index.languages.c.scopes.marks import (
+    ARGUMENT,
     ARROW,
     DEREFERENCE,
+    EXPANSION,
     GLOBAL,
     HOSTS,
     IS_CPP,
@@ -126,7 +128,13 @@ class CRules(Rules):
         return overloads.contenders(resolver, functions, call, context) if is_cpp else functions
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        """`FIELDS_OF`, the only term of these languages."""
+        if term[0] == EXPANSION:
+            return resolver.guarded((id(term), id(context.call and context.call[0])), resolver.values, term[1], context)
+        if term[0] == ARGUMENT:
+            if not context.call or context.owner is not context.file.scopes[term[1]]:
+                return ()
+            call, caller = context.call
+            return merged(resolver.values(argument, caller) for argument in call[2][term[2] : term[2] + 1])
         macros = [entity for entity in resolver.meanings(term[1], context) if entity.binding.inner != NOWHERE]
         values = [Instance(macro.context, macro.file.scopes[macro.binding.inner]) for macro in macros]
         return tuple(value for value in values if value.scope.kind == "type")
