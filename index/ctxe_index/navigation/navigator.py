@@ -46,6 +46,10 @@ class Navigator:
         variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
         return declarations(meanings if variables else principal(meanings))
 
+    def namesakes(self, path: str, line: int, column: int) -> list[Declaration]:
+        """Every declaration of what the name means: a prototype and its definition, say."""
+        return declarations(principal(self._targets(path, line, column)))
+
     def hover(self, path: str, line: int, column: int) -> Hover | None:
         subject = self._subject(path, line, column)
         meanings = [entity for entity in principal(subject.meanings) if entity.in_project] if subject else []

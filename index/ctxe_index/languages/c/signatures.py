@@ -6,6 +6,7 @@ from ctxe_index.languages.c.tokens import COMMENT, LITERAL
 from ctxe_index.languages.syntax import MAX_SIGNATURE, MAX_VALUE, one_line
 
 _NOISE = re.compile(rb"(?P<kept>%b)|%b|\\\n|(?<=\n)[ \t]*\#[^\n]*" % (LITERAL, COMMENT), re.DOTALL)
+_EXPORT_MACRO = re.compile(r"\b((?:class|struct) )[A-Z_0-9]+_(?:API|EXPORT)_? (?=\w)")
 _WRAPPER = re.compile(rb"\b\w+\s*\(\s*$")
 _DECORATIONS = re.compile(rb"[ \t]*(?:(?:[A-Z_][A-Z0-9_]+|__\w+)(?:\s*\(.*\))?\s*|\[\[.*\]\]\s*)+")
 _ATTRIBUTE_LINE = re.compile(rb"\s*(?:\[\[.*\]\]|__(?:attribute__|declspec)\s*\(.*\))\s*")
@@ -13,7 +14,7 @@ _ATTRIBUTE_LINE = re.compile(rb"\s*(?:\[\[.*\]\]|__(?:attribute__|declspec)\s*\(
 
 def signature(source: bytes, start: int, end: int, value: int | None = None) -> str:
     """On one line, without comments. Of a value it shows the start."""
-    text = _plain(source, start, end if value is None else value)
+    text = _EXPORT_MACRO.sub(r"\1", _plain(source, start, end if value is None else value))
     if value is not None:
         shown = _plain(source, value, end).rstrip(";").rstrip()
         gap = " " if source[value - 1 : value].isspace() or source[value : value + 1].isspace() else ""

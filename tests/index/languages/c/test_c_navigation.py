@@ -1,4 +1,5 @@
-from tests.index.navigation.fixture import check_definition, check_references
+from ctxe_index.navigation.navigator import Navigator
+from tests.index.navigation.fixture import check, check_definition, check_references
 
 LIBRARY = """
     //- lib/sum.h
@@ -34,6 +35,22 @@ def test_a_prototype_and_its_definition_are_one_thing():
     int main(void) {{ return $0sum(1, 2); }}
     //                      ^^^
     """)
+
+
+def test_the_declarations_of_one_function():
+    check(
+        Navigator.namesakes,
+        """
+    //- a.h
+    int $0sum(int a);
+    //  ^^^
+    //- a.c
+    int $0sum(int a) { }
+    //  ^^^
+    //- b.c
+    static int sum(int a) { }
+    """,
+    )
 
 
 def test_static_stays_in_its_file():

@@ -103,7 +103,7 @@ def test_signatures_are_short():
         static const char *const words[] = {
           "one", "two", "three", "four", "five", "six", "seven", "eight",
         };
-        class Pen { Pen(int width) : width_(width) {} };
+        class ART_API Pen { Pen(int width) : width_(width) {} };
     """
     assert signatures("a.cc", source) == [
         "#define TWICE(x) ((x) * 2)",
