@@ -99,6 +99,8 @@ def test_of_two_functions_the_included_one_counts():
         "class B { static function make(): static {} } class C extends B { public Key $k; } C::make()->k->$0turn();",
         "interface I { /** @return Key[] */ function all(); } class C implements I { function all(): array {} }"
         " (new C)->all()[0]->$0turn();",
+        "interface I { /** @param Key[] $a */ function f(array $a); } class C implements I { function f(array $b) {"
+        " $b[0]->$0turn(); } }",
         "enum E: int { case A = 1; function k(): Key {} } E::A->k()->$0turn(); E::from(1)->k()->$0turn();",
         "class C extends Key { function turn() { parent::$0turn(); } }",
         "trait T { abstract function turn(); } class C extends Key { use T; } (new C)->$0turn();",

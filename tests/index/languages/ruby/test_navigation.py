@@ -98,6 +98,7 @@ def test_each_application_has_its_own_constants():
         "def bee(a); return unless a; a ? Bee.new : raise; end; bee(1).$0fly",
         "def f(a); return unless a.is_a?(Bee); a.$0fly; end",
         "def f(a); case a when Bee then a.$0fly end; end",
+        "def self.bee = Bee.new; bee.$0fly",
         "begin; rescue Bee => e; e.$0fly; end",
         "QUEEN = Bee.new.freeze; QUEEN.$0fly",
         "def hatch = yield(Bee.new); hatch { |bee| bee.$0fly }",

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+_VAGUE = (None, terms.standard("array"))
+
+
 @dataclass
 class Frame:
     """The function that is being lowered."""
@@ -160,9 +163,16 @@ class Declarations(Naming):
         kind: BindingKind = "constructor" if self.text(name).lower() == grammar.CONSTRUCTOR else "method"
         method = self.declare(name, kind, node, space=METHOD, flags=YIELDS if asks else 0)
         scope = self._function(node, method)
-        if not scope.returns or scope.returns == terms.standard("array"):
-            overridden = terms.attribute(terms.super_of(self.this()), method.name, METHOD)
-            scope.returns = terms.first(terms.type_of(terms.invoke(overridden)), scope.returns)
+        if kind == "constructor":
+            return
+        # What its own types leave open, the overridden method's comment may say.
+        overridden = terms.attribute(terms.super_of(self.this()), method.name, METHOD)
+        call = terms.invoke(overridden, *[None] * len(scope.parameters))
+        if scope.returns in _VAGUE:
+            scope.returns = terms.first(terms.type_of(call), scope.returns)
+        for position, parameter in enumerate(scope.parameters):
+            if parameter.type in _VAGUE:
+                parameter.type = terms.first((terms.PARAMETER, call, position), parameter.type)
 
     def on_anonymous_function(self, node: Node) -> Term:
         captured = grammar.parts_of(grammar.child_typed(node, "anonymous_function_use_clause"))

@@ -175,6 +175,8 @@ class Definitions(ConditionBuilder):
         if not (name := grammar.name_in(written)):
             return
         home, defines = self.scope_of(receiver, node), SINGLETON if receiver else self.frame.defines
+        if receiver and home is self.frame.home and not self.frame.on_class:
+            defines = 1  # `self` is an instance, such as the main object.
         method = self.define(name, node, defines, home)
         outer = self.frame
         self.frame = Frame(home, defines == SINGLETON, nesting=outer.nesting, method=method)
