@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-COMMENT_OR_LITERAL = (
-    rb'//[^\n]*|/\*.*?(?:\*/|\Z)|("{3,}+).*?\1|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"?' rb"|'(?:[^'\\\n]|\\.)*+'?"
+from ctxe_index.languages.jvm.text import blank, masked
+
+COMMENT_OR_LITERAL = re.compile(
+    rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|("{3,}+).*?\2|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"?'
+    rb"|'(?:[^'\\\n]|\\.)*+'?",
+    re.DOTALL,
 )
 _DIRECTIVE = re.compile(
-    COMMENT_OR_LITERAL + rb"|^[ \t]*+#[ \t]*+(?P<word>[a-z]*+)(?P<rest>[^\n]*)", re.DOTALL | re.MULTILINE
+    COMMENT_OR_LITERAL.pattern + rb"|^[ \t]*+#[ \t]*+(?P<word>[a-z]*+)(?P<rest>[^\n]*)", re.DOTALL | re.MULTILINE
 )
 _ANY_DIRECTIVE = re.compile(rb"(?m)^[ \t]*+#")
-_NOT_CODE = re.compile(COMMENT_OR_LITERAL, re.DOTALL)
-_NOT_A_LINE_END = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _ENDINGS = (b";", b"{", b"}", b"]", b",", b":")
 _LOOK_BACK = 2000
 
@@ -70,7 +72,7 @@ class Conditionals:
         )
 
     def _code(self, span: Span) -> bytes:
-        return _NOT_CODE.sub(b"", bytes(self._text[slice(*span)])).rstrip()
+        return masked(bytes(self._text[slice(*span)]), COMMENT_OR_LITERAL).rstrip()
 
     def _blank(self, span: Span) -> None:
-        self._text[slice(*span)] = self._text[slice(*span)].translate(_NOT_A_LINE_END)
+        self._text[slice(*span)] = blank(bytes(self._text[slice(*span)]))

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.brackets import without_strays
 from ctxe_index.languages.csharp.conditionals import COMMENT_OR_LITERAL, Conditionals
 from ctxe_index.languages.facts import Kind
+from ctxe_index.languages.jvm.mending import Mender
 from ctxe_index.languages.syntax import parse, text_of
 
 if TYPE_CHECKING:
@@ -29,8 +29,10 @@ def parse_csharp(source: bytes) -> tuple[Node, bytes]:
     conditionals = Conditionals(source)
     text = conditionals.every_branch()
     root = parse(text, "c_sharp")
-    if root.has_error and (mended := without_strays(conditionals.fitting_branches(), COMMENT_OR_LITERAL)) != text:
-        return parse(mended, "c_sharp"), mended
+    if root.has_error and (fitting := conditionals.fitting_branches()) != text:
+        root = parse(text := fitting, "c_sharp")
+    if root.has_error:
+        root = parse(text := Mender(text, COMMENT_OR_LITERAL, "c_sharp").mended(), "c_sharp")
     return root, text
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.brackets import without_strays
 from ctxe_index.languages.facts import Import, Kind
-from ctxe_index.languages.syntax import parse, text_of
+from ctxe_index.languages.syntax import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,34 +20,6 @@ TYPE_KINDS: dict[str, Kind] = {
     "protocol": "interface",
 }
 SUGAR = {"array_type": "Array", "dictionary_type": "Dictionary", "optional_type": "Optional"}
-
-_COMMENT_OR_LITERAL = rb'''//[^\n]*|/\*.*?(?:\*/|\Z)|(#++)".*?"\1|""".*?"""|"(?:[^"\\\n]|\\.)*+"?'''
-# The grammar takes `#if` only between whole declarations, and every branch is wanted.
-_DIRECTIVE = re.compile(rb"(?m)^[ \t]*+#(?:if|elseif|else|endif|error|warning)\b[^\n]*")
-
-
-def parse_swift(source: bytes) -> tuple[Node, bytes]:
-    """The tree, and the text that it is of: the source with some stretches blanked."""
-    text = _DIRECTIVE.sub(_blank, source)
-    root = parse(text, "swift")
-    if _is_damaged(root) and (mended := without_strays(text, _COMMENT_OR_LITERAL)) != text:
-        return parse(mended, "swift"), mended
-    return root, text
-
-
-def _is_damaged(root: Node) -> bool:
-    """The grammar misses a `!` in every `()`, which harms nothing."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.is_error or (node.is_missing and node.type != "!"):
-            return True
-        waiting += [part for part in node.children if part.has_error]
-    return False
-
-
-def _blank(found: re.Match[bytes]) -> bytes:
-    return b" " * len(found[0])
 
 
 def child(node: Node, *types: str) -> Node | None:

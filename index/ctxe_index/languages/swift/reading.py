@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.swift import grammar, modules
 from ctxe_index.languages.swift.grammar import child, children, name_of
+from ctxe_index.languages.swift.mending import parse_swift, without_directives
 from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
 from ctxe_index.navigation.rules import extension_key
 
@@ -35,7 +36,8 @@ def extract(source: bytes, extension: str) -> Facts:
 
 class _Reader:
     def __init__(self, source: bytes) -> None:
-        root, self._source = grammar.parse_swift(source)
+        root, _ = parse_swift(source)
+        self._source = without_directives(source)
         self._symbols = Collector()
         self._imports: list[Import] = []
         self._provides = {modules.SOURCE}

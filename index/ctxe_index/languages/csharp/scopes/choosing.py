@@ -62,7 +62,8 @@ class Choice:
     def _is_accessible(self, entity: Entity) -> bool:
         if not entity.binding.flags & PRIVATE:
             return True
-        scopes, index, holder = self._context.file.scopes, self._use[3], entity.scope
+        scopes, holder = self._context.file.scopes, entity.scope
+        index: int = self._use[3]
         while index != NOWHERE and scopes[index] is not holder and not (holder.key and holder.key == scopes[index].key):
             index = scopes[index].parent
         return index != NOWHERE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, CONVERTS, REFERENCE
+from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, CONVERTS, REFERENCE, notes_of
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.members import Type, same_type
@@ -74,12 +74,23 @@ class Conversions:
             return UNKNOWN
         if argument and argument[0] == terms.FUNCTION:
             return self._lambda_cost(self._context.file.scopes[argument[1]], wanted[0])
-        takes_its_type_from_here = argument and argument[0] == terms.TYPE_OF
-        given = () if takes_its_type_from_here else self._resolver.values(argument, self._context)
+        if argument and argument[0] == terms.TYPE_OF:
+            return self._untyped_cost(argument[1][1], wanted[0])
+        given = self._resolver.values(argument, self._context)
         if argument == terms.standard("Int32") and standard_name(wanted[0]) in _NARROWED_CONSTANTS:
             return _CONVERTED
         costs = {self.cost(value, wanted[0]) for value in given or [None]}
         return costs.pop() if len(costs) == 1 else UNKNOWN
+
+    def _untyped_cost(self, place: int, wanted: Value) -> int | None:
+        """`new()`, `out var a` and `[a]` take their type from the parameter."""
+        if place not in notes_of(self._context.file).collections:
+            return None if isinstance(wanted, Variable) and wanted.parameter.scope.kind == "function" else UNKNOWN
+        if not isinstance(wanted, Instance) or standard_name(wanted) == "String":
+            return UNKNOWN if isinstance(wanted, Outside) else None
+        names = [base.name for base in self._resolver.members.lineage(wanted, self._context)]
+        is_collection = "IEnumerable" in names or (not standard_name(wanted) and len(names) > 1)
+        return (EXACT if wanted.name.endswith("Span") else _NEAR) if is_collection else None
 
     def _lambda_cost(self, written: Scope, wanted: Value) -> int | None:
         if not isinstance(wanted, Function):

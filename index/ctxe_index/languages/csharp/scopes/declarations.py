@@ -97,12 +97,7 @@ class Lowering(StatementBuilder):
     def _declare_type(self, node: Node, name: Node, kind: BindingKind) -> Binding:
         listed = child(node, "type_parameter_list")
         space = type_space(len(parts(listed)) if listed else 0)
-        binding = self.declare(name, kind, node, space=space, flags=self._flags(node))
-        if (short := binding.name.removesuffix("Attribute")) not in ("", binding.name):
-            # In no space, since it only leads a search for references to the short name.
-            full = (terms.NAME, binding.name, NOWHERE, self.scope.index, space)
-            self.declare_hidden(short, "import", name, value=full).space = 0
-        return binding
+        return self.declare(name, kind, node, space=space, flags=self._flags(node))
 
     def on_class_declaration(self, node: Node) -> Term | None:
         if not (name := node.child_by_field_name("name")):
@@ -217,7 +212,7 @@ class Lowering(StatementBuilder):
         with self.open("block", node):
             for name in ("field",) if child(node, "get") else ("field", "value"):
                 if name.encode() in (node.text or b"") and (name == "value" or not self._declares_field()):
-                    self.declare_hidden(name, "import", node).type = function and function.returns
+                    self.declare_hidden(name, "import", node).type = function.returns if function else None
             self._body(node)
         return None
 

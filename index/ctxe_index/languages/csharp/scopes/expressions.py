@@ -187,6 +187,7 @@ class ExpressionBuilder(TypeBuilder):
         place = self.place(node)
         for item in self.operands(node):
             self.expect(item, terms.element(place))
+        self.notes.collections.add(place[1][1])
         return place
 
     on_initializer_expression = on_collection_expression

@@ -62,6 +62,8 @@ class Notes:
     """The offsets of the names of attributes."""
     arities: dict[int, int] = field(default_factory=dict)
     """How many type arguments follow a name, by its offset."""
+    collections: set[int] = field(default_factory=set)
+    """The scopes that stand for the places of collection expressions."""
     accessed: dict[int, str] = field(default_factory=dict)
     """The member that follows a plain name, by the name's offset."""
 

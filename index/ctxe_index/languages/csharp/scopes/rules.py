@@ -110,6 +110,10 @@ class CSharpRules(Rules):
     def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
         return Conversions(resolver, context).contenders(overloads, call)
 
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        short = declared.binding.name.removesuffix("Attribute")
+        return [short] if short and declared.binding.kind == "class" else []
+
     def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
         extensions = notes.notes_of(member.file).extensions.get(member.binding.name, ())
         return any(extension.member.at == member.binding.at for extension in extensions)

@@ -209,7 +209,9 @@ class StatementBuilder(ExpressionBuilder):
 
     def on_yield_statement(self, node: Node) -> Term | None:
         function = self.enclosing("function")
-        self.expect(self.on_parenthesized_expression(node), terms.element(terms.typed(function and function.returns)))
+        self.expect(
+            self.on_parenthesized_expression(node), terms.element(terms.typed(function.returns if function else None))
+        )
         return None
 
     def give(self, result: Term | None) -> None:

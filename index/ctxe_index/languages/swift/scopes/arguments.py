@@ -19,7 +19,18 @@ from ctxe_index.navigation.members import Type, same_type
 from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
 from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, Binding, Scope
 from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Function, Outside, Static, Value, Values, Variable, type_argument
+from ctxe_index.navigation.values import (
+    Context,
+    Entity,
+    Function,
+    Outside,
+    Static,
+    Value,
+    Values,
+    Variable,
+    merged,
+    type_argument,
+)
 
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
@@ -91,8 +102,8 @@ class Arguments:
             shapes.append(shape_of(wanted))
         is_async = bool(function.scope.owner and function.scope.owner.flags & ASYNC)
         is_odd = is_async != (call[4] in notes_of(self._context.file).awaited)
-        left_out = len(function.scope.parameters) > len(parameters)
-        return Fit(function, costs, shapes, (is_odd, left_out, bool(function.scope.type_parameters)))
+        left_out = max(len(function.scope.parameters) - len(parameters), 0)
+        return Fit(function, costs, shapes, (is_odd, bool(function.scope.type_parameters), left_out))
 
     def _argument_cost(self, argument: Term | None, wanted: Values) -> int | None:
         if not argument or len(wanted) != 1:
@@ -110,12 +121,23 @@ class Arguments:
         if argument[0] == terms.FUNCTION:
             return self._closure_cost(self._context.file.scopes[argument[1]], plain)
         if argument[0] == LITERAL and standard_name(plain) in _LITERAL_TYPES.get(argument[1], ()):
-            return (standard_name(plain) != argument[1]) + is_wrapped
+            return int(standard_name(plain) != argument[1]) + is_wrapped
         given = self._resolver.values(argument, self._context)
         cost = self._cost(given[0], wanted[0]) if len(given) == 1 else UNKNOWN
         if cost is None and argument[0] == LITERAL and self._takes_literals(plain):
             return _GENERIC
         return cost
+
+    def meets_constraints(self, member: Entity) -> bool | None:
+        """Whether the receiver is what the `where` clause of a member's extension asks for. None if unknown."""
+        context, costs = member.context, []
+        for name, bounds in notes_of(member.file).constraints.get(member.binding.scope, {}).items():
+            given = (
+                context.arguments[name]() if name in context.arguments else (context.this,) if name == "Self" else ()
+            )
+            for wanted in merged(self._resolver.types(bound, member.file.context) for bound in bounds):
+                costs.append(self._cost(given[0], wanted) if given and given[0] else UNKNOWN)
+        return False if None in costs else None if UNKNOWN in costs else True
 
     def _takes_literals(self, wanted: Value) -> bool:
         lineage = self._resolver.members.lineage(wanted, self._context) if isinstance(wanted, Type) else ()
@@ -123,7 +145,8 @@ class Arguments:
 
     def _closure_cost(self, closure: Scope, wanted: Value) -> int | None:
         if not isinstance(wanted, Function):
-            return UNKNOWN if isinstance(wanted, Outside | Variable) else None
+            is_bounded = isinstance(wanted, Variable) and wanted.parameter.binding.type
+            return UNKNOWN if isinstance(wanted, Outside | Variable) and not is_bounded else None
         given, taken = len(closure.parameters), len(wanted.scope.parameters)
         is_spelled = given and not closure.parameters[0].flags & HIDDEN
         return (

@@ -70,9 +70,13 @@ class Choice:
         )
         if receiver and kind_of(receiver) in ("class", "struct", "enum"):
             members = _without_met_requirements(members)
+        if len(members) > 1:
+            members = self._most_fitting_extensions(members)
         if use[1] in ("init", "subscript") and use[2] == NOWHERE:
             return members
         chosen = self._fitting([entity for entity in members if lookup.is_at_hand(entity) or not entity.scope.extends])
+        if len(chosen) > 1 and not self._call:
+            return _preferring(chosen, lookup.is_own)
         if chosen or not (chosen := self._fitting(members)):
             return chosen
         # An extension in a module that the file does not import counts if another file's import lets it in.
@@ -83,6 +87,13 @@ class Choice:
             else False
         )
         return chosen if is_with_its_type else [*chosen, self._resolver.stand_in(use[1], None, self._context)]
+
+    def _most_fitting_extensions(self, members: list[Entity]) -> list[Entity]:
+        """Without those whose `where` clause fails. One in doubt yields to one that holds, and has its labels."""
+        arguments = Arguments(self._resolver, self._context)
+        verdicts = {entity: arguments.meets_constraints(entity) for entity in members}
+        sure = {_labels(e) for e in members if verdicts[e] and e.binding.scope in notes_of(e.file).constraints}
+        return [e for e in members if verdicts[e] or (verdicts[e] is None and _labels(e) not in sure)] or members
 
     def _inherited(self, receiver: Value, use: Term) -> list[Entity]:
         members, context = self._resolver.members, self._context
@@ -126,6 +137,11 @@ class Choice:
             or any(isinstance(value, Static) or self._resolver.calls.functions(value, self._context) for value in held)
             or (isinstance(held[0], Outside) and not any(label.isidentifier() for label in call[3]))
         )
+
+
+def _labels(entity: Entity) -> tuple[str, ...]:
+    scope = function_of(entity)
+    return tuple(parameter.name for parameter in scope.parameters) if scope else ()
 
 
 def _nearest(found: list[Entity]) -> list[Entity]:

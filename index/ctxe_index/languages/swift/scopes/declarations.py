@@ -97,10 +97,6 @@ class Lowering(StatementBuilder):
             memberwise.flags |= flags
             scope = self.add_scope("function", name, memberwise)
             scope.parameters, scope.returns = holder.parameters, self.this()
-        elif keyword == "extension" and "init" in holder.names:
-            # In no space, since it only leads a search for an initialiser's uses to the name of its type.
-            initialisers = terms.attribute(terms.static(self.this()), "init")
-            self.declare_hidden(terms.last_name(holder.extends), "import", name, value=initialisers).space = 0
         holder.parameters = ()
 
     def on_typealias_declaration(self, node: Node) -> Term | None:

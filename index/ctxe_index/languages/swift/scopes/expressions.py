@@ -208,7 +208,9 @@ class ExpressionBuilder(TypeBuilder):
         name = self.text(node)
         if name[:1] == "$" and name[1:].isdecimal() and len(name) < len("$100"):
             return self.implicit_parameter(int(name[1:]), node)
-        return terms.static(self.this()) if name == "Self" else self.name(node, VALUE | TYPE) if name else None
+        return (
+            terms.static(self.this()) if name == "Self" else self.name(node, VALUE | TYPE) if name.strip("_") else None
+        )
 
     def on_self_expression(self, node: Node) -> Term | None:
         return self.this()

@@ -61,6 +61,9 @@ class Lookup:
         module = modules.module_of(self._tree, file.path)
         return module == self.own or bool(flags & PUBLIC) or module.name in notes_of(self._file).testable
 
+    def is_own(self, declared: Entity) -> bool:
+        return modules.module_of(self._tree, declared.file.path) == self.own
+
     def is_at_hand(self, declared: Entity) -> bool:
         """Whether it is of the own module, or of one that the file imports."""
         module = modules.module_of(self._tree, declared.file.path)

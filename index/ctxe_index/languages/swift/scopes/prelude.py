@@ -3,6 +3,8 @@
 A protocol with an associated type is written as a generic class, so that its argument is known.
 """
 
+import re
+
 INTEGERS = [f"{sign}Int{bits}" for sign in ("", "U") for bits in ("", 8, 16, 32, 64)]
 REALS = ["Double", "Float"]
 
@@ -14,7 +16,7 @@ def _each(template: str, names: str) -> str:
 _TEST = "(Element) -> Bool"
 _ORDER = "(Element, Element) -> Bool"
 
-PRELUDE = f"""
+_DECLARATIONS = f"""
 {_each("protocol NAME {}", "Equatable Comparable Hashable Numeric Error Encodable Decodable Sendable StringProtocol")}
 protocol Codable: Encodable, Decodable {{}}
 protocol LocalizedError: Error {{}}
@@ -38,7 +40,8 @@ case none, some(Wrapped)
 func map<T>(_ transform: (Wrapped) -> T) -> T?
 func flatMap<T>(_ transform: (Wrapped) -> T?) -> T?
 }}
-enum Result<Success, Failure> {{
+enum Result<Success, Failure: Error> {{
+init(catching body: () -> Success)
 case success(Success), failure(Failure)
 func get() -> Success
 func map<T>(_ transform: (Success) -> T) -> Result<T, Failure>
@@ -93,7 +96,8 @@ func firstIndex(of item: Element) -> Int?
 class BidirectionalCollection<Element>: Collection<Element> {{}}
 class RandomAccessCollection<Element>: BidirectionalCollection<Element> {{}}
 {_each("class NAME<Element>: Collection<Element> {}", "RangeReplaceableCollection MutableCollection")}
-struct Array<Element>: RandomAccessCollection<Element>, RangeReplaceableCollection<Element>, MutableCollection<Element> {{
+struct Array<Element>: RandomAccessCollection<Element>,
+RangeReplaceableCollection<Element>, MutableCollection<Element> {{
 init(_ items: Sequence<Element>)
 }}
 struct ArraySlice<Element>: RandomAccessCollection<Element> {{}}
@@ -111,6 +115,7 @@ func removeValue(forKey key: Key) -> Value?
 func mapValues<T>(_ transform: (Value) -> T) -> [Key: T]
 func filter(_ test: ((key: Key, value: Value)) -> Bool) -> [Key: Value]
 }}
-func zip<A, B>(_ first: Sequence<A>, _ second: Sequence<B>) -> [(A, B)] {{}}
-func type<T>(of value: T) -> T.Type {{}}
+func zip<A, B>(_ first: Sequence<A>, _ second: Sequence<B>) -> [(A, B)]
+func type<T>(of value: T) -> T.Type
 """
+PRELUDE = re.sub(r"(?m)^(?:func |init\().*", r"\g<0> {}", _DECLARATIONS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift import grammar
+from ctxe_index.languages.swift.mending import parse_swift
 from ctxe_index.languages.swift.scopes import notes
 from ctxe_index.languages.swift.scopes.arguments import Arguments, parameters_for
 from ctxe_index.languages.swift.scopes.choosing import Choice, function_of
@@ -13,7 +13,7 @@ from ctxe_index.languages.swift.scopes.declarations import Lowering
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
 from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import standard_name
+from ctxe_index.navigation.overloads import kind_of, standard_name
 from ctxe_index.navigation.record import HIDDEN, Binding, Record, Scope
 from ctxe_index.navigation.rules import Rules, extension_key
 from ctxe_index.navigation.terms import TYPE, Term
@@ -50,7 +50,7 @@ class SwiftRules(Rules):
     call_member = "callAsFunction"
 
     def lower(self, source: bytes, extension: str) -> Record:
-        root, text = grammar.parse_swift(source)
+        root, text = parse_swift(source)
         return Lowering(text).build(root)
 
     # Names
@@ -99,9 +99,15 @@ class SwiftRules(Rules):
     def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
         return Arguments(resolver, context).contenders(overloads, call)
 
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        is_added = declared.binding.kind == "constructor" and declared.scope.extends
+        return [terms.last_name(declared.scope.extends)] if is_added else []
+
     def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
         extended = resolver.types(member.scope.extends, member.file.context)
-        return any(isinstance(value, Outside) or standard_name(value) for value in extended)
+        return any(
+            isinstance(value, Outside) or standard_name(value) or kind_of(value) == "interface" for value in extended
+        )
 
     # Values
 
