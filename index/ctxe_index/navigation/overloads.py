@@ -46,7 +46,7 @@ def _shape(value: Value, depth: int) -> Hashable:
     if isinstance(value, Static):
         return Static, _shape(value.instance, depth)
     if not isinstance(value, Instance | Outside | Row):
-        return type(value)
+        return type(value).__name__
     arguments = tuple(shape_of(argument(), depth - 1) for argument in value.arguments) if depth else ()
     return (value.scope.key or value.scope) if isinstance(value, Instance) else getattr(value, "name", ""), arguments
 

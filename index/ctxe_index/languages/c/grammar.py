@@ -108,7 +108,7 @@ def declarator(node: Node | None) -> Declarator:
 
 def split(name: Node) -> tuple[list[Node], Node]:
     """The qualifiers of `a::b<T>::c<U>`, and the `c`."""
-    qualifiers = []
+    qualifiers: list[Node] = []
     while name.type == "qualified_identifier" and (inner := name.child_by_field_name("name")):
         qualifiers += filter(None, [name.child_by_field_name("scope")])
         name = inner

@@ -22,7 +22,7 @@ def paired(function: Scope, call: Term) -> list[tuple[Binding, int]] | None:
     """Each argument's parameter and position, or None where the function does not take these arguments."""
     parameters = function.parameters
     rest = next((index for index, parameter in enumerate(parameters) if parameter.flags & REST), len(parameters))
-    pairs = []
+    pairs: list[tuple[Binding, int]] = []
     for index, label in enumerate(call[3] or [""] * len(call[2])):
         if label == TRAILING:
             taking = parameters[-1:]

@@ -128,8 +128,9 @@ class Lowering(Statements):
         if node.type.endswith("constructor_declaration"):
             binding = self.declare(name, "constructor", node, space=CONSTRUCTOR, flags=_flags(node))
         else:
-            kind = "method" if self.scope.index else "function"
-            binding = self.declare(name, kind, node, space=METHOD, flags=_flags(node))
+            binding = self.declare(
+                name, "method" if self.scope.index else "function", node, space=METHOD, flags=_flags(node)
+            )
         with self.open("function", node, binding) as scope:
             self.visit_field(node, "type_parameters")
             scope.returns = self.with_dimensions(self.visit_field(node, "type"), node)

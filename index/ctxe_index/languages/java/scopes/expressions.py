@@ -53,10 +53,10 @@ class Expressions(JvmBuilder):
 
     def qualified(self, name: Node | None) -> Term | None:
         """A type that the grammar reads as a dotted name."""
-        first, *rest = grammar.segments(name) or [None]
-        found = first and self.name(first, TYPE)
-        for part in rest:
-            found = part and self.member(found, part, TYPE)
+        segments = grammar.segments(name)
+        found = self.name(segments[0], TYPE) if segments else None
+        for part in segments[1:]:
+            found = self.member(found, part, TYPE)
         return found
 
     def on_annotation(self, node: Node) -> None:

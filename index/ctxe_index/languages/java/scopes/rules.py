@@ -102,9 +102,9 @@ class JavaRules(JvmRules):
         """Whether a base from outside may have another overload."""
         if method.scope.kind != "type" or not method.in_project:
             return False
-        lineage = resolver.members.lineage(
-            method.context.this or Instance(method.context, method.scope), method.context
-        )
+        this = method.context.this
+        owner = this if isinstance(this, Instance | Outside) else Instance(method.context, method.scope)
+        lineage = resolver.members.lineage(owner, method.context)
         return any(not isinstance(base, Instance) or not base.context.file.path for base in lineage)
 
 
