@@ -32,8 +32,10 @@ class ExpressionBuilder(TypeBuilder):
     def expect(self, term: Term | None, expected: Term | None) -> None:
         if term and term[0] == terms.TYPE_OF and term[1][0] == terms.EXPECTED:
             self.record.scopes[term[1][1]].expected = expected
+        elif term and term[0] in (RESULT, REFERENCE):
+            self.expect(term[1], expected)
         else:
-            super().expect(term[1] if term and term[0] in (RESULT, REFERENCE) else term, expected)
+            super().expect(term, expected)
 
     # Names
 

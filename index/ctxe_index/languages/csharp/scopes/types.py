@@ -46,7 +46,7 @@ class TypeBuilder(Builder):
         return terms.apply(generic, arguments)
 
     def type(self, node: Node | None) -> Term | None:
-        if node is None:
+        if node is None or node.text == b"dynamic":
             return None
         match node.type:
             case "identifier" | "generic_name":
