@@ -150,16 +150,22 @@ def key(options):
     json.dump({"definitions": uses, "outside": outside, "references": list(declarations.values())}, sys.stdout)
 
 
+def plain(name):
+    """`operator ==` is `operator==`, and C#'s `IList.Add` is `Add`."""
+    return name.rpartition(".")[2].replace(" ", "")
+
+
 def symbols(options):
     with indexed(options.folder) as view:
         paths = files_of(view, options.language)
-        ours = {(path, symbol.name, symbol.line) for path in paths for symbol in view.symbols_in(path)}
+        ours = {(path, plain(symbol.name), symbol.line) for path in paths for symbol in view.symbols_in(path)}
     command = ["ctags", "--output-format=json", "--fields=NFnK", "--extras=-{anonymous}", "-f", "-", "-L", "-"]
     output = subprocess.run(command, cwd=options.folder, input="\n".join(paths).encode(), capture_output=True).stdout
     tags = [tag for tag in map(json.loads, output.splitlines()) if tag.get("kind") in CTAGS_KINDS]
     # Ctags keeps a heading's markup in its name, so those count by line.
     titled = {(path, line) for path, _, line in ours} if options.language == "markdown" else set()
-    missed = [t for t in tags if (t["path"], t["name"], t["line"]) not in ours and (t["path"], t["line"]) not in titled]
+    missed = [tag for tag in tags if (tag["path"], plain(tag["name"]), tag["line"]) not in ours]
+    missed = [tag for tag in missed if (tag["path"], tag["line"]) not in titled]
     for tag in missed if options.misses else ():
         print(f"{tag['path']}:{tag['line']} {tag['kind']} {tag['name']}")
     print(f"recall {1 - len(missed) / len(tags):.4f} of {len(tags)} tags in {len(paths)} files")

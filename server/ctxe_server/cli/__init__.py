@@ -22,12 +22,6 @@ COLLECT_AFTER = 50_000
 
 def main(argv: Sequence[str] | None = None) -> int:
     command, *rest = (sys.argv[1:] if argv is None else argv) or [""]
-    if command in ("-V", "--version"):
-        print(f"ctxe {__version__}")
-        return 0
-    if command in ("-h", "--help", "help", ""):
-        print(_usage(), file=sys.stdout if command else sys.stderr)
-        return 0 if command else 2
     gc.set_threshold(COLLECT_AFTER, 2, 2)
     from ctxe_server.cli.terminal import guarded
 
@@ -35,6 +29,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(command: str, argv: list[str]) -> int:
+    if command in ("-V", "--version"):
+        print(f"ctxe {__version__}")
+        return 0
+    if command in ("-h", "--help", "help", ""):
+        print(_usage(), file=sys.stdout if command else sys.stderr)
+        return 0 if command else 2
     if command in OWN_MODULE:
         status: int = import_module(f"{__name__}.{command}").main(argv)
         return status
