@@ -259,3 +259,12 @@ def test_labels():
     out: return; }
     ^^^
     """)
+
+
+def test_a_parameter_may_have_the_name_of_its_type():
+    check_definition("""
+        //- a.c
+        typedef struct { int flags; } client;
+                             ^^^^^
+        int get(client *client) { return client->$0flags; }
+    """)

@@ -172,3 +172,22 @@ def test_java_uses_kotlin():
     //                                 ^^^^^^^                    ^^^^^^^
     } }
     """)
+
+
+def test_an_expected_declaration_and_its_actual_ones_share_their_uses():
+    check_references("""
+        //- src/commonMain/Clock.kt
+        expect class Clock { fun $0tick(by: Int); fun tick(by: String) }
+        fun common(clock: Clock) { clock.tick(1); clock.tick("a") }
+                                         ^^^^
+        //- src/jvmMain/Clock.kt
+        actual class Clock {
+            actual fun $0tick(by: Int) {}
+            actual fun tick(by: String) {}
+        }
+        fun jvm(clock: Clock) { clock.tick(1); clock.tick("a") }
+                                      ^^^^
+        //- other/src/main/Clock.kt
+        class Clock { fun tick(by: Int) {} }
+        fun other(clock: Clock) { clock.tick(1) }
+    """)

@@ -12,7 +12,7 @@ from ctxe_index.languages.c.scopes.marks import GLOBAL, MEMBERS, ORDINARY, TAG, 
 from ctxe_index.languages.syntax import first_part
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, Binding
+from ctxe_index.navigation.record import HIDDEN, OPTIONAL, ORDERED, REST, Binding
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -114,7 +114,9 @@ class TypeLowering(Builder):
         flags = {"optional_parameter_declaration": OPTIONAL, "variadic_parameter_declaration": REST}.get(node.type, 0)
         self.visit_field(node, "default_value")
         if found.name:
-            self.parameter(found.name, node, type=written, flags=flags, space=VALUE)
+            # In `client *client`, the first name is still the type's.
+            binding = self.parameter(found.name, node, type=written, flags=flags | ORDERED, space=VALUE)
+            binding.since = found.name.end_byte
         else:
             self._nameless_parameter(node, written, flags)
 

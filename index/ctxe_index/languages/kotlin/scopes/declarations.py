@@ -18,6 +18,7 @@ from ctxe_index.languages.jvm.vocabulary import (
 )
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import parse_lifted
+from ctxe_index.languages.kotlin.scopes.platforms import PER_PLATFORM
 from ctxe_index.languages.kotlin.scopes.statements import Statements
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import (
@@ -292,7 +293,9 @@ class Lowering(Statements):
 
 
 def _flags(node: Node) -> int:
-    return PRIVATE * ("private" in nodes.modifiers(node)) | EXTENSION * bool(nodes.receiver_of(node))
+    words = nodes.modifiers(node)
+    flags = PRIVATE * ("private" in words) | PER_PLATFORM * ("expect" in words or "actual" in words)
+    return flags | EXTENSION * bool(nodes.receiver_of(node))
 
 
 def _specifiers(node: Node) -> list[Node]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.jvm.conversions import standard_name
 from ctxe_index.languages.jvm.rules import JvmRules, in_jdk, in_space
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FOREIGN, RECEIVER
+from ctxe_index.languages.kotlin.scopes.platforms import counterparts
 from ctxe_index.languages.kotlin.scopes.prelude import IN_JDK, KOTLIN_SOURCE, PRIMITIVES
 from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
 from ctxe_index.languages.kotlin.scopes.tower import Tower
@@ -53,6 +54,9 @@ class KotlinRules(JvmRules):
         if use[0] != terms.MEMBER:
             return found
         return Tower(self, resolver, use, context).member(every=context.file.record.roles.get(use[2]) == "import")
+
+    def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
+        return counterparts(resolver, declared)
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
         if term[0] != RECEIVER:
