@@ -79,12 +79,16 @@ def files_of(view, language):
     return [path for path in view.files() if (found := language_of(path)) and found.name == language]
 
 
-def locate(server, method, place, **fields):
-    """The places that a server answers with. The path is None outside the project."""
+def ask_at(server, method, place, **fields):
     position = {"line": place["line"], "character": place["character"]}
     document = {"uri": (server.root / place["path"]).as_uri()}
     reply = server.ask(f"textDocument/{method}", params={"textDocument": document, "position": position, **fields})
-    answer = reply.get("result") or []
+    return reply.get("result")
+
+
+def locate(server, method, place, **fields):
+    """The places that a server answers with. The path is None outside the project."""
+    answer = ask_at(server, method, place, **fields) or []
     places = []
     for location in answer if isinstance(answer, list) else [answer]:
         file = Path(url2pathname(urlparse(location.get("uri") or location["targetUri"]).path))
@@ -120,6 +124,14 @@ def identifiers(root, path, language):
             yield {"path": path, "line": row, "character": character, "name": text_of(node), "class": kind}
 
 
+def is_resolved_use(server, place, targets):
+    """clangd leads from a definition to its prototype and back. Where it compiled nothing it guesses, with no hover."""
+    server.show(targets[0]["path"])
+    if any(other.items() <= place.items() for other in targets + locate(server, "definition", targets[0])):
+        return False
+    return bool(ask_at(server, "hover", place))
+
+
 def key(options):
     """Samples uniformly among the identifiers that the server resolves inside the project, declarations aside."""
     with indexed(options.folder) as view:
@@ -133,9 +145,8 @@ def key(options):
         for place in places:
             server.show(place["path"])
             targets = locate(server, "definition", place)
-            is_declaration = any(target.items() <= place.items() for target in targets)
-            if targets and not is_declaration and all(target["path"] in listed for target in targets):
-                uses.append({**place, "targets": targets})
+            if targets and all(target["path"] in listed for target in targets):
+                uses += [{**place, "targets": targets}] * is_resolved_use(server, place, targets)
             elif targets and not any(target["path"] for target in targets):
                 outside.append(place)
             if len(uses) == options.count:
