@@ -191,3 +191,25 @@ def test_an_expected_declaration_and_its_actual_ones_share_their_uses():
         class Clock { fun tick(by: Int) {} }
         fun other(clock: Clock) { clock.tick(1) }
     """)
+
+
+def test_an_actual_class_is_taken_where_the_expected_one_is_wanted():
+    check_definition("""
+        //- src/commonMain/Clock.kt
+        expect class Clock
+        fun Clock.show() {}
+                  ^^^^
+        fun String.show() {}
+        //- src/jvmMain/Clock.kt
+        actual class Clock { fun run() = $0show() }
+    """)
+
+
+def test_a_public_property_has_the_base_type_of_its_object_literal():
+    check_definition("""
+        //- a.kt
+        interface Sink { fun close() }
+                             ^^^^^
+        class Pipe { val sink = object : Sink { override fun close() {} } }
+        fun run(pipe: Pipe) = pipe.sink.$0close()
+    """)

@@ -93,6 +93,9 @@ class Lowering(Statements):
             scope = self.add_scope("type", node, binding)
             scope.type_parameters = header.type_parameters
             scope.bases = self._bases(node)
+        if flags & PER_PLATFORM or (outer.kind == "type" and outer.key):
+            around = outer.key if outer.kind == "type" else self.record.notes.get("package", "")
+            scope.key = f"{around}.{binding.name}"
         if binding.kind == "enum":
             scope.bases = (jdk("Enum", terms.object_of(scope.index)), *scope.bases)
         if node.type == "companion_object":
@@ -269,6 +272,9 @@ class Lowering(Statements):
         binding = self.declare(name, kind, node, space=VALUE, flags=_flags(node))
         with self.inside(initializers):
             value = self._initial_value(node)
+        if value and value[0] == terms.OBJECT and not binding.flags & PRIVATE:
+            # Only private code sees an object literal's own type.
+            value = terms.typed(next(iter(self.record.scopes[value[1]].bases), None))
         if not (binding.flags & EXTENSION or child(node, "getter", "setter")):
             binding.type = self.visit(nodes.after(variable, ":"))
             binding.value = None if binding.type else value
