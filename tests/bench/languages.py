@@ -146,7 +146,8 @@ def key(options):
             server.show(place["path"])
             targets = locate(server, "definition", place)
             if targets and all(target["path"] in listed for target in targets):
-                uses += [{**place, "targets": targets}] * is_resolved_use(server, place, targets)
+                if is_resolved_use(server, place, targets):
+                    uses.append({**place, "targets": targets})
             elif targets and not any(target["path"] for target in targets):
                 outside.append(place)
             if len(uses) == options.count:

@@ -99,6 +99,20 @@ def short_head(source: bytes, start: int, value: int, end: int) -> str:
     return one_line(source, start, stop) + ("…" if stop < end else "")
 
 
+def child(node: Node | None, *types: str) -> Node | None:
+    """The first child of one of the types."""
+    return next((found for found in node.children if found.type in types), None) if node else None
+
+
+def children(node: Node | None, *types: str) -> list[Node]:
+    return [found for found in node.children if found.type in types] if node else []
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, comments left out."""
+    return [found for found in node.named_children if not found.is_extra or found.is_error] if node else []
+
+
 def first_part(node: Node) -> Node | None:
     """The first named child. `Node.named_child` raises where there is none."""
     return node.named_child(0) if node.named_child_count else None

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ctxe_index.languages.c import tokens as lexicon
-from ctxe_index.languages.c.tokens import BUILTIN_TYPES, TYPE_OPERATORS, Tokens, blank, is_word, words
+from ctxe_index.languages.c.tokens import BUILTIN_TYPES, TYPE_OPERATORS, Tokens, is_word, words
+from ctxe_index.languages.masking import erase
 
 Place = Literal["declarations", "parameters", "code"]
 
@@ -54,7 +55,7 @@ class Heads:
 
     def drop(self, first: int, end: int) -> int:
         if first < end:
-            blank(self.code, self.tokens.starts[first], self.tokens.end(end - 1))
+            erase(self.code, self.tokens.starts[first], self.tokens.end(end - 1))
         return end
 
     def is_name(self, index: int) -> bool:

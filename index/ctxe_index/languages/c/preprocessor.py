@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from ctxe_index.languages.c.includes import ANGLED, NEXT, QUOTED
-from ctxe_index.languages.c.tokens import COMMENT, LITERAL, WORD, Tokens, blank
+from ctxe_index.languages.c.tokens import COMMENT, LITERAL, WORD, Tokens
 from ctxe_index.languages.facts import Import
+from ctxe_index.languages.masking import erase
 
 _REST = rb"""(?:[^\n\\/"']++|\\[ \t]*\n|""" + COMMENT + rb"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[^\n])*+"""
 _DIRECTIVE = re.compile(
@@ -68,7 +69,7 @@ class _Preprocessor:
             if match.lastgroup != "directive":
                 continue
             verb, (start, end) = match["verb"], match.span("directive")
-            blank(self._code, start, end)
+            erase(self._code, start, end)
             if verb.startswith((b"if", b"el", b"endif")):
                 self._branch(verb, match)
             if any(branches[-1].is_dead for branches in self._open):
@@ -120,7 +121,7 @@ class _Preprocessor:
         live: list[tuple[_Branch, int]] = []
         for branch, stop in zip(branches, [*(branch.start for branch in branches[1:]), end], strict=True):
             if branch.is_dead:
-                blank(self._code, branch.start, stop)
+                erase(self._code, branch.start, stop)
                 self._found.set_aside[:] = [
                     span for span in self._found.set_aside if not branch.start <= span[0] < stop
                 ]
@@ -134,7 +135,7 @@ class _Preprocessor:
         taken = next(tests, None)
         for branch, stop in live:
             if branch is not taken:
-                blank(self._code, branch.start, stop)
+                erase(self._code, branch.start, stop)
                 self._found.set_aside.append((branch.start, stop))
 
 

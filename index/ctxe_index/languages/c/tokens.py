@@ -11,7 +11,6 @@ WORD = rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+"
 
 _TOKEN = re.compile(COMMENT + b"|(?P<token>" + LITERAL + b"|" + WORD + rb"|::|->|<<|[<>=!]=|\#\#|[^\s\\])", re.DOTALL)
 _OPENER_OF = {b")": b"(", b"]": b"[", b"}": b"{"}
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _MAX_TEMPLATE_TOKENS = 400
 
 
@@ -40,11 +39,6 @@ CPP_KEYWORDS = C_KEYWORDS | CPP_QUALIFIERS | CPP_STATEMENTS | words("class opera
 
 def is_word(token: bytes) -> bool:
     return (token[:1].isalpha() or token[:1] in (b"_", b"$") or token >= b"\x80") and token[-1] not in b"\"'"
-
-
-def blank(text: bytearray, start: int, end: int) -> None:
-    """Every byte keeps its line and column."""
-    text[start:end] = text[start:end].translate(_SPACES)
 
 
 class Tokens:

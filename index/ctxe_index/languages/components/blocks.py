@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ctxe_index.languages.facts import Import
+from ctxe_index.languages.masking import blank
 
 # What never closes runs to the end, so that a component is still read while it is being typed.
 _BLOCK = re.compile(
@@ -16,7 +17,6 @@ _BLOCK = re.compile(
 _ATTRIBUTE = re.compile(rb"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _SCRIPT_TYPE = re.compile(rb"module|(?:text|application)/(?:java|type|ecma)script")
 _EXTENSIONS = {b"js": ".js", b"javascript": ".js", b"jsx": ".js", b"ts": ".ts", b"typescript": ".ts", b"tsx": ".tsx"}
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class Script(NamedTuple):
@@ -28,7 +28,7 @@ class Script(NamedTuple):
 
 
 def script_of(component: bytes) -> Script:
-    source = bytearray(component.translate(_BLANK))
+    source = bytearray(blank(component))
     extensions = set()
     imports = []
     for block in _BLOCK.finditer(component):

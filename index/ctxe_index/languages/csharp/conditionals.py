@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ctxe_index.languages.jvm.text import blank, masked
+from ctxe_index.languages.masking import erase, masked
 
 COMMENT_OR_LITERAL = re.compile(
     rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|("{3,}+).*?\2|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"?'
@@ -35,7 +35,7 @@ class Conditionals:
         self._open: list[_Conditional] = []
         for found in _DIRECTIVE.finditer(source) if _ANY_DIRECTIVE.search(source) else ():
             if found["word"] is not None:
-                self._blank(found.span())
+                erase(self._text, *found.span())
                 self._follow(
                     found["word"], found["rest"].split()[:1] == [b"false"] and b"|" not in found["rest"], found
                 )
@@ -48,7 +48,7 @@ class Conditionals:
         for conditional in self._closed:
             if len(conditional.branches) > 1 and not self._stands_alone(conditional):
                 for branch in conditional.branches[1:]:
-                    self._blank(branch)
+                    erase(self._text, *branch)
         return bytes(self._text)
 
     def _follow(self, word: bytes, is_dead: bool, line: re.Match[bytes]) -> None:
@@ -57,7 +57,7 @@ class Conditionals:
         elif word in (b"elif", b"else", b"endif") and self._open:
             current = self._open[-1]
             if current.is_dead:
-                self._blank((current.branch_start, line.start()))
+                erase(self._text, current.branch_start, line.start())
             else:
                 current.branches.append((current.branch_start, line.start()))
             current.branch_start, current.is_dead = line.end(), is_dead
@@ -73,6 +73,3 @@ class Conditionals:
 
     def _code(self, span: Span) -> bytes:
         return masked(bytes(self._text[slice(*span)]), COMMENT_OR_LITERAL).rstrip()
-
-    def _blank(self, span: Span) -> None:
-        self._text[slice(*span)] = blank(bytes(self._text[slice(*span)]))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp.conditionals import COMMENT_OR_LITERAL, Conditionals
 from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.jvm.mending import Mender
-from ctxe_index.languages.syntax import parse, text_of
+from ctxe_index.languages.mending import Mender
+from ctxe_index.languages.syntax import child, children, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,19 +37,6 @@ def parse_csharp(source: bytes) -> tuple[Node, bytes]:
 
 def type_kind(declaration: Node) -> Kind:
     return "struct" if child(declaration, "struct") else TYPE_KINDS[declaration.type]
-
-
-def child(node: Node, *types: str) -> Node | None:
-    return next(children(node, *types), None)
-
-
-def children(node: Node, *types: str) -> Iterator[Node]:
-    return (part for part in node.children if part.type in types)
-
-
-def parts(node: Node) -> list[Node]:
-    """The named children, without comments."""
-    return [part for part in node.named_children if not part.is_extra or part.is_error]
 
 
 def modifiers(node: Node) -> set[str]:

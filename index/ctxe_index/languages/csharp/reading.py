@@ -5,9 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp import grammar, keys
-from ctxe_index.languages.csharp.grammar import child, children
 from ctxe_index.languages.facts import Facts, Import, Kind
-from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
+from ctxe_index.languages.syntax import (
+    TOP,
+    Collector,
+    Owner,
+    child,
+    children,
+    doc_start,
+    header,
+    last_row,
+    parts,
+    short_head,
+    text_of,
+)
 from ctxe_index.navigation.rules import extension_key
 
 if TYPE_CHECKING:
@@ -77,10 +88,10 @@ class _Reader:
             self._waiting.append((node, inner))
 
     def _using(self, node: Node, owner: Owner) -> None:
-        if parts := grammar.parts(node):
-            around = () if text_of(parts[-1]).startswith("global::") else (owner.container,)
+        if written := parts(node):
+            around = () if text_of(written[-1]).startswith("global::") else (owner.container,)
             form = "static" if child(node, "static") else "alias" if node.child_by_field_name("name") else ""
-            self._imports.append(Import(grammar.dotted(parts[-1]), node.start_point[0] + 1, around, form))
+            self._imports.append(Import(grammar.dotted(written[-1]), node.start_point[0] + 1, around, form))
             if child(node, "global"):
                 self._provides.add(keys.GLOBAL_USINGS)
 
@@ -117,7 +128,7 @@ class _Reader:
 
     def _fields(self, node: Node, owner: Owner) -> None:
         declaration = child(node, "variable_declaration")
-        declarators = list(children(declaration, "variable_declarator")) if declaration else []
+        declarators = children(declaration, "variable_declarator")
         kind: Kind = "constant" if "const" in grammar.modifiers(node) else "field"
         for declarator in declarators:
             if name := declarator.child_by_field_name("name"):

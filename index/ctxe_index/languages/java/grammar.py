@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.jvm.mending import Mender
-from ctxe_index.languages.jvm.text import blank, child
-from ctxe_index.languages.syntax import header, parse
+from ctxe_index.languages.masking import blank
+from ctxe_index.languages.mending import Mender
+from ctxe_index.languages.syntax import child, header, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.jvm.packages import callable_key, keys_of, type_key
-from ctxe_index.languages.jvm.text import child
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import facade_name, parse_kotlin
-from ctxe_index.languages.syntax import TOP, Collector, Owner, header, short_head
+from ctxe_index.languages.syntax import TOP, Collector, Owner, child, header, short_head
 
 if TYPE_CHECKING:
     from tree_sitter import Node

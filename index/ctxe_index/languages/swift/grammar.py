@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Import, Kind
-from ctxe_index.languages.syntax import text_of
+from ctxe_index.languages.syntax import child, children, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,14 +20,6 @@ TYPE_KINDS: dict[str, Kind] = {
     "protocol": "interface",
 }
 SUGAR = {"array_type": "Array", "dictionary_type": "Dictionary", "optional_type": "Optional"}
-
-
-def child(node: Node, *types: str) -> Node | None:
-    return next(children(node, *types), None)
-
-
-def children(node: Node, *types: str) -> Iterator[Node]:
-    return (part for part in node.children if part.type in types)
 
 
 def code_in(node: Node) -> list[Node]:

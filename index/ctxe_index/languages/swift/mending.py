@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.mending import Mender
-from ctxe_index.languages.jvm.text import blank
+from ctxe_index.languages.masking import blank
+from ctxe_index.languages.mending import Mender
 from ctxe_index.languages.syntax import parse
 
 if TYPE_CHECKING:

@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.swift import grammar, modules
-from ctxe_index.languages.swift.grammar import child, children, name_of
+from ctxe_index.languages.swift.grammar import name_of
 from ctxe_index.languages.swift.mending import parse_swift, without_directives
-from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
+from ctxe_index.languages.syntax import (
+    TOP,
+    Collector,
+    Owner,
+    child,
+    children,
+    doc_start,
+    header,
+    last_row,
+    short_head,
+    text_of,
+)
 from ctxe_index.navigation.rules import extension_key
 
 if TYPE_CHECKING:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp import grammar, keys
-from ctxe_index.languages.csharp.grammar import child, children, modifiers, parts
+from ctxe_index.languages.csharp.grammar import modifiers
 from ctxe_index.languages.csharp.scopes import notes
 from ctxe_index.languages.csharp.scopes.notes import Extension, Usings, type_space
 from ctxe_index.languages.csharp.scopes.statements import StatementBuilder
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import PRIVATE, STATIC, Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.grammar import child, children, parts
 from ctxe_index.languages.csharp.scopes.notes import ARITHMETIC, INDEXER, PLAIN, REFERENCE, RESULT
 from ctxe_index.languages.csharp.scopes.types import TypeBuilder, array_of
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
 
@@ -72,7 +72,7 @@ class ExpressionBuilder(TypeBuilder):
         return self._indexed(self.visit_field(node, "expression"), node.child_by_field_name("subscript"))
 
     def _indexed(self, receiver: Term | None, subscript: Node | None) -> Term | None:
-        arguments = [self.last(argument) for argument in children(subscript, "argument")] if subscript else []
+        arguments = [self.last(argument) for argument in children(subscript, "argument")]
         if subscript and any(child(argument, "range_expression") for argument in subscript.named_children):
             return receiver
         return terms.invoke(terms.attribute(receiver, INDEXER), *arguments)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.grammar import child, children, modifiers, parts
+from ctxe_index.languages.csharp.grammar import modifiers
 from ctxe_index.languages.csharp.scopes.expressions import BOOLEAN, ExpressionBuilder, either
 from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, PLAIN
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import OPTIONAL, REST, BindingKind
 from ctxe_index.navigation.terms import VALUE, Term

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.grammar import child, children, parts
 from ctxe_index.languages.csharp.scopes.notes import GENERIC_METHOD, NULLABLE, Notes, type_space
 from ctxe_index.languages.csharp.scopes.prelude import KEYWORD_TYPES
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
 from ctxe_index.navigation.record import Binding
@@ -37,7 +37,7 @@ class TypeBuilder(Builder):
         if not listed:
             return self.member(receiver[0], name, space) if receiver else self.name(name, space)
         arguments = [self.type(argument) for argument in parts(listed)]
-        arity = self.notes.arities[name.start_byte] = 1 + sum(1 for _ in children(listed, ","))
+        arity = self.notes.arities[name.start_byte] = 1 + len(children(listed, ","))
         space = (type_space(arity) if space & TYPE else 0) | (GENERIC_METHOD if space & VALUE else 0)
         generic = self.member(receiver[0], name, space) if receiver else self.name(name, space)
         # An expression tree takes a lambda just as its delegate does.
@@ -100,7 +100,7 @@ class TypeBuilder(Builder):
     def type_parameters(self, declaration: Node) -> list[Binding]:
         listed = child(declaration, "type_parameter_list")
         declared = {}
-        for parameter in children(listed, "type_parameter") if listed else ():
+        for parameter in children(listed, "type_parameter"):
             if name := parameter.child_by_field_name("name"):
                 declared[self.text(name)] = self.type_parameter(name)
         for clause in children(declaration, "type_parameter_constraints_clause"):

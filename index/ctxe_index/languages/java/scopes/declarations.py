@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.statements import Statements
-from ctxe_index.languages.jvm.text import child, parts
 from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, COMPONENTS, CONSTRUCTOR, METHOD, NAMED, jdk
+from ctxe_index.languages.syntax import child, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import PRIVATE, REST, STATIC, Binding, Scope
 from ctxe_index.navigation.terms import TYPE, VALUE, Term

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.jvm.lowering import JvmBuilder
-from ctxe_index.languages.jvm.text import child, children, parts
 from ctxe_index.languages.jvm.vocabulary import ARITHMETIC, ARRAY, BOOLEAN, METHOD, NULL, STRING, jdk
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
 

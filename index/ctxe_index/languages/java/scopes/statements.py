@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.expressions import Expressions
-from ctxe_index.languages.jvm.text import child, parts
 from ctxe_index.languages.jvm.vocabulary import ARRAY, BOOLEAN, NULL, OR_NAME, jdk
+from ctxe_index.languages.syntax import child, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import ORDERED, REST
 from ctxe_index.navigation.terms import VALUE, Term

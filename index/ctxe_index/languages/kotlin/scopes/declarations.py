@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.text import child, children, parts
 from ctxe_index.languages.jvm.vocabulary import (
     ARRAY,
     CALL_MEMBER,
@@ -20,6 +19,7 @@ from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import parse_lifted
 from ctxe_index.languages.kotlin.scopes.platforms import PER_PLATFORM
 from ctxe_index.languages.kotlin.scopes.statements import Statements
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import (
     EXTENSION,

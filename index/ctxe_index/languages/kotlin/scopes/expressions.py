@@ -7,7 +7,6 @@ from sys import intern
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.lowering import JvmBuilder
-from ctxe_index.languages.jvm.text import child, children, parts
 from ctxe_index.languages.jvm.vocabulary import (
     ARITHMETIC,
     BOOLEAN,
@@ -21,6 +20,7 @@ from ctxe_index.languages.jvm.vocabulary import (
 )
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import Parsed, parse_type_arguments
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.text import child, children, parts
 from ctxe_index.languages.jvm.vocabulary import BOOLEAN, NULL
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.scopes.expressions import Expressions
+from ctxe_index.languages.syntax import child, children, parts
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.conditions import Test
 from ctxe_index.navigation.record import HIDDEN, OPTIONAL, ORDERED, Binding

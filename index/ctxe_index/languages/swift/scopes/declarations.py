@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift import grammar
-from ctxe_index.languages.swift.grammar import child, children, code_in, labelled, split
+from ctxe_index.languages.swift.grammar import code_in, labelled, split
 from ctxe_index.languages.swift.scopes import notes
 from ctxe_index.languages.swift.scopes.statements import StatementBuilder
 from ctxe_index.languages.swift.scopes.types import is_type
+from ctxe_index.languages.syntax import child, children
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import OPTIONAL, ORDERED, PRIVATE, REST, STATIC, Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
@@ -213,7 +214,7 @@ class Lowering(StatementBuilder):
 
     def _parameter(self, node: Node) -> Binding:
         """Declares it by its name, and returns it as callers see it: named by its label."""
-        names, written = list(children(node, "simple_identifier")), self.type_in(node)
+        names, written = children(node, "simple_identifier"), self.type_in(node)
         flags = notes.TAKES_CLOSURE * (b"->" in (node.text or b""))
         if child(node, "..."):
             written, flags = terms.standard("Array", written), flags | REST

@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift.grammar import child, children, labelled, parts
+from ctxe_index.languages.swift.grammar import labelled, parts
 from ctxe_index.languages.swift.scopes.notes import LITERAL, RESULT, TRAILING, implicit_root
 from ctxe_index.languages.swift.scopes.types import TypeBuilder, optional
+from ctxe_index.languages.syntax import child, children
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
@@ -155,7 +156,7 @@ class ExpressionBuilder(TypeBuilder):
     def _call(self, callee: Term | None, suffix: Node) -> Term | None:
         listed = child(suffix, "value_arguments")
         given: list[tuple[Node | None, Node]] = []
-        for argument in children(listed, "value_argument") if listed else ():
+        for argument in children(listed, "value_argument"):
             if specifiers := argument.children_by_field_name("reference_specifier"):
                 if callee and callee[0] in terms.REFERENCES:
                     self.notes.selectors[callee[2]] = tuple(self.text(word).strip("_") for word in specifiers)
@@ -208,9 +209,9 @@ class ExpressionBuilder(TypeBuilder):
         name = self.text(node)
         if name[:1] == "$" and name[1:].isdecimal() and len(name) < len("$100"):
             return self.implicit_parameter(int(name[1:]), node)
-        return (
-            terms.static(self.this()) if name == "Self" else self.name(node, VALUE | TYPE) if name.strip("_") else None
-        )
+        if name == "Self":
+            return terms.static(self.this())
+        return self.name(node, VALUE | TYPE) if name.strip("_") else None
 
     def on_self_expression(self, node: Node) -> Term | None:
         return self.this()

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift.grammar import child, children, code_in, parts, split
+from ctxe_index.languages.swift.grammar import code_in, parts, split
 from ctxe_index.languages.swift.scopes.expressions import ExpressionBuilder
 from ctxe_index.languages.swift.scopes.notes import PAYLOAD, SPREAD
+from ctxe_index.languages.syntax import child, children
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import ORDERED, Scope
 from ctxe_index.navigation.terms import VALUE, Term
@@ -164,7 +165,7 @@ class StatementBuilder(ExpressionBuilder):
 
     def on_lambda_literal(self, node: Node) -> Term | None:
         captures = node.child_by_field_name("captures")
-        captured = [self._capture(item) for item in children(captures, "capture_list_item")] if captures else []
+        captured = [self._capture(item) for item in children(captures, "capture_list_item")]
         with self.open("function", node) as scope:
             for name, value in filter(None, captured):
                 self.declare(name, "variable", space=VALUE, value=value)
@@ -185,7 +186,7 @@ class StatementBuilder(ExpressionBuilder):
 
     def _closure_signature(self, signature: Node, scope: Scope) -> None:
         listed = child(signature, "lambda_function_type_parameters")
-        for parameter in children(listed, "lambda_parameter") if listed else ():
-            if names := list(children(parameter, "simple_identifier")):
+        for parameter in children(listed, "lambda_parameter"):
+            if names := children(parameter, "simple_identifier"):
                 self.parameter(names[-1], parameter, type=self.type_in(parameter), space=VALUE)
         scope.returns = self.type_in(signature)

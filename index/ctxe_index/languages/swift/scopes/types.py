@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift.grammar import child, children, parts
+from ctxe_index.languages.swift.grammar import parts
 from ctxe_index.languages.swift.scopes.notes import OPTIONAL_OF, Notes
+from ctxe_index.languages.syntax import child, children
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
 from ctxe_index.navigation.record import Binding
@@ -96,12 +97,12 @@ class TypeBuilder(Builder):
         """Declares the type parameters, and notes the `where` clause."""
         listed = child(declaration, "type_parameters")
         declared = {}
-        for parameter in children(listed, "type_parameter") if listed else ():
+        for parameter in children(listed, "type_parameter"):
             if name := child(child(parameter, "type_parameter_pack") or parameter, "type_identifier"):
                 binding = declared[self.text(name)] = self.type_parameter(name)
                 binding.type = self.type_in(parameter)
         clause = child(declaration, "type_constraints")
-        for constraint in children(clause, "type_constraint") if clause else ():
+        for constraint in children(clause, "type_constraint"):
             for condition in parts(constraint):
                 subject, bound = (
                     self._subject(condition.child_by_field_name("constrained_type")),

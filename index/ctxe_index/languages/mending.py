@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from ctxe_index.languages.brackets import without_strays
-from ctxe_index.languages.jvm.text import blank, masked
+from ctxe_index.languages.masking import erase, masked
 from ctxe_index.languages.syntax import parse
 
 _TOKEN = re.compile(rb"[(\[{}\])]|\n[ \t]*+(?=[^\s)\]}.{:?&|=])(?!(?:else|catch|finally|where|get|set)\b)")
@@ -49,10 +49,10 @@ class Mender:
             forms = self._plainer(self._code[start:header_end]) if self._plainer else ()
             plain = next((form for form in forms if self._fits(before, form + rest, after)), None)
             if plain is None:
-                self._erase(start, end)
+                erase(self._source, start, end)
                 return
             self._source[start:header_end] = plain
-            self._erase(blocks[0][1] + 1 if blocks else end, end)
+            erase(self._source, blocks[0][1] + 1 if blocks else end, end)
         pieces = self._around(start, end, blocks)
         for index, block in enumerate(blocks, 1):
             self._mend_block(block, before + b"".join(pieces[:index]), b"".join(pieces[index:]) + after, depth + 1)
@@ -62,9 +62,6 @@ class Mender:
         # The members of an enum follow a semicolon.
         trials = (b"%s%s%s\n%s\n" % (before, gap, statement, after) for gap in (b"", b";"))
         return self._budget < 0 or any(not parse(trial, self._grammar).has_error for trial in trials)
-
-    def _erase(self, start: int, end: int) -> None:
-        self._source[start:end] = blank(bytes(self._source[start:end]))
 
     def _around(self, start: int, end: int, blocks: list[Span]) -> list[bytes]:
         """The text before, between and after the contents of blocks."""
