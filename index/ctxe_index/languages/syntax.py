@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cache
 from importlib import import_module
 from operator import attrgetter
@@ -58,11 +58,20 @@ def parse(source: bytes, grammar: str, entry: str = "language") -> Node:
 
 def parse_part(source: bytes, start: int, end: int, row: int, grammar: str, entry: str = "language") -> Node:
     """Parse whole lines as if they were alone, with the file's positions. `row` is that of `start`."""
+    return parse_stretches(source, source, [(start, end)], row, grammar, entry)
+
+
+def parse_stretches(
+    text: bytes, source: bytes, stretches: Iterable[tuple[int, int]], row: int, grammar: str, entry: str = "language"
+) -> Node:
+    """Parse adjoining stretches of an altered copy of the source. Each starts where a line of the source does."""
     from tree_sitter import Parser, Range
 
-    end_point = (row + source.count(b"\n", start, end), end - source.rfind(b"\n", 0, end) - 1)
-    part = Range((row, 0), end_point, start, end)
-    return Parser(_parser(grammar, entry).language, included_ranges=[part]).parse(source).root_node
+    parts = []
+    for start, end in stretches:
+        first, row = row, row + source.count(b"\n", start, end)
+        parts.append(Range((first, 0), (row, end - source.rfind(b"\n", 0, end) - 1), start, end))
+    return Parser(_parser(grammar, entry).language, included_ranges=parts).parse(text).root_node
 
 
 def text_of(node: Node) -> str:

@@ -349,3 +349,23 @@ def test_half_typed_code_costs_only_its_own_statement(typed):
 
         A().r$0un()
     """)
+
+
+@pytest.mark.parametrize("rest", ["", "x = = 1"])
+def test_a_line_in_brackets_may_be_indented_less_than_its_statement(rest):
+    check_references(f"""
+        #- a.py
+        class K:
+            def o$0ne(self):
+                b = (1 +  # one
+            self.one() or
+        #        ^^^
+        self.one())
+        #    ^^^
+                return b
+
+            def two(self):
+                {rest}
+                return self.one()
+        #                   ^^^
+    """)

@@ -6,9 +6,10 @@ import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.facts import Facts, Import, Kind
+from ctxe_index.languages.python.grammar import parse_python
 from ctxe_index.languages.python.layout import SCRIPT
 from ctxe_index.languages.python.skeleton import may_declare, skeleton_of
-from ctxe_index.languages.python.statements import Statement, split_statements
+from ctxe_index.languages.python.statements import Statement, split_statements, without_comments_before_outdented
 from ctxe_index.languages.syntax import (
     TOP,
     Collector,
@@ -17,7 +18,6 @@ from ctxe_index.languages.syntax import (
     header,
     one_line,
     parse,
-    parse_part,
     short_head,
 )
 
@@ -58,8 +58,9 @@ _BROKEN_IMPORT = re.compile(rb"from[ \t]+([\w.\x80-\xff]+)[ \t]+import\b")
 def extract(source: bytes, extension: str) -> Facts:
     reader = _Reader(skeleton_of(source))
     root = parse(reader.source, "python")
-    if root.has_error and len(reader.source) != len(source):
-        reader, root = _Reader(source), parse(source, "python")
+    if root.has_error:
+        reader = _Reader(without_comments_before_outdented(source))
+        root = parse_python(reader.source)
     if root.has_error:
         reader.recover()
     else:
@@ -104,7 +105,7 @@ class _Reader:
         pending = [(statement, TOP) for statement in split_statements(self.source)]
         while pending:
             statement, owner = pending.pop()
-            root = parse_part(self.source, statement.start, statement.end, statement.first_row, "python")
+            root = parse_python(self.source, statement.start, statement.end, statement.first_row)
             if root.has_error:
                 inner = self._broken(statement, root, owner)
                 pending += [(member, inner) for member in statement.body]

@@ -48,6 +48,33 @@ def split_statements(source: bytes) -> list[Statement]:
     return top
 
 
+def breaks_before_outdented(source: bytes) -> list[tuple[int, int]]:
+    """The gaps of line breaks and comments in brackets that hold or precede a line left of their statement."""
+    breaks = []
+    for line in _logical_lines(source):
+        margin = source[line.start : line.head]
+        code_end = at = line.head
+        for token in _TOKEN.finditer(source, line.head, line.head_end) if margin else ():
+            if code := source[at : token.start()].rstrip():
+                code_end = at + len(code)
+            at = token.end()
+            if token.lastgroup == "indent":
+                below = source[code_end : at + 1].split(b"\n")[1:]
+                if any(text.strip() and not text.startswith(margin) for text in below):
+                    breaks.append((code_end, token.start("indent")))
+            elif not token[0].startswith(b"#"):
+                code_end = at
+    return breaks
+
+
+def without_comments_before_outdented(source: bytes) -> bytes:
+    """The parser is not shown those comments, so no node would tell that they are no part of a signature."""
+    blanked = bytearray(source)
+    for start, end in breaks_before_outdented(source):
+        blanked[start:end] = re.sub(rb".", b" ", source[start:end])
+    return bytes(blanked)
+
+
 def _logical_lines(source: bytes) -> Iterator[Statement]:
     starts = _line_starts(source)
     row = counted = 0

@@ -222,3 +222,14 @@ def test_imported_names_among_comments_and_line_breaks():
         ("annotations",),
         ("*",),
     ]
+
+
+@pytest.mark.parametrize("rest", ["", "def broken(:\n"])
+@pytest.mark.parametrize("value", ["(1 +\n    2)", "(a or\nb)", "[a.  # why\n\nb]", "(not\n# why\n            a)"])
+def test_a_line_in_brackets_may_be_indented_less_than_its_statement(value, rest):
+    source = f"class K:\n    def one(self, x={value}):\n        b = {value}\n        import os\n    size = 1\n{rest}"
+    facts, extra = extract(source.encode(), ".py"), 2 * value.count("\n")
+    found = [(symbol.container, symbol.name, symbol.line, symbol.end_line) for symbol in facts.symbols[:3]]
+    assert found == [("", "K", 1, 5 + extra), ("K", "one", 2, 4 + extra), ("K", "size", 5 + extra, 5 + extra)]
+    assert facts.imports == [Import("os", 4 + extra)]
+    assert "why" not in facts.symbols[1].signature

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.python.grammar import parse_python
 from ctxe_index.languages.python.statements import split_statements
-from ctxe_index.languages.syntax import parse, parse_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,7 +17,7 @@ _DEFINITION = re.compile(rb"(?:async[ \t]+)?(?:def|class)[ \t]+[\w\x80-\xff]+")
 
 def parse_mended(source: bytes) -> tuple[Node, dict[int, Node]]:
     """The tree, with a `0` for each statement that does not parse, and by its offset what that statement gave alone."""
-    root = parse(source, "python")
+    root = parse_python(source)
     if not root.has_error:
         return root, {}
     mended, fragments = bytearray(source), {}
@@ -25,7 +25,7 @@ def parse_mended(source: bytes) -> tuple[Node, dict[int, Node]]:
     while pending:
         statement = pending.pop()
         head, end = statement.head, statement.head_end
-        if not parse_part(source, statement.start, statement.end, statement.first_row, "python").has_error:
+        if not parse_python(source, statement.start, statement.end, statement.first_row).has_error:
             continue
         pending += statement.body
         if statement.body and _is_header(source[head:end]):
@@ -39,15 +39,15 @@ def parse_mended(source: bytes) -> tuple[Node, dict[int, Node]]:
                 mended[head : head + len(opener)] = opener
                 continue
         mended[head : head + 1] = b"0"
-        fragments[head] = parse_part(source, source.rfind(b"\n", 0, head) + 1, end, statement.row, "python")
-    return parse(bytes(mended), "python"), fragments
+        fragments[head] = parse_python(source, source.rfind(b"\n", 0, head) + 1, end, statement.row)
+    return parse_python(bytes(mended)), fragments
 
 
 def _is_header(line: bytes) -> bool:
     """Whether the first line of a compound statement is sound, given what its keyword needs around it."""
     word = re.match(rb"\w*", line)
     before, after = _SURROUNDINGS.get(word[0] if word else b"", (b"", b""))
-    return not parse(before + line + (after or b"\n  pass\n"), "python").has_error
+    return not parse_python(before + line + (after or b"\n  pass\n")).has_error
 
 
 _SURROUNDINGS = {
