@@ -8,7 +8,7 @@ from ctxe_index.languages.c.tokens import COMMENT, LITERAL, WORD, Tokens
 from ctxe_index.languages.facts import Import
 from ctxe_index.languages.masking import erase
 
-_REST = rb"""(?:[^\n\\/"']++|\\[ \t]*\n|""" + COMMENT + rb"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|[^\n])*+"""
+_REST = rb"""(?>[^\n\\/"']++|\\[ \t]*\n|""" + COMMENT + rb"""|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|[^\n])*+"""
 _DIRECTIVE = re.compile(
     rb"^[ \t]*+(?P<directive>\#[ \t]*+(?P<verb>\w*+)(?P<rest>%b))|%b|%b|%b" % (_REST, COMMENT, LITERAL, WORD),
     re.DOTALL | re.MULTILINE,

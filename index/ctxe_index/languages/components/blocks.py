@@ -10,7 +10,7 @@ from ctxe_index.languages.masking import blank
 _BLOCK = re.compile(
     rb"<!--.*?(?:-->|\Z)|<svelte:head\b.*?(?:</svelte:head>|\Z)"
     rb"|^<template\b(?:[^\n]*</template>|.*?^</template>)"
-    rb"""|<script(?=[\s>])(?P<attributes>(?:[^>"'/]|/(?!>)|"[^"]*+"|'[^']*+')*+)"""
+    rb"""|<script(?=[\s>])(?P<attributes>(?>[^>"'/]|/(?!>)|"[^"]*+"|'[^']*+')*+)"""
     rb"(?:/>|>(?P<code>.*?)(?:</script\s*>|\Z))",
     re.DOTALL | re.MULTILINE,
 )

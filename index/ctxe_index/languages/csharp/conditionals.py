@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ctxe_index.languages.masking import erase, masked
 
 COMMENT_OR_LITERAL = re.compile(
-    rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|("{3,}+).*?\2|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"?'
-    rb"|'(?:[^'\\\n]|\\.)*+'?",
+    rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|("{3,}+).*?\2|@\$?"(?>[^"]|"")*+"|"(?>[^"\\\n]|\\.)*+"?'
+    rb"|'(?>[^'\\\n]|\\.)*+'?",
     re.DOTALL,
 )
 _DIRECTIVE = re.compile(

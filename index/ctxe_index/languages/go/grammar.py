@@ -13,7 +13,7 @@ from ctxe_index.languages.syntax import first_part, parse, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_COMMENT_OR_LITERAL = rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`[^`]*`"""
+_COMMENT_OR_LITERAL = rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?|`[^`]*`"""
 _GENERIC_METHOD = re.compile(rb"(?m)^(func \([^()\n]*\) \w+)(\[[^\n]*?\])(?=\()")
 _BUILD_LINE = re.compile(rb"(?m)^//go:build[ \t]+(.*)")
 _TYPE_KINDS: dict[str, Kind] = {"struct_type": "struct", "interface_type": "interface"}

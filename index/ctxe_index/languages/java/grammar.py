@@ -23,7 +23,7 @@ TYPE_KINDS: dict[str, Kind] = {
 }
 
 _SKIPPED = re.compile(
-    rb'''(//[^\n]*|/\*.*?(?:\*/|\Z))|"""(?:[^"\\]|\\.|"(?!""))*+"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?''',
+    rb'''(//[^\n]*|/\*.*?(?:\*/|\Z))|"""(?>[^"\\]|\\.|"(?!""))*+"""|"(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?''',
     re.DOTALL,
 )
 # The grammar lacks module imports, annotated varargs, and the qualifier of a record pattern.

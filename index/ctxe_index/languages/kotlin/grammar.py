@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 def _nested(opener: bytes, closer: bytes, other: bytes, depth: int = 4) -> bytes:
     """A pattern for brackets that nest up to a depth."""
     inner = b"|" + _nested(opener, closer, other, depth - 1) if depth else b""
-    return b"%s(?:%s%s)*+%s" % (opener, other, inner, closer)
+    return b"%s(?>%s%s)*+%s" % (opener, other, inner, closer)
 
 
 _PARENTHESES = _nested(rb"\(", rb"\)", rb"[^()]")
 _ANGLES = _nested(rb"<", rb">", rb"[\w.,? *]")
 _TEMPLATE = rb"\$" + _nested(rb"\{", rb"\}", rb"[^{}\n]", 3)
 _COMMENT = rb"//[^\n]*|" + _nested(rb"/\*", rb"\*/", rb"[^/*]++|/(?!\*)|\*(?!/)", 2)
-_LITERAL = rb'''"""(?:[^"]++|"(?!""))*+"{3,}|"(?:%s|[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'|`[^`\n]*`''' % _TEMPLATE
+_LITERAL = rb'''"""(?>[^"]++|"(?!""))*+"{3,}|"(?>%s|[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'|`[^`\n]*`''' % _TEMPLATE
 _SKIPPED = re.compile(b"(%s)|%s" % (_COMMENT, _LITERAL), re.DOTALL)
 
 _ANNOTATION = re.compile(rb"(?<!\w)@(?:\w+:)?(?:([\w.]+(?:%s)?(?:%s)?)|\[[^\]]*\])" % (_ANGLES, _PARENTHESES))
-_DELEGATION = re.compile(rb"(?:[:,]\s*[\w.]+(?:%s)?\s+)(by ((?:[\w.]|%s)++))(?=\s*\{)" % (_ANGLES, _PARENTHESES))
+_DELEGATION = re.compile(rb"(?:[:,]\s*[\w.]+(?:%s)?\s+)(by ((?>[\w.]|%s)++))(?=\s*\{)" % (_ANGLES, _PARENTHESES))
 _PROPERTY_HEAD = re.compile(rb"\bva[lr] [^:=()]*(?::[^=()]*)?\Z")
 _TYPE_ARGUMENTS = re.compile(rb"(?<=\w)%s(?=\(| ?\{|::)" % _ANGLES)
 _NEWER = re.compile(

@@ -51,7 +51,7 @@ _DOCSTRING_BELOW = re.compile(rb"\n[ \t]*r?[\"']")
 _NAME = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*"
 _BROKEN_DEFINITION = re.compile(rb"(?:async[ \t]+)?(def|class)[ \t]+(%s)" % _NAME)
 _BROKEN_ASSIGNMENT = re.compile(rb"(%s)[ \t]*(?::[^=\n]+)?=(?!=)[ \t]*" % _NAME)
-_LISTED_NAME = re.compile(r",(?:[\s(\\]|#.*)*+([^\s,)#\\]+)|#.*")
+_LISTED_NAME = re.compile(r",(?>[\s(\\]|#.*)*+([^\s,)#\\]+)|#.*")
 _BROKEN_IMPORT = re.compile(rb"from[ \t]+([\w.\x80-\xff]+)[ \t]+import\b")
 
 

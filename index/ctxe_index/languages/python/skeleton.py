@@ -11,15 +11,15 @@ _FUNCTION = re.compile(
     \n(?P<margin>[ \t]*+)(?:async[ ])?def[ ]
     (?:[^\n]*+\n(?P=margin)[ \t)\]])*?                  # the header's lines but the last
     [^\n\#]*:[ \t]*+(?:\#[^\n]*+)?
-    (?P<body>\n++(?P<indent>(?P=margin)[ \t]++)[^\n]++(?:\n++(?P=margin)[ \t]++[^\n]++)*+)
+    (?P<body>\n++(?P<indent>(?P=margin)[ \t]++)[^\n]++(?>\n++(?P=margin)[ \t]++[^\n]++)*+)
     """,
     re.VERBOSE,
 )
 _VALUE = re.compile(
     rb"""
     \n(?P<margin>[ \t]*+)\w++(?::[^\n\#=(]*+|[ ]?)=[^\n\#]*+(?<=[(\[{])
-    (?P<body>\n++(?P<indent>(?P=margin)[ \t]++)[^\n]++(?:\n++(?P=margin)[ \t]++[^\n]++)*+)
-    (?=\n(?P=margin)[)\]}]++\n(?!(?:\s|\#.*)*+[)\]},]))     # not a parameter's default, which its signature shows
+    (?P<body>\n++(?P<indent>(?P=margin)[ \t]++)[^\n]++(?>\n++(?P=margin)[ \t]++[^\n]++)*+)
+    (?=\n(?P=margin)[)\]}]++\n(?!(?>\s|\#.*)*+[)\]},]))     # not a parameter's default, which its signature shows
     """,
     re.VERBOSE,
 )

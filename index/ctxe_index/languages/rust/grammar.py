@@ -26,7 +26,7 @@ SLICE = "Slice"
 """The prelude's type for `[T]` and `[T; N]`."""
 
 _COMMENT_OR_LITERAL = (
-    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|\b[bc]?r(#*)".*?(?:"\1|\Z)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.[^'\n]{0,8})'"""
+    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|\b[bc]?r(#*)".*?(?:"\1|\Z)|"(?>[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.[^'\n]{0,8})'"""
 )
 _NEWER_QUALIFIER = re.compile(rb"(?m)^([ \t]*(?:pub(?:\([^()\n]*\))? )?)(safe|unsafe(?= static)|gen)(?= fn| static)")
 _WRAPPERS = {"reference_type": "type", "pointer_type": "type", "generic_type": "type", "dynamic_type": "trait"}

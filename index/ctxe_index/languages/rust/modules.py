@@ -9,7 +9,7 @@ from ctxe_index.languages.rust.cargo import package_of
 PATH_ATTRIBUTE = r'path\s*=\s*r?#*"([^"]+)"'
 
 _OWN_THEIR_FOLDER = ("mod.rs", "lib.rs", "main.rs")
-_PLACED_MODULE = re.compile(r"((?:#\[(?:[^\[\]]|\[[^\[\]]*\])*+\]\s*+)++)(?:pub[^;{}#]*?)?mod\s+(?:r#)?(\w+)\s*;")
+_PLACED_MODULE = re.compile(r"((?>#\[(?>[^\[\]]|\[[^\[\]]*\])*+\]\s*+)++)(?:pub[^;{}#]*?)?mod\s+(?:r#)?(\w+)\s*;")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*//.*")
 
 

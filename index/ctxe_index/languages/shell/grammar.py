@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 
 _FUNCTION = re.compile(
     rb"(?m)^(?:function[ \t]+[^\s(){}]+(?:[ \t]*\(\))?|[^\s(){}=#]+[ \t]*\(\))\s*\{[ \t]*(?:#.*)?\n"
-    rb"(?P<body>(?:(?!\}[ \t]*(?:#.*)?$|function\s|[^\s(){}=#]+[ \t]*\(\)).*\n)*+)\}"
+    rb"(?P<body>(?>(?!\}[ \t]*(?:#.*)?$|function\s|[^\s(){}=#]+[ \t]*\(\)).*\n)*+)\}"
 )
 # The grammar trips over brackets and quotes in the pattern of `${name%pattern}`.
-_PATTERN = re.compile(rb"(\$\{\w+[#%/])(?:\\.|\$\{[^{}\n]*\}|[^}\n])*+(?=\})")
+_PATTERN = re.compile(rb"(\$\{\w+[#%/])(?>\\.|\$\{[^{}\n]*\}|[^}\n])*+(?=\})")
 
 
 def parse_shell(source: bytes) -> Node:

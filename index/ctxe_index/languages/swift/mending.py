@@ -13,10 +13,10 @@ from ctxe_index.languages.syntax import parse
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PLAIN_STRING = rb'"(?:[^"\\\n]|\\.)*+"'
+_PLAIN_STRING = rb'"(?>[^"\\\n]|\\.)*+"'
 _SKIPPED = re.compile(
     rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|(#++)".*?"\2|""".*?"""'
-    rb'|"(?:[^"\\\n]|\\\((?:[^"()\n]|%s|\((?:[^"()\n]|%s)*+\))*+\)|\\.)*+"?' % (_PLAIN_STRING, _PLAIN_STRING),
+    rb'|"(?>[^"\\\n]|\\\((?>[^"()\n]|%s|\((?>[^"()\n]|%s)*+\))*+\)|\\.)*+"?' % (_PLAIN_STRING, _PLAIN_STRING),
     re.DOTALL,
 )
 # The grammar takes `#if` only between whole declarations, and every branch is wanted.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 REQUIRE = "require"
 """The form of an import that takes the `require` condition of a package's exports."""
 
-_GAP = rb"(?:\s|/\*(?:[^*]|\*(?!/))*+\*/|//[^\n]*+)*+"
+_GAP = rb"(?>\s|/\*(?>[^*]|\*(?!/))*+\*/|//[^\n]*+)*+"
 _LITERAL = rb"""(?:"([^"\n]*)"|'([^'\n]*)'|`([^`$\n]*)`)"""
 # One pattern a word: a pattern that starts with fixed text is searched for much faster.
 _CANDIDATES = (

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 _PACKAGE = "package"  # A term for a module that has been found already.
 _STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
-_DOCSTRING = re.compile(rb"(?:\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
+_DOCSTRING = re.compile(rb"(?>\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
 _HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
 _ENUMS = ("Enum", "Flag")
 _GROUPS = (terms.UNION, terms.ROW, terms.STATIC)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MAX_BROKEN_STATEMENTS = 12
 """Each is parsed once more. A file with more is taken as the parser left it."""
 
-_COMMENT_OR_STRING = rb"""//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`|\\."""
+_COMMENT_OR_STRING = rb"""//[^\n]*|/\*.*?\*/|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|`(?>[^`\\]|\\.)*+`|\\."""
 
 
 def trees_of(source: bytes, extension: str) -> list[Node]:
