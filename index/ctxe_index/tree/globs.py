@@ -14,15 +14,15 @@ _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
 
 
 class Globs:
-    """Several patterns, tried at once."""
+    """Several patterns, tried at once. `ignore_case` folds ASCII letters alone, as git does."""
 
-    def __init__(self, patterns: Sequence[str]) -> None:
+    def __init__(self, patterns: Sequence[str], ignore_case: bool = False) -> None:
         expressions = (f"({glob.translate(pattern, flags=_FLAGS)[0][0]})" for pattern in patterns)
-        self._expression = re.compile("|".join(expressions) or "(?!)")
+        self._expression = re.compile("|".join(expressions) or "(?!)", re.IGNORECASE | re.ASCII if ignore_case else 0)
 
     def first(self, path: str) -> int | None:
         """The position of the first pattern that matches the whole path."""
-        match = self._expression.match(path)
+        match = self._expression.fullmatch(path)
         return match.lastindex - 1 if match and match.lastindex else None
 
 
