@@ -1,5 +1,6 @@
 """Reads the manifest formats that several languages share."""
 
+import json
 from typing import Any
 
 from ctxe_index.languages.links import Tree
@@ -16,3 +17,28 @@ def read_toml(tree: Tree, path: str) -> dict[str, Any] | None:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         tree.report(path, f"not valid TOML: {error}")
         return {}
+
+
+def read_json(tree: Tree, path: str) -> dict[str, Any] | None:
+    """None where there is no such file. A broken one is reported, and is empty."""
+    text = tree.read(path)
+    if text is None:
+        return None
+    try:
+        value = _loads(text) if text.strip() else {}
+    except (ValueError, RecursionError) as error:
+        tree.report(path, f"not valid JSON: {str(error).replace('<string>:', 'line ')}")
+        return {}
+    if not isinstance(value, dict):
+        tree.report(path, "not a JSON object")
+        return {}
+    return value
+
+
+def _loads(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        import json5  # Allows comments and trailing commas, but is far slower.
+
+        return json5.loads(text)

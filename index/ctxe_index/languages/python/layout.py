@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above
-from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in
+from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in, pyright_environments, tool_roots
+from ctxe_index.languages.python.settings import SETTINGS_FILES
 
 SCRIPT = "python:script"
 """Provided by a file that is made to be run: it has a `#!` line or a main guard, and no relative import."""
@@ -27,13 +28,18 @@ def is_package(tree: Tree, folder: str) -> bool:
 
 
 def project_folders(tree: Tree) -> frozenset[str]:
-    # A package may well hold a module named setup.py.
-    return frozenset(
-        folder
-        for name in (*MANIFESTS, "pytest.ini")
-        for folder in map(folder_of, tree.files_named(name))
-        if name != "setup.py" or not is_package(tree, folder)
-    ) | {""}
+    names = dict.fromkeys((*MANIFESTS, *SETTINGS_FILES))
+    return frozenset(folder_of(path) for name in names for path in tree.files_named(name) if _marks(tree, path)) | {""}
+
+
+def _marks(tree: Tree, path: str) -> bool:
+    """Whether a file makes its folder a project."""
+    folder, _, name = path.rpartition("/")
+    if name == "setup.py":
+        return not is_package(tree, folder)  # A package may well hold a module of that name.
+    if name in MANIFESTS or "pytest" in name or name == "hatch.toml":
+        return True
+    return bool(tool_roots(tree, folder) or pyright_environments(tree, folder))
 
 
 def script_folders(tree: Tree) -> frozenset[str]:
@@ -44,7 +50,10 @@ def search_path(tree: Tree, folder: str) -> SearchPath:
     chain = [folder, *folders_above(folder)]
     known = tree.cached(project_folders)
     projects = tuple(above for above in chain if above in known)
-    stated = [root for above in projects for root in (*tree.cached(project_in, above).roots, above)]
+    stated: list[str] = []
+    for project in (tree.cached(project_in, above) for above in projects):
+        stated += next((roots for roots in project.environments if roots[0] in chain), ())
+        stated += project.roots
     plain: list[str] = []
     gaps: list[str] = []
     in_package = False
@@ -67,8 +76,9 @@ def offered_modules(tree: Tree) -> dict[str, list[tuple[str, Project]]]:
     offered: dict[str, dict[str, Project]] = {}
     for folder in sorted(tree.cached(project_folders) - {""}):
         project = tree.cached(project_in, folder)
-        owners |= dict.fromkeys((folder, *project.roots), project)
-        names = {(root, path.rpartition("/")[2]) for root in project.roots for path in tree.files_in(root)}
+        owners |= dict.fromkeys(project.roots, project)
+        inner = [root for root in project.roots if root != folder]
+        names = {(root, path.rpartition("/")[2]) for root in inner for path in tree.files_in(root)}
         if project.name and tree.is_file(f"{folder}/{project.name}.py"):
             names.add((folder, f"{project.name}.py"))
         for root, name in names:

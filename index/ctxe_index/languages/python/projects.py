@@ -1,11 +1,18 @@
 """What a Python project's manifests say about where its modules lie and what it installs."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, join
-from ctxe_index.languages.manifests import read_toml
+from ctxe_index.languages.links import Tree, child_of, join
+from ctxe_index.languages.python.settings import (
+    Table,
+    pyright_setting,
+    read_settings,
+    strings_at,
+    tables_at,
+    tool_settings,
+)
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -13,22 +20,17 @@ _REQUIREMENT = re.compile(r"^[ \t]*([A-Za-z0-9][\w.-]*)", re.MULTILINE)
 _SETUP_NAME = re.compile(r"""\bname\s*=\s*["']([\w.-]+)["']""")
 _SETUP_PACKAGE_DIR = re.compile(r"\bpackage_dir\s*=\s*\{([^}]*)\}")
 _STRING_PAIR = re.compile(r"""["']([\w.]*)["']\s*:\s*["']([^"']*)["']""")
+_SHELL_WORD = re.compile(r"""\"([^"]*)"|'([^']*)'|(\S+)""")
+_MYPY_FOLDER = re.compile(r"\$\{?MYPY_CONFIG_FILE_DIR\}?")
 
-# Keys under `tool` in pyproject.toml. A star stands for each item of a list.
+# Keys under `tool` in pyproject.toml.
 _ROOT_KEYS = (
     "setuptools packages find where",
     "poetry packages * from",
     "pdm build package-dir",
     "maturin python-source",
     "uv build-backend module-root",
-    "hatch build sources",
-    "hatch build targets wheel sources",
-    "pytest pythonpath",
-    "pytest ini_options pythonpath",
-    "pyright extraPaths",
-    "mypy mypy_path",
 )
-_PACKAGE_KEYS = ("hatch build packages", "hatch build targets wheel packages", "scikit-build wheel packages")
 _REQUIREMENT_KEYS = ("project dependencies", "project optional-dependencies *", "dependency-groups *")
 
 
@@ -36,84 +38,93 @@ class Project(NamedTuple):
     name: str
     """Spelled as a module would be; empty where no manifest gives one."""
     roots: tuple[str, ...]
-    """The folders that hold its top-level modules, besides its own."""
+    """The folders that hold its top-level modules, in the order of search. Its own folder is among them."""
+    environments: tuple[tuple[str, ...], ...]
+    """Pyright's execution environments: each is the roots for the files below the first of them."""
     packages: dict[str, str]
     """The folders of packages that are installed under another name."""
     requirements: frozenset[str]
 
 
 def project_in(tree: Tree, folder: str) -> Project:
-    prefix = f"{folder}/" if folder else ""
-    toml = read_toml(tree, prefix + "pyproject.toml") or {}
-    setup = _ini(tree, prefix + "setup.cfg")
-    script = tree.read(prefix + "setup.py") or ""
+    toml = tree.cached(read_settings, child_of(folder, "pyproject.toml"))
+    setup = tree.cached(read_settings, child_of(folder, "setup.cfg"))
+    script = tree.read(child_of(folder, "setup.py")) or ""
+    hatch = tool_settings(tree, folder, "hatch")
+    hatch = hatch | next(tables_at(hatch, "targets wheel"), {})
 
-    roots = [root for keys in _ROOT_KEYS for root in _strings(toml, f"tool {keys}")]
-    roots += [f"{package}/.." for keys in _PACKAGE_KEYS for package in _strings(toml, f"tool {keys}")]
-    roots += setup.get(("options.packages.find", "where"), "").split()
-    roots += setup.get(("tool:pytest", "pythonpath"), "").split()
-    for name in ("pytest.ini", "tox.ini"):
-        roots += _ini(tree, prefix + name).get(("pytest", "pythonpath"), "").split()
+    places = [*_package_dirs(toml, setup, script), *_hatch_sources(hatch)]
+    packages = [*strings_at(hatch, "packages"), *strings_at(toml, "tool scikit-build wheel packages")]
+    roots = [root for keys in _ROOT_KEYS for root in strings_at(toml, f"tool {keys}")]
+    roots += [*strings_at(hatch, "sources"), *strings_at(hatch, "dev-mode-dirs")]
+    roots += [f"{package}/.." for package in packages]
+    roots += " ".join(strings_at(setup, "options.packages.find where")).split()
+    roots += [place for name, place in places if not name]
+    searched = [*_folders(tree, folder, roots), *tool_roots(tree, folder), *_folders(tree, folder, ["src", "."])]
 
-    places = _package_dirs(toml, setup.get(("options", "package_dir"), ""), script)
-    roots += [places.pop("", "."), "src"]
-    folders = dict.fromkeys(join(folder, root) for root in roots)
+    required = [line for keys in _REQUIREMENT_KEYS for line in strings_at(toml, keys)]
+    required += [key for table in tables_at(toml, "tool poetry dependencies") for key in table]
+    required += [*strings_at(setup, "options install_requires"), tree.read(child_of(folder, "requirements.txt")) or ""]
 
-    required = [line for keys in _REQUIREMENT_KEYS for line in _strings(toml, keys)]
-    required += [key for table in _values(toml, "tool poetry dependencies") if isinstance(table, dict) for key in table]
-    required += [setup.get(("options", "install_requires"), ""), tree.read(prefix + "requirements.txt") or ""]
-
-    names = [*_strings(toml, "project name"), *_strings(toml, "tool poetry name"), setup.get(("metadata", "name"))]
+    names = [*strings_at(toml, "project name"), *strings_at(toml, "tool poetry name")]
+    names += [*strings_at(setup, "metadata name"), *_SETUP_NAME.findall(script)]
     return Project(
-        _as_module(next(filter(None, names + _SETUP_NAME.findall(script)), "")),
-        tuple(root for root in folders if root is not None and root != folder and tree.is_folder(root)),
-        {name: path for name, place in places.items() if (path := join(folder, place)) is not None},
+        _as_module(next(filter(None, names), "")),
+        tuple(dict.fromkeys(searched)),
+        pyright_environments(tree, folder),
+        {name: path for name, place in places if name and (path := join(folder, place)) is not None},
         frozenset(map(_as_module, _REQUIREMENT.findall("\n".join(required)))),
     )
+
+
+def tool_roots(tree: Tree, folder: str) -> list[str]:
+    """The roots that the settings in a folder give to pytest and to the type checkers."""
+    pytest, mypy, ty = (tool_settings(tree, folder, tool) for tool in ("pytest", "mypy", "ty"))
+    roots = list(strings_at(pytest, "pythonpath"))
+    if isinstance(pytest.get("pythonpath"), str):
+        roots = ["".join(word) for word in _SHELL_WORD.findall(roots[0])]
+    for value in strings_at(mypy, "mypy_path"):
+        roots += filter(None, (_MYPY_FOLDER.sub(".", root.strip()) for root in re.split("[,:\n]", value)))
+    roots += [*strings_at(ty, "extra-paths"), *strings_at(ty, "root")]
+    pyright, origin = pyright_setting(tree, folder, "extraPaths")
+    extra = _folders(tree, origin, strings_at(pyright, "extraPaths"))
+    # Pyright searches its own folder before the extra ones.
+    return _folders(tree, folder, roots) + ([folder, *extra] if extra else [])
+
+
+def pyright_environments(tree: Tree, folder: str) -> tuple[tuple[str, ...], ...]:
+    pyright, origin = pyright_setting(tree, folder, "executionEnvironments")
+    return tuple(
+        (root, *_folders(tree, origin, strings_at(environment, "extraPaths")))
+        for environment in tables_at(pyright, "executionEnvironments *")
+        for root in _folders(tree, origin, strings_at(environment, "root"))
+    )
+
+
+def _folders(tree: Tree, origin: str, written: Iterable[str]) -> list[str]:
+    paths = (join(origin, path.replace("\\", "/")) for path in written)
+    return [path for path in paths if path is not None and tree.is_folder(path)]
 
 
 def _as_module(distribution: str) -> str:
     return distribution.lower().replace("-", "_").replace(".", "_")
 
 
-def _package_dirs(toml: dict[str, Any], setting: str, script: str) -> dict[str, str]:
+def _package_dirs(toml: Table, setup: Table, script: str) -> Iterable[tuple[str, str]]:
     """Setuptools's `package_dir`, from any of its three homes. `setup.py` is read, never run."""
     places = dict(pair for table in _SETUP_PACKAGE_DIR.findall(script) for pair in _STRING_PAIR.findall(table))
-    for line in setting.splitlines():
+    for line in "".join(strings_at(setup, "options package_dir")).splitlines():
         name, equals, place = line.partition("=")
         if equals:
             places[name.strip()] = place.strip()
-    for table in _values(toml, "tool setuptools package-dir"):
-        if isinstance(table, dict):
-            places |= {name: place for name, place in table.items() if isinstance(place, str)}
-    return places
+    for table in tables_at(toml, "tool setuptools package-dir"):
+        places |= {name: place for name, place in table.items() if isinstance(place, str)}
+    return places.items()
 
 
-def _values(table: dict[str, Any], keys: str) -> list[Any]:
-    values: list[Any] = [table]
-    for key in keys.split():
-        if key == "*":
-            groups = [value.values() if isinstance(value, dict) else value for value in values]
-            values = [item for group in groups if hasattr(group, "__iter__") for item in group]
-        else:
-            values = [value[key] for value in values if isinstance(value, dict) and key in value]
-    return values
-
-
-def _strings(table: dict[str, Any], keys: str) -> Iterator[str]:
-    for value in _values(table, keys):
-        yield from (item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str))
-
-
-def _ini(tree: Tree, path: str) -> dict[tuple[str, str], str]:
-    if (text := tree.read(path)) is None:
-        return {}
-    import configparser
-
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
-    try:
-        parser.read_string(text, path)
-    except configparser.Error as error:
-        tree.report(path, f"not a valid INI file: {' '.join(str(error).split())}")
-        return {}
-    return {(section, key): value for section in parser.sections() for key, value in parser.items(section)}
+def _hatch_sources(hatch: Table) -> Iterator[tuple[str, str]]:
+    """Each package's name with its folder, where `sources` maps folders to their places in the wheel."""
+    for table in tables_at(hatch, "sources"):
+        for place, installed in table.items():
+            if isinstance(installed, str) and (path := join("", installed.strip("/"))) is not None:
+                yield path.replace("/", "."), place

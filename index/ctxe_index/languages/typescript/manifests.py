@@ -1,27 +1,9 @@
 """Reading the JSON files that steer resolution. A value of the wrong type counts as absent."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
-from ctxe_index.languages.links import Tree
-
 Json = dict[str, Any]
-
-
-def read_json(tree: Tree, path: str) -> Json | None:
-    """None where there is no such file. A broken one is reported, and is empty."""
-    text = tree.read(path)
-    if text is None:
-        return None
-    try:
-        value = _loads(text) if text.strip() else {}
-    except (ValueError, RecursionError) as error:
-        tree.report(path, f"not valid JSON: {str(error).replace('<string>:', 'line ')}")
-        return {}
-    if not isinstance(value, dict):
-        tree.report(path, "not a JSON object")
-    return table(value)
 
 
 def table(value: object) -> Json:
@@ -49,12 +31,3 @@ def matches_globs(path: str, patterns: Sequence[str], excluded: Sequence[str] = 
 
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
     return glob.globmatch(path, patterns, flags=flags, exclude=excluded or None, limit=0)
-
-
-def _loads(text: str) -> object:
-    try:
-        return json.loads(text)
-    except ValueError:
-        import json5  # Allows comments and trailing commas, but is far slower.
-
-        return json5.loads(text)

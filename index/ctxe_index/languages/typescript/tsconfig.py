@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
-from ctxe_index.languages.typescript.manifests import Json, best_pattern, matches_globs, read_json, strings, table
+from ctxe_index.languages.manifests import read_json
+from ctxe_index.languages.typescript.manifests import Json, best_pattern, matches_globs, strings, table
 from ctxe_index.languages.typescript.workspaces import manifest_in, package_named, split_specifier
 
 MAX_EXTENDED = 64

@@ -3,7 +3,8 @@
 import re
 
 from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
-from ctxe_index.languages.typescript.manifests import Json, matches_globs, read_json, strings, table
+from ctxe_index.languages.manifests import read_json
+from ctxe_index.languages.typescript.manifests import Json, matches_globs, strings, table
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _BY_PATH = re.compile(r"(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?/.*)")

@@ -46,13 +46,69 @@ def test_stubs(root, path, expected):
         ("pyproject.toml", '[tool.hatch.build.targets.wheel]\npackages = ["code/p"]'),
         ("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ["code"]'),
         ("pytest.ini", "[pytest]\npythonpath = . code"),
+        (".pytest.ini", "[pytest]\npythonpath = 'no such' 'code'"),
+        ("pytest.toml", '[pytest]\npythonpath = ["code"]'),
+        (".pytest.toml", '[pytest]\npythonpath = ["code"]'),
+        ("tox.ini", "[pytest]\npythonpath = code"),
+        ("pyproject.toml", '[tool.pytest]\npythonpath = ["code"]'),
+        ("pyproject.toml", '[tool.pytest.ini_options]\npythonpath = ". code"'),
+        ("pyrightconfig.json", '\ufeff// Roots.\r\n{"extraPaths": [".\\\\code",],}'),
+        ("pyrightconfig.json", '{"executionEnvironments": [{"root": "tests", "extraPaths": ["code"]}]}'),
+        ("pyproject.toml", '[tool.basedpyright]\nextraPaths = ["code"]'),
+        ("pyproject.toml", '[[tool.pyright.executionEnvironments]]\nroot = "."\nextraPaths = ["code"]'),
+        ("pyproject.toml", '[tool.hatch.build]\nsources = ["code"]'),
+        ("pyproject.toml", '[tool.hatch.build.targets.wheel.sources]\n"code" = ""'),
+        ("pyproject.toml", '[tool.hatch.build.sources]\n"code/p" = "p"'),
+        ("hatch.toml", '[build.targets.wheel]\npackages = ["code/p"]'),
+        ("pyproject.toml", '[tool.mypy]\nmypy_path = "stubs:code"'),
+        ("pyproject.toml", '[tool.mypy]\nmypy_path = ["${MYPY_CONFIG_FILE_DIR}/code"]'),
+        ("mypy.ini", "[mypy]\nmypy_path = stubs,\n  $MYPY_CONFIG_FILE_DIR/code"),
+        ("setup.cfg", "[mypy]\nmypy_path = stubs, code"),
+        ("ty.toml", '[environment]\nroot = ["./code"]'),
         ("setup.cfg", "[options]\npackage_dir =\n    =code"),
         ("setup.py", "setup(package_dir={'p': 'code/p'})"),
     ],
 )
-def test_roots_that_a_manifest_names(root, manifest, text):
+@pytest.mark.parametrize("top", ["", "inner/"])
+def test_roots_that_a_manifest_names(root, top, manifest, text):
     files = empty("code/p/__init__.py code/p/m.py") | {manifest: text, "tests/test_m.py": "from p import m"}
-    assert targets(root, "tests/test_m.py", files) == ["code/p/m.py"]
+    files = {top + path: content for path, content in files.items()}
+    assert targets(root, f"{top}tests/test_m.py", files) == [f"{top}code/p/m.py"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"pytest.ini": "[pytest]\npythonpath = . one"}, "m.py"),
+        ({"pytest.ini": "[pytest]\npythonpath = one ."}, "one/m.py"),
+        ({"pytest.toml": 'pytest.pythonpath = ["two"]', "pytest.ini": "[pytest]\npythonpath = one"}, "two/m.py"),
+        ({"pyrightconfig.json": '{"extraPaths": ["one"]}'}, "m.py"),
+        ({"pyrightconfig.json": '{"extends": "pyrightconfig.json", "executionEnvironments": [1, {}]}'}, "m.py"),
+    ],
+)
+def test_roots_are_searched_in_the_order_of_their_tool(root, settings, expected):
+    files = empty("m.py one/m.py two/m.py") | settings | {"tests/a.py": "import m"}
+    assert targets(root, "tests/a.py", files) == [expected]
+
+
+@pytest.mark.parametrize(("path", "expected"), [("web/x/a.py", "one/m.py"), ("jobs/a.py", "two/m.py")])
+def test_each_of_pyrights_environments_has_its_own_roots(root, path, expected):
+    base = '[{"root": "../web", "extraPaths": ["../one"]}, {"root": "..", "extraPaths": ["../two"]}]'
+    files = {
+        "pyrightconfig.json": '{"extends": "ci/base.json"}',
+        "ci/base.json": f'{{"executionEnvironments": {base}}}',
+    }
+    assert targets(root, path, empty("one/m.py two/m.py") | files | {path: "import m"}) == [expected]
+
+
+def test_hatch_installs_a_folder_under_another_name(root):
+    files = empty("code/m.py") | {"pyproject.toml": 'tool.hatch.build.sources = {"code" = "acme/kit"}'}
+    assert targets(root, "a.py", files | {"a.py": "import acme.kit.m, m"}) == ["code/m.py", "external"]
+
+
+def test_settings_that_name_no_root_make_no_project(root):
+    files = empty("p/__init__.py p/aid.py") | {"p/mypy.ini": "[mypy]\nstrict = true", "p/a.py": "import aid"}
+    assert targets(root, "p/a.py", files) == ["external"]
 
 
 def test_a_mirror_in_the_tests_does_not_hide_the_package(root):
