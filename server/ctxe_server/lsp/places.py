@@ -59,13 +59,12 @@ class Places:
         self._files: dict[str, _File] = {}
 
     def cursor(self, path: str, position: lsp.Position) -> Cursor | None:
-        """None past the end of a line or of the file."""
+        """None past the last line."""
         file = self._file(path)
         if position.line >= len(file.lines):
             return None
         units = max(position.character - (0 if position.line else file.indent), 0)
-        column = byte_column(file.lines[position.line], units, self._encoding)
-        return None if column is None else (path, position.line + 1, column)
+        return path, position.line + 1, byte_column(file.lines[position.line], units, self._encoding)
 
     def uri(self, path: str) -> str:
         return self._file(path).uri

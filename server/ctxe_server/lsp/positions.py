@@ -24,9 +24,9 @@ def before(line: str, units: int, encoding: str) -> str:
     return line[: len(line.encode(codec, "replace")[: units * width].decode(codec, "ignore"))]
 
 
-def byte_column(line: str, units: int, encoding: str) -> int | None:
-    """The index's column for the client's; None past the end of the line."""
-    return len(before(line, units, encoding).encode()) if units <= to_units(line, encoding) else None
+def byte_column(line: str, units: int, encoding: str) -> int:
+    """The index's column for the client's. One past the end of the line stands at that end."""
+    return len(before(line, units, encoding).encode())
 
 
 def client_column(line: str, column: int, encoding: str) -> int:

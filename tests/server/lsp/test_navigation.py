@@ -99,11 +99,21 @@ async def test_nothing_is_guessed_and_odd_places_give_empty_answers(session, roo
     assert not await ask(session, "definition", "main.py", 5, 13)
     assert not await ask(session, "definition", "main.py", 5, 22)
     strangers = ["untitled:Untitled-1", session.uri("missing.py"), outside.as_uri(), root.as_uri()]
-    for place in [("main.py", 99, 0), ("main.py", 0, 99), *((uri, 0, 4) for uri in strangers)]:
+    for place in [("main.py", 99, 0), *((uri, 0, 4) for uri in strangers)]:
         for method in AT_A_POSITION:
             assert not await ask(session, method, *place), (method, place)
     for uri in strangers:
         assert not await symbols_of(session, uri)
+
+
+async def test_a_column_past_the_end_of_a_line_stands_at_that_end(session, root):
+    write_tree(root, {"ends.py": b"from shapes import Shape\r\nfrom shapes import square\r\n"})
+    for method in AT_A_POSITION:
+        line, end = (1, 25) if method == "prepareCallHierarchy" else (0, 24)
+        expected = await ask(session, method, "ends.py", line, end - 1)
+        assert expected, method
+        for column in (end, end + 1, 2**31 - 1):
+            assert await ask(session, method, "ends.py", line, column) == expected, (method, column)
 
 
 async def test_a_plain_client_gets_plain_forms(session):

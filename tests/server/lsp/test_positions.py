@@ -17,8 +17,22 @@ def test_columns_survive_a_round_trip(head, tail, encoding):
     assert client_column(head + tail, column, encoding) == units
 
 
-def test_a_column_inside_a_character_stands_before_it_and_one_past_the_end_is_none():
-    assert [byte_column("a😀", units, "utf-16") for units in range(5)] == [0, 1, 1, 5, None]
+def test_a_column_inside_a_character_stands_before_it_and_one_past_the_end_at_the_end():
+    assert [byte_column("a😀", units, "utf-16") for units in range(5)] == [0, 1, 1, 5, 5]
+
+
+@pytest.mark.parametrize("encoding", sorted(UNITS))
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_an_edit_past_the_end_of_a_line_keeps_the_line_end(newline, encoding):
+    def edit(*edges):
+        span = lsp.Range(lsp.Position(*edges[:2]), lsp.Position(*edges[2:]))
+        change = lsp.TextDocumentContentChangePartial(range=span, text="+")
+        return edited(newline.join(["a😀", "bc", "d"]), change, encoding).split(newline)
+
+    assert edit(0, 1, 0, 2**31 - 1) == ["a+", "bc", "d"]
+    assert edit(1, 3, 1, 9) == ["a😀", "bc+", "d"]
+    assert edit(0, 9, 1, 1) == ["a😀+c", "d"]
+    assert edit(2, 9, 2, 9) == ["a😀", "bc", "d+"]
 
 
 @given(st.lists(LINES, min_size=1, max_size=4), st.sampled_from(["\n", "\r\n", "\r"]), ENCODINGS, st.data())
