@@ -16,6 +16,9 @@ def home(tmp_path_factory, monkeypatch):
     """Where the product writes during one test."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CTXE_HOME", str(folder))
+    # The developer's own git settings would decide what is listed.
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
     return folder
 
 

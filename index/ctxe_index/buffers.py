@@ -43,6 +43,6 @@ def _is_on_disk(file: str, source: Source) -> bool:
     try:
         with open_regular(file) as stream:
             # No encoding takes over four bytes for a character, with a CR or a byte order mark.
-            return decode(stream.read(4 * len(source.text) + 8)) == source.text
+            return decode(stream.read(4 * len(source.text) + 8), file) == source.text
     except OSError:
         return False

@@ -18,6 +18,8 @@ class Health(NamedTuple):
     """Each of these three gives a file's reason."""
     failed: dict[str, str]
     unparsed: dict[str, str]
+    skipped: dict[str, str]
+    """The folders that no ignore file hides, but that are not source."""
     errors: list[str]
 
 
@@ -42,6 +44,7 @@ def health_of(view: View) -> Health:
         pending=pending,
         failed=failed,
         unparsed=unparsed,
+        skipped=view.store.skipped_folders(),
         errors=errors,
     )
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from ctxe_index.barrier import PLAIN, Barrier, Check
 from ctxe_index.buffers import Buffers
 from ctxe_index.errors import Cancellation, NotReady
-from ctxe_index.heal.refresh import Job, Refresh
+from ctxe_index.heal.refresh import Job, Refresh, retry_is_due
 from ctxe_index.heal.survey import changed_inputs, sweep
 from ctxe_index.keeping import Keeper
 from ctxe_index.languages.links import folder_of
@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.02
 CLOSE_SECONDS = 2
+TRIM_SECONDS = 60
 MAX_RECOVERIES = 4
 
 
@@ -47,13 +48,14 @@ class Index:
         self.options = options
         self.workers = workers
         self.kept = Keeper()
-        self.database = Database(options.folder, file_stem(root, options))
+        self.database = Database(options.folder, file_stem(root, options), root)
         self.watcher = Watcher(root, wanted=watch)
         self.verified_at: float | None = None
         self._buffers = buffers
         self._on_progress = on_progress
         self._progress = Progress(root, 0, 0)
         self._last_check: Check | None = None
+        self._trimmed_at = 0.0
         self._turn = threading.Lock()
         self._closing = Cancellation()
         self._watched: tuple[str, int] | None = None
@@ -138,6 +140,9 @@ class Index:
             else:
                 self.verified_at = started
                 self.database.mark_verified()
+                if started - self._trimmed_at > TRIM_SECONDS:
+                    self._trimmed_at = started
+                    self.database.trim_cache(self.options.max_cache_bytes)
                 return
 
     def _refresh(self, barrier: Barrier) -> None:
@@ -193,8 +198,9 @@ class Index:
 
 
 def _unread(snapshot: Snapshot) -> Suspects:
-    """Failed reads, which every check tries again."""
-    pending = {row.path for row in snapshot.unread_sources() if row.state == "pending"}
+    """Failed reads, which every check tries again, and failed parses whose time has come."""
+    states = ("pending", "failed") if retry_is_due(snapshot.meta()) else ("pending",)
+    pending = {row.path for row in snapshot.unread_sources() if row.state in states}
     return Suspects(files=pending, folders=set(snapshot.unreadable_folders()))
 
 

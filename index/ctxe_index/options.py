@@ -18,3 +18,4 @@ class IndexOptions(NamedTuple):
     exclude: tuple[str, ...] = ()
     max_scan_bytes: int = 2 << 20
     history_max_rows: int = 200
+    max_cache_bytes: int = 2 << 30

@@ -2,13 +2,18 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 from ctxe_index.languages import BY_EXTENSION, extension_of
+from ctxe_index.languages.conflicts import facts_of_both_sides
+from ctxe_index.languages.extents import with_doubts_marked
 from ctxe_index.languages.facts import Facts, Import, Symbol
-from ctxe_index.source import decode, digest_of, open_regular
+from ctxe_index.languages.syntax import ERRORS
+from ctxe_index.source import Source, open_regular
 from ctxe_index.store.words import Words, words_of
 from ctxe_index.tokens import estimate_tokens
 from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
@@ -18,6 +23,7 @@ PARSE_SECONDS = 10
 MAX_CONTEXT = 400
 MINIFIED_LINE_LENGTH = 400
 MINIFIED_STATEMENTS_A_LINE = 5
+_STRING_OR_COMMENT = re.compile(rb"""(["'`])(?>(?!\1)[^\\\n]|\\.)*+\1?|(?<![^\s;])//.*""")
 
 State = Literal["parsed", "unparsed", "failed", "pending"]
 
@@ -42,6 +48,7 @@ class Scan(NamedTuple):
     provides: Sequence[str] = ()
     words: Words | None = None
     size: int = 0
+    lossy: bool = False
 
     @property
     def symbols(self) -> list[Symbol]:
@@ -84,29 +91,44 @@ def scan_file(file: str, max_bytes: int) -> Scan:
         stamp, data = read_file(file, max_bytes)
     except Unreadable as error:
         return error.scan
-    scan = scan_text(decode(data), extension_of(file.replace(os.sep, "/")))
-    return scan._replace(stamp=stamp, digest=digest_of(data), size=len(data))
+    source = Source.from_bytes(data, file)
+    scan = scan_text(source.text, extension_of(file.replace(os.sep, "/")))
+    return scan._replace(stamp=stamp, digest=source.digest, size=len(data), lossy=source.lossy)
 
 
 def scan_text(text: str, extension: str) -> Scan:
     """Runs in a worker."""
     source = text.encode()
-    if reason := unparsable(source):
-        return Scan("", None, "unparsed", reason)
-    facts = BY_EXTENSION[extension].load().extract(source, extension)
+    if is_binary(source):
+        return Scan("", None, "unparsed", "binary")
+    if BY_EXTENSION[extension].name == "javascript" and _is_minified(source):
+        return Scan("", None, "unparsed", "minified")
+    facts = facts_of_both_sides(source, partial(_extract, extension=extension))
     tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
     return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides, words_of(source))
 
 
-def unparsable(source: bytes) -> str | None:
-    lines = source.count(b"\n") + 1
+def is_binary(data: bytes) -> bool:
     # Real sources hold a stray NUL in a string now and then.
-    if source.count(b"\0", 0, 8192) > min(len(source), 8192) // 500:
-        return "binary"
-    if len(source) > MINIFIED_LINE_LENGTH * (lines + 1):
-        statements = source.count(b";") + source.count(b"){")
-        return "minified" if statements > MINIFIED_STATEMENTS_A_LINE * lines else None
-    return None
+    return data.count(b"\0", 0, 8192) > min(len(data), 8192) // 500
+
+
+def _is_minified(source: bytes) -> bool:
+    """Long lines of many statements. What stands in a string or a comment is no statement."""
+    lines = source.count(b"\n") + 1
+    if len(source) <= MINIFIED_LINE_LENGTH * (lines + 1):
+        return False
+    code = _STRING_OR_COMMENT.sub(b"", source)
+    statements = code.count(b";") + code.count(b"){")
+    return len(code) > MINIFIED_LINE_LENGTH and statements > MINIFIED_STATEMENTS_A_LINE * lines
+
+
+def _extract(source: bytes, extension: str) -> Facts:
+    errors, language = ERRORS.count, BY_EXTENSION[extension]
+    facts = language.load().extract(source, extension)
+    if ERRORS.count == errors or language.prose:
+        return facts
+    return facts._replace(symbols=with_doubts_marked(facts.symbols, source))
 
 
 def statements_in(stored: str) -> list[Statement]:

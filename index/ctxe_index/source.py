@@ -1,11 +1,15 @@
 """A file's text, in the one form that everything else works on."""
 
 import hashlib
+import io
 import os
 import stat
+from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 import webencodings
+
+PYTHON_ENDINGS = (".py", ".pyi", ".pyw")
 
 
 class Source(NamedTuple):
@@ -14,15 +18,20 @@ class Source(NamedTuple):
     text: str
     digest: bytes
     unsaved: bool = False
+    lossy: bool = False
+    """Whether bytes that could not be decoded were replaced."""
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Source":
-        return cls(decode(data), digest_of(data))
+    def from_bytes(cls, data: bytes, path: str = "") -> "Source":
+        try:
+            text, lossy = decode_exactly(data, path)[0], False
+        except UnicodeError:
+            text, lossy = webencodings.decode(data, "utf-8")[0], True
+        return cls(text.replace("\r\n", "\n").replace("\r", "\n"), digest_of(data), lossy=lossy)
 
     @classmethod
     def from_buffer(cls, text: str) -> "Source":
-        data = text.encode(errors="replace")
-        return cls(decode(data), digest_of(data), unsaved=True)
+        return cls.from_bytes(text.encode(errors="replace"))._replace(unsaved=True)
 
     @property
     def lines(self) -> list[str]:
@@ -34,9 +43,21 @@ class NotAFile(OSError):
     """A folder, FIFO, socket or device."""
 
 
-def decode(data: bytes) -> str:
-    text: str = webencodings.decode(data, "utf-8")[0]
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, path: str = "") -> str:
+    return Source.from_bytes(data, path).text
+
+
+def decode_exactly(data: bytes, path: str) -> tuple[str, str]:
+    """The text with its own line ends, and its codec: UTF-8, unless a byte order mark or Python's coding line says."""
+    if path.lower().endswith(PYTHON_ENDINGS) and b"coding" in data:
+        import tokenize
+
+        # Python refuses such a file too: an unknown codec, one that makes no text, or bytes that do not fit it.
+        with suppress(SyntaxError, LookupError, UnicodeError):
+            codec = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+            return data.decode(codec).encode().decode(), codec
+    text, encoding = webencodings.decode(data, "utf-8", "strict")
+    return text, encoding.codec_info.name
 
 
 def digest_of(data: bytes) -> bytes:

@@ -20,6 +20,7 @@ from ctxe_index.store.snapshot import Linked, Snapshot
 from ctxe_index.store.words import split_words
 from ctxe_index.store.writer import targets_of
 from ctxe_index.tree.inputs import is_inside
+from ctxe_index.tree.listing import Lister
 
 if TYPE_CHECKING:
     from ctxe_index.index import Index
@@ -85,6 +86,10 @@ class View:
 
     def is_unsaved(self, path: str) -> bool:
         return path in self._texts and self._texts[path].unsaved
+
+    def lossy_files(self) -> list[str]:
+        """The sources in which bytes that are not UTF-8 were replaced."""
+        return self._store.lossy_sources()
 
     def files(self) -> list[str]:
         return sorted(self.overlay.union(self._store.files()))
@@ -190,14 +195,14 @@ class View:
         if listed and name in listed.files:
             return self.parses(path)
         is_new = self._texts[path].unsaved and not os.path.lexists(os.path.join(self.root, path))
-        return is_new and self.parses(path) and not set(folder.split("/")) & set(self.index.options.skip_dirs)
+        return is_new and self.parses(path) and Lister(self.root, self.index.options).would_list(path)
 
     def _read(self, path: str) -> Source | None:
         file, row = os.path.join(self.root, path), self._row(path)
         if (row and row.state != "parsed") or not is_inside(self.root, file):
             return None
         try:
-            source = Source.from_bytes(read_file(file, self.index.options.max_scan_bytes)[1])
+            source = Source.from_bytes(read_file(file, self.index.options.max_scan_bytes)[1], path)
         except Unreadable:
             source = None
         if row and row.digest != (source and source.digest):

@@ -16,7 +16,7 @@ from ctxe_server.checking import Spec, check, field_named
 FILE_NAME = ".ctxe.toml"
 MAX_FILE_BYTES = 1 << 20
 # A repository is untrusted, and these choose what is read and written outside it.
-CLIENT_ONLY = ("cache_dir", "log_file", "allowed_roots")
+CLIENT_ONLY = ("cache_dir", "max_cache_bytes", "log_file", "allowed_roots")
 
 
 def _setting(help: str, default: Any, minimum: int | None = None, maximum: int | None = None) -> Any:
@@ -37,6 +37,7 @@ class Settings:
     savings_max_rows: int = _setting("how many recent calls the ledger keeps one by one", 500, 0)
     history_max_rows: int = _setting("how many heals the index remembers", 200, 0)
     cache_dir: str | None = _setting("where indexes and spill files are kept", None)
+    max_cache_bytes: int = _setting("past this total, the least recently used indexes are removed", 2 << 30, 0)
     log_file: str | None = _setting("where a server writes its log, capped at 1 MB", None)
     allowed_roots: tuple[str, ...] = _setting("folders that a server may read besides its workspace", ())
 
@@ -54,10 +55,11 @@ class Settings:
         return IndexOptions(
             folder=str(self.cache_folder / "index"),
             skip_dirs=self.skip_dirs,
-            extensions=tuple(sorted("." + extension.lstrip("*.") for extension in self.include_exts)),
+            extensions=tuple(sorted("." + extension.lstrip("*.").lower() for extension in self.include_exts)),
             exclude=self.exclude,
             max_scan_bytes=self.max_scan_bytes,
             history_max_rows=self.history_max_rows,
+            max_cache_bytes=self.max_cache_bytes,
         )
 
 

@@ -12,6 +12,8 @@ def scan_or_die(file, max_bytes):
         text = stream.read()
     if "crash" in text:
         os.kill(os.getpid(), signal.SIGKILL)
-    if "stall" in text:
-        time.sleep(60)
+    while "stall" in text:
+        pass
+    if "wait" in text:
+        time.sleep(1)  # As on a busy or suspended machine.
     return scan_file(file, max_bytes)

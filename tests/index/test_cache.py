@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from ctxe_index.errors import InputError
 from tests.support import Tools, ctxe, write_tree
 
 
@@ -74,14 +75,53 @@ def test_a_full_disk_gives_way_to_memory(root, room):
     assert "held in memory" in done.stdout
 
 
-def test_other_settings_have_another_file_and_an_unused_one_is_removed(root, home):
-    def stems_after(*flags):
-        ctxe("status", *flags, cwd=root)
-        return {file.stem for file in home.rglob("index/*.sqlite")}
+def stems_after(home, folder, *flags):
+    ctxe("status", *flags, cwd=folder)
+    return {file.stem for file in home.rglob("index/*.sqlite")}
 
-    [old] = stems_after()
-    [recent] = stems_after("--exclude", "m1.py") - {old}
-    os.utime(home / f"cache/index/{old}.lock", (0, time.time() - 31 * 24 * 3600))
 
-    stems = stems_after("--exclude", "m2.py")
+def age(home, stem, days):
+    for file in home.rglob(f"index/{stem}.*"):
+        os.utime(file, (0, time.time() - days * 24 * 3600))
+
+
+def test_other_settings_have_another_file_and_the_superseded_one_is_removed(root, home):
+    [old] = stems_after(home, root)
+    [recent] = stems_after(home, root, "--exclude", "m1.py") - {old}
+    age(home, old, 2)
+
+    stems = stems_after(home, root, "--exclude", "m2.py")
     assert (len(stems), old in stems, recent in stems) == (2, False, True)
+
+
+def test_the_index_of_a_root_that_is_gone_or_long_unused_is_removed(root, home, tmp_path):
+    [own] = stems_after(home, root)
+    stems_after(home, gone := write_tree(tmp_path / "gone", {"a.py": ""}))
+    shutil.rmtree(gone)
+    [unused] = stems_after(home, write_tree(tmp_path / "unused", {"a.py": ""})) - {own}
+    age(home, unused, 31)
+
+    stems_after(home, root)
+    assert {file.stem for file in home.rglob("index/*")} == {own}
+
+
+def test_past_the_cap_the_least_recently_used_index_goes(root, home, tmp_path):
+    [oldest] = stems_after(home, write_tree(tmp_path / "a", {"a.py": ""}))
+    [newer] = stems_after(home, write_tree(tmp_path / "b", {"a.py": ""})) - {oldest}
+    [own] = stems_after(home, root) - {oldest, newer}
+    age(home, oldest, 3)
+    total = sum(file.stat().st_size for file in home.rglob("index/*"))
+
+    assert stems_after(home, root, "--max-cache-bytes", total - 1000) == {newer, own}
+    assert stems_after(home, root, "--max-cache-bytes", 0) == {own}
+
+
+def test_an_index_that_names_no_root_is_removed(root, home):
+    write_tree(home, {"cache/index/earlier.sqlite": "rows of ignored files", "cache/index/earlier.lock": ""})
+    assert "earlier" not in stems_after(home, root)
+
+
+def test_an_sqlite_that_is_too_old_is_named_in_one_line(tools, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 31, 1))
+    with pytest.raises(InputError, match=r"needs SQLite 3\.34 or later"):
+        tools("project_files")

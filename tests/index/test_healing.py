@@ -11,6 +11,7 @@ from ctxe_index.barrier import PLAIN, Barrier
 from ctxe_index.errors import Cancellation
 from ctxe_index.heal import refresh
 from ctxe_index.health import health_of
+from ctxe_index.scan import scan_file
 from ctxe_index.tree import stamps
 from tests.index.faults import scan_or_die
 from tests.support import git, open_index, write_tree
@@ -121,27 +122,34 @@ def test_binary_huge_and_minified_files_cost_only_themselves(root, home):
         "binary.py": b"\x7fELF\0\0\0\0def x(): ...",
         "huge.py": "x = 1\n" * 2000,
         "bundle.js": "function a(){b();}" * 200,
+        "mail.js": f"const BODY = '{'<td style=a:b;>' * 400}';\n",
         "data.py": f"def kept(): ...\nBLOB = '{'x' * 5000}'\n",
     }
     with open_index(write_tree(root, files), home / "index", max_scan_bytes=10_000) as index:
-        assert ask(index, names) == ["BLOB", "kept"]
+        assert ask(index, names) == ["BLOB", "BODY", "kept"]
         reasons = {path: reason.partition(":")[0] for path, reason in ask(index, health_of).unparsed.items()}
         assert reasons == {"binary.py": "binary", "bundle.js": "minified", "huge.py": "too large"}
 
 
-def test_a_file_that_kills_or_stalls_its_worker_is_skipped_until_it_changes(index, root, monkeypatch):
+def test_a_file_that_kills_or_stalls_its_worker_is_skipped_for_a_while(index, root, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     index.workers.close()
     monkeypatch.setattr(refresh, "scan_file", scan_or_die)
-    monkeypatch.setattr(refresh, "PARSE_SECONDS", 2)
+    monkeypatch.setattr(refresh, "PARSE_SECONDS", 0.5)
     write_tree(root, {"c.py": "crash = 1\n", "d.py": "stall = 1\n", **{f"e{n}.py": "" for n in range(30)}})
+    write_tree(root, {"e0.py": "# wait\n"})
 
     failed = ask(index, health_of).failed
-    assert failed == {"c.py": "the parser failed: crashed its worker", "d.py": "the parser failed: took over 2 s"}
+    assert failed == {"c.py": "the parser failed: crashed its worker", "d.py": "the parser failed: took over 0.5 s"}
     assert ask(index, health_of).languages == {"python": 34}
     assert len(ask(index, lambda view: view.store.history(10))) == 2
     write_tree(root, {"c.py": "mended = 1\n"})
     assert ask(index, names) == ["mended", "one", "two"]
+
+    monkeypatch.setattr(refresh, "scan_file", scan_file)
+    later = time.time() + refresh.FIRST_RETRY_SECONDS
+    monkeypatch.setattr("time.time", lambda: later)
+    assert ask(index, names) == ["mended", "one", "stall", "two"]
 
 
 def test_workers_that_cannot_start_blame_no_file(index, root, monkeypatch):

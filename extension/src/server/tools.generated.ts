@@ -21,6 +21,7 @@ export interface Tools {
       failedFiles: Array<string>;
       unparsedFiles: Array<string>;
       reasons: Record<string, string>;
+      skippedFolders: Record<string, string>;
       unsavedFiles: Array<string>;
       scanErrors: Array<string>;
       cacheWriteError: string | null;

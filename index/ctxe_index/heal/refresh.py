@@ -15,7 +15,7 @@ from ctxe_index.progress import Progress
 from ctxe_index.scan import PARSE_SECONDS, Scan, Unreadable, read_file, scan_file, statements_in
 from ctxe_index.source import digest_of
 from ctxe_index.store.link_tree import probe
-from ctxe_index.store.records import Heal, SourceRow
+from ctxe_index.store.records import Heal, Meta, SourceRow
 from ctxe_index.store.writer import Writer
 from ctxe_index.tree.listing import Lister
 from ctxe_index.tree.stamps import stamp_at
@@ -25,6 +25,8 @@ from ctxe_index.workers.pool import Failure, WorkerPool
 PROGRESS_STEP = 100
 COMMIT_SECONDS = 3
 MIN_FILES_FOR_PROGRESS = 200
+FIRST_RETRY_SECONDS = 30
+LAST_RETRY_SECONDS = 24 * 3600
 
 
 class Job(NamedTuple):
@@ -50,6 +52,7 @@ class Refresh:
         self._first = self._meta.stage in ("new", "listed")
         self._linker = Linker(job.root, job.writer)
         self._extensions = BY_EXTENSION.keys() & job.options.extensions
+        self._retries = self._reconcile or retry_is_due(self._meta)
         self._rescanned = 0
         self._scanned_bytes = 0
 
@@ -68,7 +71,10 @@ class Refresh:
             self._linker.invalidate(findings.probes() | moved)
         for row in writer.sources(findings.dropped):
             writer.drop_source(row.id, row.path)
+        if any(os.path.lexists(os.path.join(job.root, path)) for path in findings.dropped):
+            writer.purge()  # The file was hidden, not deleted, so it may hold a secret.
         self._parse(self._changed_sources(findings, suspects))
+        self._schedule_retry()
         self._linker.finish(job.cancellation)
         writer.flush()
         if findings.folders_changed:
@@ -79,6 +85,14 @@ class Refresh:
             added, rescanned = len(findings.added), self._rescanned + len(findings.configs)
             heal = Heal(now, trigger, added, rescanned, len(findings.dropped), self._scanned_bytes, ms)
             writer.add_history(heal, job.options.history_max_rows)
+
+    def _schedule_retry(self) -> None:
+        """The machine may have been at fault. The waits grow, since a file that is at fault costs a query its limit."""
+        if not any(row.state == "failed" for row in self._writer.unread_sources()):
+            self._writer.set_meta(retry_at=None, retry_seconds=0)
+        elif self._retries or self._meta.retry_at is None:
+            seconds = min(4 * self._meta.retry_seconds or FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS)
+            self._writer.set_meta(retry_at=time.time() + seconds, retry_seconds=seconds)
 
     def _changed_sources(self, findings: Findings, suspects: Suspects) -> list[tuple[str, int | None]]:
         """The path of each file to parse, and its id where it has one."""
@@ -91,6 +105,8 @@ class Refresh:
         """A file whose bytes are known, or cannot be had, is settled here, with no worker."""
         self._job.cancellation.check()
         file = os.path.join(self._job.root, row.path)
+        if row.state == "failed" and self._retries:
+            return True
         if not self._reconcile and stamp_at(file) == row.stamp:
             return False
         try:
@@ -100,7 +116,7 @@ class Refresh:
             if (error.scan.state, error.scan.reason) != (row.state, row.reason):
                 self._store(row.path, row.id, error.scan)
         else:
-            if digest_of(data) != row.digest or (self._reconcile and row.state == "failed"):
+            if digest_of(data) != row.digest:
                 return True
         self._writer.restamp(row.id, stamp)
         return False
@@ -139,6 +155,10 @@ class Refresh:
         )
         self._rescanned += source is not None
         self._scanned_bytes += scan.size
+
+
+def retry_is_due(meta: Meta) -> bool:
+    return meta.retry_at is not None and time.time() >= meta.retry_at
 
 
 def _failed(file: str, max_bytes: int, failure: Failure) -> Scan:

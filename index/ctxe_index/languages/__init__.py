@@ -35,38 +35,48 @@ class Language(NamedTuple):
 
 
 LANGUAGES = (
-    Language("python", "python", ".py .pyi .pyw", needs_imports=True, certain_paths=True),
+    Language("python", "python", ".py .pyi .pyw .wsgi", needs_imports=True, certain_paths=True),
     Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True, certain_paths=True),
-    Language("javascript", "typescript", ".js .jsx .mjs .cjs", needs_imports=True, certain_paths=True),
+    Language("javascript", "typescript", ".js .jsx .mjs .cjs .es6 .jsm", needs_imports=True, certain_paths=True),
     Language("vue", "components", ".vue", needs_imports=True, certain_paths=True),
     Language("svelte", "components", ".svelte", needs_imports=True, certain_paths=True),
     Language("go", "go", ".go"),
     Language("rust", "rust", ".rs", needs_imports=True),
     Language("java", "java", ".java"),
     Language("kotlin", "kotlin", ".kt .kts"),
-    Language("csharp", "csharp", ".cs"),
+    Language("csharp", "csharp", ".cs .csx"),
     Language("swift", "swift", ".swift"),
     Language("c", "c", ".c .h"),
-    Language("cpp", "c", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc"),
+    Language("cpp", "c", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc .tpp .txx .ino .ixx .cppm"),
     Language("php", "php", ".php .phtml"),
-    Language("ruby", "ruby", ".rb .rake .gemspec .ru"),
-    Language("shell", "shell", ".sh .bash", needs_imports=True),
-    Language("markdown", "markdown", ".md .markdown", prose=True),
+    Language("ruby", "ruby", ".rb .rake .gemspec .ru .rbw .rbi .podspec .jbuilder .thor"),
+    Language("shell", "shell", ".sh .bash .ksh .bats", needs_imports=True),
+    Language("markdown", "markdown", ".md .markdown .mdown .mkd", prose=True),
 )
 
 BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}
+_NAMED_FILES = {
+    ".rb": "rakefile gemfile guardfile capfile vagrantfile podfile fastfile brewfile berksfile thorfile dangerfile",
+    ".py": "sconstruct sconscript wscript",
+    ".sh": ".bashrc .bash_profile .bash_aliases .bash_logout .profile pkgbuild",
+}
+_BY_NAME = {name: extension for extension, names in _NAMED_FILES.items() for name in names.split()}
 
 # Code in these is listed but has no facts, so an answer says that it was not searched.
 UNSUPPORTED = (
     ".astro .clj .cljs .cr .cu .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
-    " .nim .pas .pl .pm .proto .ps1 .pyx .r .R .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
+    " .nim .pas .pl .pm .proto .ps1 .pyx .r .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
 )
 CODE_EXTENSIONS = frozenset([*BY_EXTENSION, *UNSUPPORTED.split()])
 
 
 def extension_of(path: str) -> str:
-    dot = path.rfind(".")
-    return path[dot:] if dot > path.rfind("/") + 1 else ""
+    """In lower case. A file that is known by its whole name has the extension of its language."""
+    name = path[path.rfind("/") + 1 :]
+    dot = name.rfind(".")
+    extension = name[dot:] if dot > 0 else _BY_NAME.get(name.lower(), "")
+    # To compilers, a capital C is C++.
+    return ".cpp" if extension == ".C" and not name.isupper() else extension.lower()
 
 
 def language_of(path: str) -> Language | None:

@@ -41,6 +41,8 @@ class Symbol(NamedTuple):
     end_line: int
     signature: str
     """The header on one line, without decorators or body."""
+    uncertain: bool = False
+    """Whether a syntax error leaves `end_line` in doubt."""
 
 
 class Import(NamedTuple):

@@ -29,6 +29,15 @@ class Owner(NamedTuple):
 TOP = Owner()
 
 
+class _Errors:
+    """How many parses have met a syntax error. A worker does one job at a time, so a rise belongs to that job."""
+
+    count = 0
+
+
+ERRORS = _Errors()
+
+
 class Collector:
     """Gathers a file's symbols, in any order."""
 
@@ -53,7 +62,9 @@ class Collector:
 
 def parse(source: bytes, grammar: str, entry: str = "language") -> Node:
     """The root of the tree, by the wheel `tree_sitter_<grammar>` and its function `entry`."""
-    return _parser(grammar, entry).parse(source).root_node
+    root = _parser(grammar, entry).parse(source).root_node
+    ERRORS.count += root.has_error
+    return root
 
 
 def parse_part(source: bytes, start: int, end: int, row: int, grammar: str, entry: str = "language") -> Node:

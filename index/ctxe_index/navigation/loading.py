@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages import extension_of
+from ctxe_index.languages.conflicts import as_one_program
 from ctxe_index.navigation.record import Record
 from ctxe_index.navigation.rules import Rules, rules_for
 from ctxe_index.workers.pool import Failure
@@ -96,4 +97,4 @@ def load_prelude(view: View, rules: Rules) -> Record:
 def _lower(rules: Rules, source: bytes, extension: str) -> Record:
     # Generated code chains thousands of operators, and both the walk and pickle recurse into them.
     sys.setrecursionlimit(MAX_NESTING)
-    return rules.lower(source, extension)
+    return rules.lower(as_one_program(source), extension)

@@ -44,7 +44,7 @@ def document_of(path: str, text: str, names: str) -> Document:
 def read_document(root: str, path: str, digest: bytes, names: str, max_bytes: int) -> Document | None:
     """Runs in a worker. None if the file has changed since it was parsed: a query then reads it for itself."""
     try:
-        source = Source.from_bytes(read_file(os.path.join(root, path), max_bytes)[1])
+        source = Source.from_bytes(read_file(os.path.join(root, path), max_bytes)[1], path)
     except Unreadable:
         return None
     return document_of(path, source.text, names) if source.digest == digest else None

@@ -4,18 +4,18 @@ import json
 import os
 import sqlite3
 import threading
-import time
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.errors import Cancellation, InputError
+from ctxe_index.store import eviction
 from ctxe_index.store.lock import file_lock
 from ctxe_index.store.schema import SCHEMA
 
+OLDEST_SQLITE = (3, 34)
 BUSY_SECONDS = 30
-UNUSED_SECONDS = 30 * 24 * 3600
 UNWRITABLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR),
     *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_NOLFS),
@@ -27,10 +27,11 @@ STORE_ERRORS = (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError)
 class Database:
     """A connection lasts one call. None is then left on a file that was deleted, cut or replaced meanwhile."""
 
-    def __init__(self, folder: str, stem: str) -> None:
+    def __init__(self, folder: str, stem: str, root: str) -> None:
         self.write_error: str | None = None
         self._file = Path(folder, f"{stem}.sqlite")
         self._lock_file = Path(folder, f"{stem}.lock")
+        self._root = root
         self._identity: str | None = None
         self._memory: sqlite3.Connection | None = None
         self._memory_lock = threading.RLock()
@@ -65,9 +66,13 @@ class Database:
         with suppress(OSError):
             os.utime(self._lock_file)
 
+    def trim_cache(self, max_bytes: int) -> None:
+        eviction.trim(self._file, max_bytes)
+
     def prepare(self, cancellation: Cancellation) -> None:
         """Make the file, where there is none."""
         if self._memory is None and not os.path.exists(self._file):
+            _check_sqlite()
             self._renew("the index file was deleted" if self._identity else None, cancellation)
 
     def recover(self, error: Exception, cancellation: Cancellation) -> None:
@@ -93,6 +98,7 @@ class Database:
         try:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self.locked(cancellation):
+                eviction.note_root(self._file, self._root)
                 if _identity_of(self._file) not in (None, self._identity):
                     return  # Another process has just done it.
                 draft = self._file.with_suffix(".draft")
@@ -103,12 +109,12 @@ class Database:
                     _initialise(connection, reason, copied=reason is None and self._copy_sibling(connection))
                     connection.execute("PRAGMA journal_mode = WAL")
                 draft.replace(self._file)
-            self._remove_unused()
+            eviction.remove_superseded(self._file, self._root)
         except (OSError, sqlite3.DatabaseError) as error:
             self._use_memory(error)
 
     def _copy_sibling(self, connection: sqlite3.Connection) -> bool:
-        """Start from another worktree's index. The refresh then parses only the files whose bytes differ."""
+        """Start from an index of the same family. The refresh then parses only the files whose bytes differ."""
         family = self._file.name.partition("-")[0]
         with suppress(OSError):
             for sibling in sorted(self._file.parent.glob(f"{family}-*.sqlite"), key=os.path.getmtime, reverse=True):
@@ -128,13 +134,17 @@ class Database:
                 self.write_error = f"{self._file.parent} cannot be written ({cause}); the index is held in memory"
                 self._memory = memory
 
-    def _remove_unused(self) -> None:
-        # A process that holds an index marks it at least once a day, on its timer.
-        for lock_file in self._file.parent.glob("*.lock"):
-            with suppress(OSError):
-                if lock_file != self._lock_file and lock_file.stat().st_mtime < time.time() - UNUSED_SECONDS:
-                    for suffix in (".sqlite", ".draft", ".lock"):
-                        _remove_database(lock_file.with_suffix(suffix))
+
+def _check_sqlite() -> None:
+    try:
+        with closing(sqlite3.connect(":memory:")) as connection:
+            connection.executescript("CREATE VIRTUAL TABLE t USING fts5(c); SELECT * FROM json_each('[]')")
+        is_enough = sqlite3.sqlite_version_info >= OLDEST_SQLITE
+    except sqlite3.OperationalError:
+        is_enough = False
+    if not is_enough:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise InputError(f"needs SQLite {needed} or later with FTS5 and JSON; this Python has {sqlite3.sqlite_version}")
 
 
 def _connect(file: Path, busy_seconds: float = BUSY_SECONDS) -> sqlite3.Connection:

@@ -7,17 +7,18 @@ from importlib.util import find_spec
 from ctxe_index.options import IndexOptions
 from ctxe_index.source import digest_of
 from ctxe_index.tree.git import enclosing_repository, repository_at
+from ctxe_index.tree.git_config import environment_key
 
 # The code that shapes what is stored. Navigation's `scopes` store nothing.
 SHAPING_CODE = ("languages", "store", "tree", "search", "graph", "heal", "scan.py", "source.py", "tokens.py")
 
 
 def file_stem(root: str, options: IndexOptions) -> str:
-    """FAMILY-ROOT. Worktrees of one repository have the same family, and can start from each other's file."""
+    """FAMILY-LISTING. Indexes of one family, such as a repository's worktrees, can start from each other's file."""
     top = enclosing_repository(root)
     origin = (os.path.realpath(repository_at(top).common_folder), os.path.relpath(root, top)) if top else root
-    shaping = options.skip_dirs, options.extensions, options.exclude, options.max_scan_bytes
-    return f"{_short((origin, shaping, _code_version()))}-{_short(root)}"
+    family = origin, options.extensions, options.max_scan_bytes, _code_version()
+    return f"{_short(family)}-{_short((root, options.skip_dirs, options.exclude, environment_key()))}"
 
 
 def _short(value: object) -> str:

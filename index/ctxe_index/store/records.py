@@ -19,6 +19,9 @@ class Meta(NamedTuple):
     edges_version: str = ""
     updated_at: float | None = None
     invalid_reason: str | None = None
+    retry_at: float | None = None
+    """When the files that failed are next tried."""
+    retry_seconds: float = 0
 
 
 class SourceRow(NamedTuple):
@@ -31,6 +34,7 @@ class SourceRow(NamedTuple):
     tokens: int
     symbols: int
     imports: int
+    lossy: bool
 
 
 class Edge(NamedTuple):

@@ -8,7 +8,8 @@ SCHEMA = f"""
     -- Every folder that was walked. `files` and `folders` are names, joined and framed by slashes.
     CREATE TABLE folders(
         path TEXT PRIMARY KEY, stamp TEXT NOT NULL, files TEXT NOT NULL, folders TEXT NOT NULL,
-        marks TEXT NOT NULL, left_out TEXT, error TEXT, unsupported TEXT NOT NULL);
+        marks TEXT NOT NULL, left_out TEXT, error TEXT, unsupported TEXT NOT NULL, skipped TEXT);
+    CREATE INDEX skipping_folders ON folders(path) WHERE skipped IS NOT NULL;
     CREATE INDEX unsupported_code ON folders(unsupported) WHERE unsupported != '';
     CREATE INDEX unreadable_folders ON folders(path) WHERE error IS NOT NULL;
 
@@ -20,13 +21,14 @@ SCHEMA = f"""
     CREATE TABLE sources(
         id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, digest BLOB,
         state TEXT NOT NULL, reason TEXT, tokens INTEGER NOT NULL,
-        symbols INTEGER NOT NULL, imports INTEGER NOT NULL);
+        symbols INTEGER NOT NULL, imports INTEGER NOT NULL, lossy INTEGER NOT NULL);
+    CREATE INDEX lossy_sources ON sources(path) WHERE lossy;
     CREATE INDEX unread_sources ON sources(state) WHERE state != 'parsed';
 
     CREATE TABLE symbols(
         source INTEGER NOT NULL, ordinal INTEGER NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
         container TEXT NOT NULL, depth INTEGER NOT NULL, start_line INTEGER NOT NULL, line INTEGER NOT NULL,
-        "column" INTEGER NOT NULL, end_line INTEGER NOT NULL, signature TEXT NOT NULL,
+        "column" INTEGER NOT NULL, end_line INTEGER NOT NULL, signature TEXT NOT NULL, uncertain INTEGER NOT NULL,
         PRIMARY KEY (source, ordinal)) WITHOUT ROWID;
     CREATE INDEX symbols_by_name ON symbols(name);
 
@@ -55,4 +57,4 @@ SCHEMA = f"""
     {WordIndex.schema("probes")}
 """
 
-SYMBOL_COLUMNS = 'symbols.name, kind, container, depth, start_line, line, "column", end_line, signature'
+SYMBOL_COLUMNS = 'symbols.name, kind, container, depth, start_line, line, "column", end_line, signature, uncertain'

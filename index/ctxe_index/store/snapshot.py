@@ -41,6 +41,11 @@ class Snapshot:
         rows = self._execute("SELECT * FROM folders WHERE left_out IS NOT NULL OR error IS NOT NULL ORDER BY path")
         return list(map(_folder, rows))
 
+    def skipped_folders(self) -> dict[str, str]:
+        """The reason for each."""
+        rows = self._execute("SELECT path, skipped FROM folders WHERE skipped IS NOT NULL ORDER BY path")
+        return {child_of(path, name).rstrip("/"): why for path, skipped in rows for name, why in _pairs(skipped)}
+
     def unreadable_folders(self) -> list[str]:
         return self._column("SELECT path FROM folders WHERE error IS NOT NULL")
 
@@ -86,6 +91,9 @@ class Snapshot:
 
     def unread_sources(self) -> list[SourceRow]:
         return list(map(SourceRow._make, self._execute("SELECT * FROM sources WHERE state != 'parsed'")))
+
+    def lossy_sources(self) -> list[str]:
+        return self._column("SELECT path FROM sources WHERE lossy")
 
     def paths_of(self, ids: Iterable[int]) -> list[str]:
         return self._column(f"SELECT path FROM sources WHERE id {AMONG}", *_list(ids))
@@ -159,6 +167,11 @@ def _names(joined: str) -> tuple[str, ...]:
 
 
 def _folder(row: tuple[Any, ...]) -> Folder:
-    path, stamp, files, folders, marks, left_out, error, unsupported = row
-    reasons = tuple(map(tuple, json.loads(left_out))) if left_out else ()
-    return Folder(path, stamp, _names(files), _names(folders), marks, reasons, error, unsupported)
+    path, stamp, files, folders, marks, left_out, error, unsupported, skipped = row
+    return Folder(
+        path, stamp, _names(files), _names(folders), marks, _pairs(left_out), error, unsupported, _pairs(skipped)
+    )
+
+
+def _pairs(stored: str | None) -> tuple[tuple[str, str], ...]:
+    return tuple(map(tuple, json.loads(stored))) if stored else ()

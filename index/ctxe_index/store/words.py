@@ -79,17 +79,17 @@ class WordIndex:
 
     def _compact(self, replaced: int) -> None:
         """A deletion is only noted. The room comes back when the whole table is merged."""
-        table = self._table
-        [(dead,)] = self._execute(
-            "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2 RETURNING value",
-            (f"dead_{table}", replaced),
-        )
-        if (
-            dead >= MIN_DEAD
-            and dead >= DEAD_SHARE * self._execute(f"SELECT count(*) FROM {table}_packed").fetchone()[0]
-        ):
-            self._execute(f"INSERT INTO {table}({table}) VALUES ('optimize')")
-            self._execute("DELETE FROM meta WHERE key = ?", (f"dead_{table}",))
+        key = f"dead_{self._table}"
+        [(dead,)] = self._execute("SELECT total(value) + ? FROM meta WHERE key = ?", (replaced, key))
+        self._execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, dead))
+        if dead >= MIN_DEAD:
+            [(documents,)] = self._execute(f"SELECT count(*) FROM {self._table}_packed")
+            if dead >= DEAD_SHARE * documents:
+                self.merge()
+
+    def merge(self) -> None:
+        self._execute(f"INSERT INTO {self._table}({self._table}) VALUES ('optimize')")
+        self._execute("DELETE FROM meta WHERE key = ?", (f"dead_{self._table}",))
 
     def holding_all(self, words: Iterable[bytes]) -> set[int]:
         return self._match(" AND ", list(words))

@@ -30,6 +30,7 @@ class Writer(Snapshot):
         self._many = connection.executemany
         self._edges_changed = False
         self._execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+        self._execute("PRAGMA secure_delete = ON")
 
     def set_meta(self, **values: object) -> None:
         self._many("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
@@ -53,9 +54,9 @@ class Writer(Snapshot):
 
     def put_folder(self, folder: Folder) -> None:
         files, folders = ("/".join(["", *names, ""]) for names in (folder.files, folder.folders))
-        left_out = json.dumps(folder.left_out) if folder.left_out else None
+        left_out, skipped = (json.dumps(pairs) if pairs else None for pairs in (folder.left_out, folder.skipped))
         row = folder.path, folder.stamp, files, folders, folder.marks, left_out, folder.error, folder.unsupported
-        self._execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, skipped))
 
     def drop_folder(self, path: str) -> None:
         self._execute("DELETE FROM folders WHERE path = ?", (path,))
@@ -66,8 +67,8 @@ class Writer(Snapshot):
     def add_input(self, found: Input) -> None:
         """An input that is already known keeps its stamp, so that the next check sees a change made since."""
         self._execute(
-            """INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET problem = excluded.problem
-               WHERE problem IS NULL AND excluded.problem IS NOT NULL""",
+            """INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (path, role)
+               DO UPDATE SET problem = excluded.problem WHERE problem IS NULL AND excluded.problem IS NOT NULL""",
             found,
         )
 
@@ -89,8 +90,9 @@ class Writer(Snapshot):
             scan.tokens,
             len(scan.symbol_rows),
             imports,
+            scan.lossy,
         )
-        cursor = self._execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        cursor = self._execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         assert cursor.lastrowid is not None
         self._put_facts(cursor.lastrowid, scan, replacing=source is not None)
         return cursor.lastrowid
@@ -100,6 +102,14 @@ class Writer(Snapshot):
         self.put_imports(source, path, "[]", [])
         self.probes.put(source, None)
         self._execute("DELETE FROM sources WHERE id = ?", (source,))
+
+    def purge(self) -> None:
+        """Leave no trace of the dropped sources. A word index otherwise only notes a deletion."""
+        self.flush()
+        self._mentions.merge()
+        # The map's tables are made again on first need.
+        for table in ("posting_lists", "postings", "postings_packed", "documents"):
+            self._execute(f"DROP TABLE IF EXISTS {table}")
 
     def statements_of(self, sources: Iterable[int]) -> Iterable[tuple[int, str, str]]:
         """The id, path and stored statements of each source that has any, in rising order."""
@@ -134,7 +144,7 @@ class Writer(Snapshot):
             old_keys = set(self._column("SELECT key FROM providers WHERE source = ?", source))
             self._execute("DELETE FROM symbols WHERE source = ?", (source,))
         rows = [(source, ordinal, *symbol) for ordinal, symbol in enumerate(scan.symbol_rows)]
-        self._many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         names, keys = {symbol[0] for symbol in scan.symbol_rows}, set(scan.provides)
         self._new_names |= names - old_names
         self._lost_names |= old_names - names

@@ -1,11 +1,11 @@
-"""The little that is asked of git: where a repository is, and which files it tracks."""
+"""Where a repository is, and how git is run so that it starts none of the repository's own commands."""
 
 import os
 from typing import NamedTuple
 
 from ctxe_index.source import open_regular
 
-LIST_SECONDS = 30
+GIT_SECONDS = 30
 MAX_POINTER_BYTES = 4096
 
 
@@ -22,11 +22,19 @@ class Repository(NamedTuple):
         return os.path.join(self.git_folder, "index")
 
     @property
+    def config_file(self) -> str:
+        return os.path.join(self.common_folder, "config")
+
+    @property
     def exclude_file(self) -> str:
         return os.path.join(self.common_folder, "info", "exclude")
 
 
 class GitError(Exception):
+    pass
+
+
+class GitTimeout(GitError):
     pass
 
 
@@ -48,17 +56,27 @@ def repository_at(top: str) -> Repository:
 
 def tracked_files(folder: str) -> bytes:
     """The paths below a folder that git tracks, relative to it, each ended by a NUL."""
+    return run_git(folder, "ls-files", "-z", "--cached")
+
+
+def run_git(folder: str, *arguments: str) -> bytes:
     import subprocess
 
     # Without the first option, git runs the command that the repository's own config names.
-    command = [_git_program(), "-c", "core.fsmonitor=false", "--no-optional-locks", "ls-files", "-z", "--cached"]
-    # A hook or an editor may have pointed git at another repository.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    command = [_git_program(), "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
+    # A hook or an editor may have pointed git at another repository. GIT_CONFIG_* is the user's own configuration.
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
+    }
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=LIST_SECONDS
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_SECONDS
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except subprocess.TimeoutExpired:
+        raise GitTimeout(f"git took over {GIT_SECONDS} s") from None
+    except OSError as error:
         raise GitError(f"git could not be run ({error})") from None
     if done.returncode:
         raise GitError("git failed: " + done.stderr.decode(errors="replace").strip().partition("\n")[0])

@@ -19,9 +19,9 @@ class _Rule(NamedTuple):
 
 
 class _Group:
-    def __init__(self, rules: list[_Rule]) -> None:
+    def __init__(self, rules: list[_Rule], ignore_case: bool) -> None:
         self._rules = rules[::-1]
-        self._globs = Globs([rule.glob for rule in self._rules])
+        self._globs = Globs([rule.glob for rule in self._rules], ignore_case=ignore_case)
 
     def last_match(self, path: str) -> list[_Rule]:
         position = self._globs.first(path) if self._rules else None
@@ -29,26 +29,32 @@ class _Group:
 
 
 class IgnoreRules:
-    def __init__(self, text: str) -> None:
-        rules = [rule for order, line in enumerate(text.split("\n")) if (rule := _rule(order, line))]
+    def __init__(self, text: str, ignore_case: bool) -> None:
+        rules = [rule for order, line in enumerate(_bytewise(text).split("\n")) if (rule := _rule(order, line))]
         if len(rules) > MAX_PATTERNS:
             raise ValueError(f"it has over {MAX_PATTERNS} patterns")
         # Most patterns look at a name alone, and names repeat, so those are matched apart and remembered.
         self._by_name, self._by_path = {}, {}
         for is_folder in (False, True):
             fitting = [rule for rule in rules if is_folder or not rule.folders_only]
-            self._by_name[is_folder] = lru_cache(4096)(_Group([r for r in fitting if not r.anchored]).last_match)
-            self._by_path[is_folder] = _Group([rule for rule in fitting if rule.anchored]).last_match
+            by_name = _Group([rule for rule in fitting if not rule.anchored], ignore_case)
+            self._by_name[is_folder] = lru_cache(4096)(by_name.last_match)
+            self._by_path[is_folder] = _Group([rule for rule in fitting if rule.anchored], ignore_case).last_match
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches ignores the entry; None where none matches."""
-        matches = self._by_name[is_folder](name) + self._by_path[is_folder](path)
+        matches = self._by_name[is_folder](_bytewise(name)) + self._by_path[is_folder](_bytewise(path))
         return max(matches).ignores if matches else None
 
 
 @lru_cache(maxsize=256)
-def rules_of(text: str) -> IgnoreRules:
-    return IgnoreRules(text)
+def rules_of(text: str, ignore_case: bool) -> IgnoreRules:
+    return IgnoreRules(text, ignore_case)
+
+
+def _bytewise(text: str) -> str:
+    """To git, `?` and `[…]` match one byte."""
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode("latin-1")
 
 
 def _rule(order: int, line: str) -> _Rule | None:

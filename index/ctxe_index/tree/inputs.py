@@ -4,8 +4,8 @@ import os
 from typing import Literal, NamedTuple
 
 from ctxe_index.source import decode, digest_of, open_regular
-from ctxe_index.tree.git import GitError, tracked_files
-from ctxe_index.tree.stamps import settled_stamp_at
+from ctxe_index.tree.git import GitError, GitTimeout, tracked_files
+from ctxe_index.tree.stamps import UNSETTLED, settled_stamp_at
 
 MAX_INPUT_BYTES = 1 << 20
 
@@ -15,7 +15,7 @@ Role = Literal["ignore", "tracked", "symlink", "config", "absent"]
 
 class Input(NamedTuple):
     path: str
-    """Relative to the root, or absolute for the files of an enclosing repository."""
+    """Relative to the root, or absolute for git's own files."""
     role: Role
     folder: str
     """The folder whose listing depends on it."""
@@ -30,7 +30,7 @@ def read_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Inpu
     stamp = settled_stamp_at(file)
     data, problem = None, None
     try:
-        if stamp is None or role == "symlink" or os.path.isdir(file):
+        if stamp is None or role == "symlink" or os.path.isdir(file) or file == os.devnull:
             pass
         elif role == "tracked":
             data = tracked_files(os.path.join(root, folder))
@@ -45,6 +45,8 @@ def read_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Inpu
         problem = f"cannot be read: {error.strerror}"
     except GitError as error:
         problem = f"{error}, so tracked files in ignored folders are left out"
+        # The cure, such as an entry in safe.directory, changes no file of the repository. So ask at each check.
+        stamp = stamp if isinstance(error, GitTimeout) else UNSETTLED
     digest = digest_of(data) if data is not None else problem.encode() if problem else None
     return Input(path, role, folder, stamp, digest, problem), data
 

@@ -3,23 +3,22 @@
 import os
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages import BY_EXTENSION, CODE_EXTENSIONS, extension_of
 from ctxe_index.languages.links import child_of, folder_of, folders_above
 from ctxe_index.options import DEFAULT_SKIP_DIRS, IndexOptions
-from ctxe_index.tree.git import enclosing_repository, repository_at
+from ctxe_index.tree import skipping
+from ctxe_index.tree.git import Repository, enclosing_repository, repository_at
+from ctxe_index.tree.git_config import ignore_config
 from ctxe_index.tree.inputs import Input, is_inside, read_input, read_text_input
 from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
 
 if TYPE_CHECKING:
     from ctxe_index.tree.ignore import IgnoreRules
 
-SKIPPED_UNLESS_TRACKED = frozenset(DEFAULT_SKIP_DIRS) - {".git", "node_modules"}
-ALWAYS_SKIPPED = (".git", "site-packages")
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 RULE_MARKS = (".git", ".gitignore")
 MAX_DEPTH = 200
 
@@ -36,6 +35,8 @@ class Folder(NamedTuple):
     error: str | None = None
     unsupported: str = ""
     """The extension of each file of code that is not parsed, after a space."""
+    skipped: tuple[tuple[str, str], ...] = ()
+    """The name and the reason, for folders that no ignore file hides but that are not source. "" is this one."""
 
 
 class _Layer(NamedTuple):
@@ -52,6 +53,8 @@ class _Context(NamedTuple):
     tracked: Callable[[], frozenset[str]] = frozenset
     ignored: bool = False
     """Inside an ignored folder, where only what git tracks is listed."""
+    in_git: bool = False
+    ignore_case: bool = False
 
 
 class Lister:
@@ -60,11 +63,12 @@ class Lister:
     def __init__(self, root: str, options: IndexOptions) -> None:
         self.inputs: dict[str, Input] = {}
         self._root = root
-        self._skipped = frozenset(options.skip_dirs)
+        self._skipped = frozenset([*options.skip_dirs, "site-packages"])
+        self._has_default_names = self._skipped.issuperset(DEFAULT_SKIP_DIRS)
         self._unsupported = CODE_EXTENSIONS - (BY_EXTENSION.keys() & options.extensions)
         self._own_folder = os.path.dirname(options.folder)
         self._contexts: dict[str, _Context] = {}
-        self._excluded = self._layers(Input("the exclude setting", "ignore", ""), "\n".join(options.exclude))
+        self._excluded = self._layers(Input("the exclude setting", "ignore", ""), "\n".join(options.exclude), False)
 
     def list(self, path: str) -> Folder:
         absolute = os.path.join(self._root, path)
@@ -76,20 +80,22 @@ class Lister:
                 entries = {entry.name: entry for entry in scan}
         except OSError as error:
             return Folder(path, UNSETTLED, error=error.strerror)
-        if path and _is_foreign(absolute, entries):
-            return Folder(path, stamp)
+        if path and (kind := skipping.foreign_kind(absolute, entries)):
+            return Folder(path, stamp, skipped=(("", kind),))
         marks = " ".join(mark for mark in RULE_MARKS if mark in entries)
         context = self._context(path, marks)
-        files, folders, left_out = [], [], []
+        files, folders, left_out, skipped = [], [], [], []
         for name, entry in sorted(entries.items()):
             is_folder = entry.is_dir(follow_symlinks=False) and not _is_junction(entry)
             child = child_of(path, name)
-            if name in ALWAYS_SKIPPED or entry.path == self._own_folder:
+            if name == ".git" or entry.path == self._own_folder:
                 continue
             if not name.isascii() and (readable := os.fsencode(name).decode(errors="backslashreplace")) != name:
                 left_out.append((readable, "its name is not UTF-8"))
             elif not self._is_listed(context, child, name, is_folder):
                 continue
+            elif name in self._skipped and (reason := self._skip_reason(context, child, is_folder, entries)):
+                skipped.append((name, reason))
             elif is_folder:
                 folders.append(name)
             elif not entry.is_file(follow_symlinks=False) and (reason := self._unlistable(entry, child)):
@@ -97,13 +103,43 @@ class Lister:
             else:
                 files.append(name)
         unsupported = "".join(f" {ending}" for ending in map(extension_of, files) if ending in self._unsupported)
-        return Folder(path, stamp, tuple(files), tuple(folders), marks, tuple(left_out), None, unsupported)
+        return Folder(
+            path, stamp, tuple(files), tuple(folders), marks, tuple(left_out), None, unsupported, tuple(skipped)
+        )
+
+    def would_list(self, path: str) -> bool:
+        """Whether the rules let a file through. It need not exist."""
+        names = path.split("/")
+        for depth, name in enumerate(names):
+            folder, child = "/".join(names[:depth]), "/".join(names[: depth + 1])
+            context, is_folder = self._context(folder), child != path
+            if name == ".git" or not self._is_listed(context, child, name, is_folder):
+                return False
+            if name in self._skipped and self._skip_reason(context, child, is_folder, self._names_in(folder)):
+                return False
+        return True
+
+    def _names_in(self, folder: str) -> Sequence[str]:
+        try:
+            return os.listdir(os.path.join(self._root, folder))
+        except OSError:
+            return ()
+
+    def _skip_reason(self, context: _Context, path: str, is_folder: bool, siblings: Iterable[str]) -> str | None:
+        """Why an entry with a name from `skipDirs` is left out, if it is."""
+        folder, _, name = path.rpartition("/")
+        if name in skipping.INSTALLED_NAMES:
+            return skipping.INSTALLED
+        if not is_folder:
+            return None
+        if name in skipping.OUTPUT_NAMES and self._has_default_names:
+            # These are also ordinary names for a package. In git, the ignore files say which is meant.
+            return skipping.OUTPUT if not context.in_git and (not folder or skipping.holds_manifest(siblings)) else None
+        return None if name in skipping.OUTPUT_NAMES and path in context.tracked() else skipping.SETTING
 
     def _is_listed(self, context: _Context, path: str, name: str, is_folder: bool) -> bool:
         if self._excluded and _ignores(self._excluded, path, name, is_folder):
             return False
-        if name in self._skipped and (is_folder or name == "node_modules"):
-            return name in SKIPPED_UNLESS_TRACKED and path in context.tracked()
         if context.ignored or (context.layers and _ignores(context.layers, path, name, is_folder)):
             return path in context.tracked()
         return True
@@ -117,7 +153,10 @@ class Lister:
             return "a link to a folder, which is not followed"
         if not os.path.isfile(entry.path):
             return "a link that loops, or leads to no regular file"
-        return None if is_inside(self._root, entry.path) else "a link that leaves the root"
+        if not is_inside(self._root, entry.path):
+            return "a link that leaves the root"
+        target = os.path.relpath(os.path.realpath(entry.path), self._root).replace(os.sep, "/")
+        return None if self.would_list(target) else "a link to an ignored file"
 
     def _context(self, path: str, marks: str | None = None) -> _Context:
         if path in self._contexts:
@@ -133,7 +172,7 @@ class Lister:
         else:
             context = self._enclosing_context()
         if ".gitignore" in held:
-            own = self._ignore_file(child_of(path, ".gitignore"), path, cut=len(child_of(path, "")))
+            own = self._ignore_file(child_of(path, ".gitignore"), path, context.ignore_case, len(child_of(path, "")))
             context = context._replace(layers=own + context.layers)
         self._contexts[path] = context
         return context
@@ -149,36 +188,57 @@ class Lister:
             parents = {folder_of(file) for file in files}
             return frozenset(files).union(parents, *map(folders_above, parents))
 
-        return _Context(self._ignore_file(repository.exclude_file, folder, len(child_of(folder, "")), prefix), tracked)
+        cut = len(child_of(folder, ""))
+        context = self._configured_context(repository, cut, prefix)
+        own = self._ignore_file(repository.exclude_file, folder, context.ignore_case, cut, prefix)
+        return context._replace(layers=own + context.layers, tracked=tracked, in_git=True)
+
+    def _configured_context(self, repository: Repository | None, cut: int = 0, prefix: str = "") -> _Context:
+        """What git's configuration hides. Nested repositories share these files, so a change relists the root."""
+        config = ignore_config(repository)
+        for file in config.sources:
+            self.inputs[file] = read_input(self._root, file, "ignore")[0]
+        if config.error and repository:
+            file = repository.config_file
+            self.inputs[file] = self.inputs[file]._replace(problem=f"{config.error}, so core.excludesFile is unknown")
+        excludes = config.excludes_file
+        layers = self._ignore_file(excludes, "", config.ignore_case, cut, prefix) if excludes else ()
+        return _Context(layers, ignore_case=config.ignore_case)
 
     def _enclosing_context(self) -> _Context:
         """The rules of a repository above the root. They do not hold where they ignore the root itself."""
         top = enclosing_repository(self._root)
         if top is None:
-            return _Context()
+            return self._configured_context(None)
         names = os.path.relpath(self._root, top).split(os.sep)
         context = self._repository_context(top, "", "/".join(names) + "/")
         for depth, name in enumerate(names):
             file = os.path.join(top, *names[:depth], ".gitignore")
-            layers = self._ignore_file(file, "", prefix="/".join(names[depth:]) + "/") + context.layers
+            layers = (
+                self._ignore_file(file, "", context.ignore_case, prefix="/".join(names[depth:]) + "/") + context.layers
+            )
             below = len("/".join(["", *names[depth + 1 :], ""]))
             if _ignores(tuple(layer._replace(prefix=layer.prefix[:-below]) for layer in layers), "", name, True):
-                return _Context()
+                return self._configured_context(None)
             context = context._replace(layers=layers)
         return context
 
-    def _ignore_file(self, path: str, folder: str, cut: int = 0, prefix: str = "") -> tuple[_Layer, ...]:
+    def _ignore_file(
+        self, path: str, folder: str, ignore_case: bool, cut: int = 0, prefix: str = ""
+    ) -> tuple[_Layer, ...]:
         source, text = read_text_input(self._root, path, "ignore", folder)
         self.inputs[path] = source
-        return self._layers(source, text or "", cut, prefix)
+        return self._layers(source, text or "", ignore_case, cut, prefix)
 
-    def _layers(self, source: Input, text: str, cut: int = 0, prefix: str = "") -> tuple[_Layer, ...]:
+    def _layers(
+        self, source: Input, text: str, ignore_case: bool, cut: int = 0, prefix: str = ""
+    ) -> tuple[_Layer, ...]:
         if all(not line or line.startswith("#") for line in text.split("\n")):
             return ()
         from ctxe_index.tree.ignore import rules_of  # Slow to import, and many trees have no patterns.
 
         try:
-            return (_Layer(rules_of(text), cut, prefix),)
+            return (_Layer(rules_of(text, ignore_case), cut, prefix),)
         except ValueError as error:
             self.inputs[source.path] = source._replace(problem=f"is ignored: {error}")
             return ()
@@ -196,11 +256,3 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
     if sys.platform == "win32":
         return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     return False
-
-
-def _is_foreign(absolute: str, entries: dict[str, os.DirEntry[str]]) -> bool:
-    """Whether the folder is a virtual environment, or another worktree, which would list every file twice."""
-    if ".git" in entries:
-        repository = repository_at(absolute)
-        return repository.git_folder != repository.common_folder
-    return any(mark in entries for mark in ENVIRONMENT_MARKS)

@@ -10,10 +10,7 @@ import sys
 from dataclasses import dataclass, field
 
 from ctxe_index.languages.links import child_of
-
-LOCAL_FILE_SYSTEMS = frozenset(
-    ("ext2", "ext3", "ext4", "xfs", "btrfs", "bcachefs", "zfs", "f2fs", "jfs", "tmpfs", "ramfs", "overlay")
-)
+from ctxe_index.tree.mounts import MountTable
 
 
 @dataclass
@@ -37,6 +34,7 @@ class Watcher:
         self._root = root
         self._folders: dict[int, str] = {}
         self._root_identity: tuple[int, int] | None = None
+        self._mounts: MountTable | None = None
         self._queue = None
         if wanted and sys.platform == "linux":
             from inotify_simple import INotify, flags
@@ -44,10 +42,9 @@ class Watcher:
             changes = flags.MODIFY | flags.ATTRIB | flags.CLOSE_WRITE | flags.CREATE | flags.DELETE
             self._mask = changes | flags.MOVED_FROM | flags.MOVED_TO | flags.ONLYDIR | flags.DONT_FOLLOW
             try:
-                if (kind := _file_system(root)) in LOCAL_FILE_SYSTEMS:
-                    self._queue = INotify(nonblocking=True)
-                else:
-                    self.problem = f"a {kind} disk does not report every change"
+                self._mounts = MountTable(root)
+                self._queue = INotify(nonblocking=True)
+                self._check_mounts("")
             except OSError as error:
                 self.problem = f"the watcher did not start: {error.strerror}"
 
@@ -57,6 +54,7 @@ class Watcher:
 
     def watch(self, folder: str) -> None:
         """Call it before reading the folder, so that no change falls between the two."""
+        self._check_mounts(folder)
         if self._queue is None:
             return
         try:
@@ -66,8 +64,14 @@ class Watcher:
                 self.close()
                 self.problem = "the system's watch limit is used up (fs.inotify.max_user_watches)"
 
+    def _check_mounts(self, folder: str) -> None:
+        if self._mounts and folder in self._mounts.unreported:
+            self.problem = self._mounts.unreported[folder]
+            self.close()
+
     def drain(self) -> Suspects:
-        if self._queue is None:
+        # The sweep watches every folder again, which checks it against the new mounts.
+        if self._queue is None or (self._mounts and self._mounts.update()):
             return Suspects(sweep=True)
         from inotify_simple import flags
 
@@ -92,11 +96,6 @@ class Watcher:
         if self._queue is not None:
             self._queue.close()
             self._queue = None
-
-
-def _file_system(path: str) -> str:
-    from psutil import disk_partitions
-
-    mounts = {mount.mountpoint: mount.fstype for mount in disk_partitions(all=True)}
-    holders = [point for point in mounts if os.path.join(path, "").startswith(os.path.join(point, ""))]
-    return mounts[max(holders, key=len)] if holders else "unknown"
+        if self._mounts:
+            self._mounts.close()
+            self._mounts = None

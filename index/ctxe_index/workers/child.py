@@ -12,6 +12,7 @@ import time
 from typing import Any
 
 SHARED_PART = 0.02
+WALL_FACTOR = 1 if sys.platform == "win32" else 12
 # Jobs make many small objects and few cycles.
 COLLECT_AFTER = 50_000
 
@@ -30,10 +31,11 @@ def serve(memory_limit: int) -> None:
         replies.flush()
         rearm_at = 0.0
         for arguments in jobs:
-            # The watchdog is a C thread, so it also ends a call that never lets go of the GIL.
+            _limit_processor_time(seconds)
+            # The watchdog ends a job that waits for ever. It is a C thread, so it needs no GIL.
             # Starting one costs as much as a small job, so those that follow closely share it.
             if (now := time.monotonic()) > rearm_at:
-                faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+                faulthandler.dump_traceback_later(seconds * WALL_FACTOR, exit=True, file=2)
                 rearm_at = now + seconds * SHARED_PART
             try:
                 reply = pickle.dumps((function(*arguments), None))
@@ -43,6 +45,7 @@ def serve(memory_limit: int) -> None:
                 reply = pickle.dumps((None, f"{type(error).__name__}: {error}"))
             replies.write(reply)
             replies.flush()
+        _limit_processor_time(0)
         faulthandler.cancel_dump_traceback_later()
 
 
@@ -52,6 +55,12 @@ def _receive(batches: queue.SimpleQueue[Any]) -> None:
             batches.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
+
+
+def _limit_processor_time(seconds: float) -> None:
+    """The timer's signal ends the process, even inside a call that never returns to Python."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 def _limit_resources(memory_limit: int) -> None:

@@ -3,9 +3,9 @@
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,6 +24,9 @@ MAX_BATCH = 24
 MAX_FALSE_STARTS = 3
 POLL_SECONDS = 0.05
 PIPE_ERRORS = (EOFError, OSError, pickle.UnpicklingError)
+# How a worker ends at its limits. Windows has no timer of processor time, so there the wall clock is the limit.
+STALLED = 1
+OUT_OF_TIME = STALLED if sys.platform == "win32" else -signal.SIGPROF
 
 
 @dataclass(frozen=True)
@@ -62,16 +65,16 @@ class _Worker:
         except PIPE_ERRORS:
             self.kill()  # It died before any job, so none is to blame.
             return
-        started = time.monotonic()
         try:
             for _ in jobs:
                 value, error = pickle.load(self._replies)
                 yield value if error is None else Failure(error)
-                started = time.monotonic()
         except PIPE_ERRORS:
             self.kill()
-            late = time.monotonic() - started >= seconds * 0.9
-            yield Failure(f"took over {seconds:g} s" if late else "crashed its worker", timed_out=late)
+            if self._process.returncode == OUT_OF_TIME:
+                yield Failure(f"took over {seconds:g} s", timed_out=True)
+            else:
+                yield Failure("stalled" if self._process.returncode == STALLED else "crashed its worker")
 
     def kill(self) -> None:
         self._process.kill()
@@ -88,6 +91,7 @@ class WorkerPool:
     """Starts processes on first need. Calls from several threads never wait for each other.
 
     A job's function must be importable by name; its arguments and result are pickled.
+    `seconds` limits each job's processor time, so that a busy or suspended machine fails none.
     """
 
     def __init__(self, memory_limit: int = 2 << 30) -> None:

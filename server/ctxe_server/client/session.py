@@ -103,7 +103,7 @@ class Session:
         connection, uri = await self._connected(), self._uri(path)
         if uri not in self._versions:
             language = language_of(os.fspath(path))
-            before = decode(self._file(path).read_bytes()) if range else ""
+            before = decode(self._file(path).read_bytes(), str(path)) if range else ""
             item = lsp.TextDocumentItem(uri, language.name if language else "plaintext", 0, before)
             connection.notify(lsp.TEXT_DOCUMENT_DID_OPEN, lsp.DidOpenTextDocumentParams(item))
         version = self._versions[uri] = self._versions.get(uri, 0) + 1

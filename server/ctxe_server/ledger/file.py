@@ -93,6 +93,9 @@ class LedgerFile:
                     _check_format(db)
                     return action(db)
             except sqlite3.Error as error:
+                # An older SQLite takes a sound ledger with STRICT tables for a damaged one.
+                if '"STRICT"' in str(error):
+                    raise Unusable(f"needs SQLite 3.37 or later; this Python has {sqlite3.sqlite_version}") from error
                 if _code(error) in DAMAGE:
                     raise Damaged(error) from error
                 if _code(error) != sqlite3.SQLITE_BUSY:

@@ -18,14 +18,14 @@ CREATE TABLE totals (
     calls INTEGER NOT NULL, failures INTEGER NOT NULL, repeats INTEGER NOT NULL,
     output_tokens INTEGER NOT NULL, naive_tokens INTEGER NOT NULL,
     PRIMARY KEY (period, root, tool)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 CREATE TABLE recent (
     root TEXT NOT NULL, number INTEGER NOT NULL, tool TEXT NOT NULL, at INTEGER NOT NULL,
     calls INTEGER NOT NULL, failures INTEGER NOT NULL, repeats INTEGER NOT NULL,
     output_tokens INTEGER NOT NULL, naive_tokens INTEGER NOT NULL,
     PRIMARY KEY (root, number)
-) STRICT, WITHOUT ROWID;
-CREATE TABLE seen_in_shell (digest BLOB PRIMARY KEY, at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
+CREATE TABLE seen_in_shell (digest BLOB PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 """
 
 
@@ -49,7 +49,7 @@ def add(db: sqlite3.Connection, entry: Entry, max_rows: int) -> None:
     db.execute(
         """INSERT INTO totals
         VALUES (:period, :root, :tool, :at, :calls, :failures, :repeats, :output_tokens, :naive_tokens)
-        ON CONFLICT DO UPDATE SET
+        ON CONFLICT (period, root, tool) DO UPDATE SET
             first_at = min(first_at, :at), calls = calls + :calls, failures = failures + :failures,
             repeats = repeats + :repeats, output_tokens = output_tokens + :output_tokens,
             naive_tokens = naive_tokens + :naive_tokens""",

@@ -48,6 +48,8 @@ class Call:
         self.baselines: dict[str, Baseline] = {}
         self.notes: list[str] = []
         """Lines that the runner adds below the tool's text."""
+        self.lossy_files: set[str] = set()
+        """Files that the answer may quote, in which bytes that are not UTF-8 were replaced."""
         self._patience = patience
         self._root_was_chosen = False
 
@@ -79,7 +81,12 @@ class Call:
 
     def query(self, answer: Callable[[View], T], barrier: Barrier = PLAIN) -> T:
         """Run `answer` on a fresh view of the root's index. It may be run again, so it changes nothing."""
-        return self.workspace.query(self._root, answer, self.cancellation, barrier._replace(patience=self._patience))
+
+        def noting(view: View) -> T:
+            self.lossy_files.update(view.lossy_files())
+            return answer(view)
+
+        return self.workspace.query(self._root, noting, self.cancellation, barrier._replace(patience=self._patience))
 
     def project_path(self, text: str, argument: str) -> str:
         """A path argument as the index spells it. The file need not exist."""

@@ -10,7 +10,7 @@ from ctxe_server.tools.call import Call
 from ctxe_server.tools.naming import Match, root_to_name
 from ctxe_server.tools.outline import TYPE_KINDS, outline
 from ctxe_server.tools.source_file import SourceFile
-from ctxe_server.tools.text import counted
+from ctxe_server.tools.text import UNCERTAIN_END, counted
 
 MAX_GAP = 3
 """Overloads this many lines apart, with no other symbol between them, are one excerpt."""
@@ -61,7 +61,8 @@ def excerpts_of(file: SourceFile, match: Match) -> Iterator[Excerpt]:
     for run in runs:
         last = min(max(symbol.end_line for symbol in run), len(file.lines))
         largest = max(run, key=lambda symbol: symbol.end_line - symbol.line)
-        yield Excerpt(file, run[0].start_line, last, match.label, largest, match.name)
+        note = match.label + (UNCERTAIN_END if any(symbol.uncertain for symbol in run) else "")
+        yield Excerpt(file, min(symbol.start_line for symbol in run), last, note, largest, match.name)
 
 
 def fitted(excerpt: Excerpt, budget: int, call: Call, again: Again) -> tuple[str, Part]:

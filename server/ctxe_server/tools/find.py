@@ -13,7 +13,7 @@ from ctxe_server.tools.call import Call
 from ctxe_server.tools.coverage import gaps
 from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.tools.paging import Counts, page
-from ctxe_server.tools.text import UNSAVED, clipped, counted, shown
+from ctxe_server.tools.text import UNCERTAIN_END, UNSAVED, clipped, counted, shown
 
 MAX_NAME_LENGTH = 1000
 NEAR_HITS_SHOWN = 3
@@ -106,6 +106,7 @@ def _row(hit: Hit, length: int) -> str:
     lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else symbol.line
     signature = clipped(symbol.signature, length)
     named = signature if symbol.name in signature else f"{symbol.name} {signature}"
+    named += UNCERTAIN_END if symbol.uncertain else ""
     return f"{lines} {symbol.container}: {named}" if symbol.container else f"{lines} {named}"
 
 

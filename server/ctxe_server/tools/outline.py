@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctxe_index.languages.facts import Symbol
 from ctxe_server.tools.budget import budget_for, fits, most_that_fit
-from ctxe_server.tools.text import clipped, counted, shown
+from ctxe_server.tools.text import UNCERTAIN_END, clipped, counted, shown
 
 TYPE_KINDS = ("class", "interface", "struct", "trait", "enum", "namespace")
 CALLABLE_KINDS = ("function", "method", "constructor")
@@ -112,7 +112,8 @@ def _rows(entries: Sequence[Entry], level: Shed, width: int) -> list[str]:
     for entry in entries:
         first, last = entry.symbol.line, entry.symbol.end_line
         lines = f"{first}-{last}" if last > first and level < Shed.END_LINES else first
-        rows.append(f"{' ' * entry.depth}{lines} {shown(clipped(_label(entry, level, width), width))}")
+        doubt = UNCERTAIN_END if entry.symbol.uncertain and level < Shed.END_LINES else ""
+        rows.append(f"{' ' * entry.depth}{lines} {shown(clipped(_label(entry, level, width), width))}{doubt}")
     return rows
 
 

@@ -8,6 +8,7 @@ from ctxe_server.checking import structure
 from ctxe_server.ledger.recording import record_answer, record_failure
 from ctxe_server.tools import load_tool
 from ctxe_server.tools.call import Call
+from ctxe_server.tools.text import shown
 from ctxe_server.workspace import Workspace
 
 
@@ -31,10 +32,15 @@ def run_tool(
         if recorded:
             record_failure(call, name, arguments, str(error))
         raise
-    text = "\n".join([result["text"], *call.notes])
+    text = "\n".join([result["text"], *_replaced_bytes(result["text"], call), *call.notes])
     if recorded:
         text = record_answer(call, name, checked, text)
     if text != result["text"] and "tokens" in result:
         result["tokens"] = estimate_tokens(text)
     result["text"] = text
     return result
+
+
+def _replaced_bytes(text: str, call: Call) -> list[str]:
+    files = sorted(path for path in call.lossy_files if path.rpartition("/")[2] in text) if "\ufffd" in text else []
+    return [shown(f"Not UTF-8, so \ufffd stands for bytes that were replaced: {', '.join(files)}")] if files else []

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.errors import InputError
 from ctxe_index.languages import BY_EXTENSION, extension_of
+from ctxe_index.languages.conflicts import Conflict, conflicts_in
 from ctxe_index.languages.facts import Symbol
 from ctxe_index.overlay import LooseScans
-from ctxe_index.scan import unparsable
+from ctxe_index.scan import is_binary
 from ctxe_index.source import Source, open_regular
 from ctxe_index.tokens import estimate_tokens
 from ctxe_server.paths import PLACE
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ctxe_index.view import View
 
 MAX_TEXT_BYTES = 16 << 20
+NAMED_CONFLICTS = 5
 
 
 class Saved(NamedTuple):
@@ -38,9 +40,15 @@ class SourceFile(NamedTuple):
     unparsed: str | None = None
     """Why it has no symbols."""
     saved: Saved | None = None
+    conflicts: Sequence[Conflict] = ()
 
     def title(self, place: str = "") -> str:
-        return shown(self.path + place) + (UNSAVED if self.unsaved else "")
+        return shown(self.path + place) + (UNSAVED if self.unsaved else "") + self._conflict_note()
+
+    def _conflict_note(self) -> str:
+        spans = [f"{conflict.first_line}-{conflict.last_line}" for conflict in self.conflicts]
+        more = f" and {len(spans) - NAMED_CONFLICTS} more" if len(spans) > NAMED_CONFLICTS else ""
+        return f" (merge conflict at {', '.join(spans[:NAMED_CONFLICTS])}{more})" if spans else ""
 
 
 def split_place(call: Call, text: str) -> tuple[str, str | None]:
@@ -71,8 +79,9 @@ def named_file(call: Call, text: str, *, parsed: bool) -> SourceFile:
         # The path may be a symlink to a file with unsaved text.
         buffer = unsaved_text(call, str(saved.file)) or (call.spelled(saved.file), source)
     path, source = buffer
+    call.lossy_files.update([path] if source.lossy else [])
     symbols, reason = _symbols(call, path, source) if parsed else ((), None)
-    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved)
+    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved, conflicts_in(source.text.encode()))
 
 
 def credit(call: Call, file: SourceFile) -> None:
@@ -83,7 +92,8 @@ def credit(call: Call, file: SourceFile) -> None:
 
 def indexed_file(view: View, path: str) -> SourceFile:
     source = view.source(path)
-    return SourceFile(path, _lines(source) if source else [], view.is_unsaved(path), view.symbols_in(path))
+    lines, conflicts = (_lines(source), conflicts_in(source.text.encode())) if source else ([], [])
+    return SourceFile(path, lines, view.is_unsaved(path), view.symbols_in(path), conflicts=conflicts)
 
 
 def _lines(source: Source) -> list[str]:
@@ -96,10 +106,10 @@ def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
     try:
         with open_regular(file) as stream:
             status = os.fstat(stream.fileno())
-            source = Source.from_bytes(stream.read(status.st_size)) if status.st_size <= most else None
+            source = Source.from_bytes(stream.read(status.st_size), file.name) if status.st_size <= most else None
     except OSError as error:
         raise InputError(f"path {text} cannot be read: {error.strerror}") from None
-    if source is None or unparsable(source.text[:8192].encode()) == "binary":
+    if source is None or is_binary(source.text[:8192].encode()):
         cause = "binary" if source else f"over {most >> 20} MiB"
         raise InputError(f"path {text} is {cause}; read it with {call.name_of('project_slice_read')}")
     return Saved(file, status), source

@@ -47,6 +47,7 @@ class Status(Result):
     failedFiles: list[str]
     unparsedFiles: list[str]
     reasons: dict[str, str]
+    skippedFolders: dict[str, str]
     unsavedFiles: list[str]
     scanErrors: list[str]
     cacheWriteError: str | None
@@ -81,6 +82,7 @@ def _status(view: View, history: int) -> Status:
         failedFiles=list(health.failed),
         unparsedFiles=list(health.unparsed),
         reasons=health.pending | health.failed | health.unparsed,
+        skippedFolders=health.skipped,
         unsavedFiles=sorted(filter(view.is_unsaved, view.overlay)),
         scanErrors=health.errors + ([f"not watching: {index.watcher.problem}"] if index.watcher.problem else []),
         cacheWriteError=index.database.write_error,
@@ -122,6 +124,9 @@ def _lines(status: Status) -> list[str]:
                 *(f" {f}: {status['reasons'][f]}" for f in islice(files, NAMED_IN_TEXT)),
             ]
             lines += [f" and {len(files) - NAMED_IN_TEXT} more"] if len(files) > NAMED_IN_TEXT else []
+    if skipped := [f"{path}/ ({reason})" for path, reason in status["skippedFolders"].items()]:
+        more = f" and {len(skipped) - NAMED_IN_TEXT} more" if len(skipped) > NAMED_IN_TEXT else ""
+        lines.append(f"Skipped: {', '.join(skipped[:NAMED_IN_TEXT])}{more}")
     if status["unsavedFiles"]:
         lines.append(f"Unsaved: {', '.join(status['unsavedFiles'])}")
     lines += [f"warning: {error}" for error in status["scanErrors"][:NAMED_IN_TEXT]]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 _CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)}
 UNSAVED = " (unsaved)"
+UNCERTAIN_END = " (syntax error: its end is uncertain)"
 
 
 def shown(name: str) -> str:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxe_index.health import health_of
+from ctxe_index.options import DEFAULT_SKIP_DIRS
 from tests.support import git, indexed, write_tree
 
 
@@ -47,7 +48,7 @@ PATTERNS = st.tuples(
     st.sampled_from(["", "", "/", " "]),
 ).map("".join)
 IGNORE_FILES = st.dictionaries(
-    st.sampled_from([".gitignore", "a/.gitignore", ".git/info/exclude"]),
+    st.sampled_from([".gitignore", "a/.gitignore", ".git/info/exclude", ".git/personal"]),
     st.lists(PATTERNS, max_size=5).map("\n".join),
     min_size=1,
 )
@@ -58,10 +59,11 @@ IGNORE_FILES = st.dictionaries(
 def test_ignore_rules_agree_with_git(tmp_path_factory, paths, ignore_files):
     root = tmp_path_factory.mktemp("tree")
     git(root, "init", "-q", "--template=")
+    git(root, "config", "core.excludesFile", ".git/personal")
     files = [path for path in paths if not any(other.startswith(path + "/") for other in [*paths, *ignore_files])]
     write_tree(root, {**empty_files(*files), **{path: text.encode() for path, text in ignore_files.items()}})
 
-    by_git = git(root, "-c", "core.excludesFile=", "ls-files", "-z", "--others", "--exclude-standard")
+    by_git = git(root, "ls-files", "-z", "--others", "--exclude-standard")
     assert listed(root) == sorted(by_git.split("\0")[:-1])
 
 
@@ -70,9 +72,39 @@ def test_an_ignore_file_as_windows_saves_it(root):
     assert listed(root) == [".gitignore", "d.txt"]
 
 
-def test_skipped_folders_and_environments_outside_git(root):
-    files = ("build/a.py", "web/node_modules/b.js", "py3/pyvenv.cfg", "py3/c.py", "conda/conda-meta/x", "builder/d.py")
-    assert listed(write_tree(root, empty_files(*files))) == ["builder/d.py"]
+def test_outside_git_a_name_means_output_only_at_the_top_of_a_project(root):
+    source = ["builder/d.py", "src/acme/build/Step.java", "web/package.json", "web/src/out/e.ts"]
+    others = (
+        "build/a.py",
+        "web/dist/f.js",
+        "web/node_modules/b.js",
+        "py3/pyvenv.cfg",
+        "py3/c.py",
+        "conda/conda-meta/x",
+    )
+    with indexed(write_tree(root, empty_files(*source, *others))) as view:
+        assert view.files() == source
+        assert health_of(view).skipped == {
+            **dict.fromkeys(["build", "web/dist"], "build output"),
+            **dict.fromkeys(["conda", "py3", "web/node_modules"], "installed packages"),
+        }
+
+
+def test_in_git_only_the_ignore_files_say_what_is_output(root):
+    git(root, "init", "-q")
+    new = ["build/a.py", "src/build/steps.py", "venv/__init__.py"]
+    write_tree(
+        root, {".gitignore": "/dist/", **empty_files(*new, "dist/b.js", "node_modules/c.js", ".venv/pyvenv.cfg")}
+    )
+    assert listed(root) == [".gitignore", *new]
+    assert listed(root, skip_dirs=(*DEFAULT_SKIP_DIRS, "src")) == [".gitignore", "build/a.py", "venv/__init__.py"]
+
+
+def test_a_link_does_not_bring_in_an_ignored_file(root):
+    write_tree(root, {".gitignore": "private/", "private/keys.py": "KEY = 1"})
+    (root / "keys.py").symlink_to("private/keys.py")
+    with indexed(root) as view:
+        assert (view.files(), health_of(view).unparsed) == ([".gitignore"], {"keys.py": "a link to an ignored file"})
 
 
 def test_tracked_files_are_listed_though_ignored_or_in_an_output_folder(root):
@@ -111,13 +143,13 @@ def test_a_submodule_is_listed_by_its_own_rules_and_a_nested_worktree_is_not(roo
 
 
 def test_without_git_the_status_says_what_may_be_missing(root, monkeypatch):
-    write_tree(root, empty_files("a.py", "build/b.py"))
+    write_tree(root, {".gitignore": "build/", **empty_files("a.py", "build/b.py")})
     git(root, "init", "-q")
-    git(root, "add", ".")
+    git(root, "add", "-f", ".")
     monkeypatch.setenv("PATH", "")
 
     with indexed(root) as view:
-        assert view.files() == ["a.py"]
+        assert view.files() == [".gitignore", "a.py"]
         assert "git is not installed" in health_of(view).errors[0]
 
 
