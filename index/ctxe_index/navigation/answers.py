@@ -52,9 +52,7 @@ class References(NamedTuple):
     declarations: list[Declaration]
     certain: list[Occurrence]
     possible: list[Occurrence]
-    """The same member name, on a receiver that cannot be resolved."""
-    unread: list[str]
-    """Files that mention the name and could not be parsed, so that uses in them are missing."""
+    """The same member name, on a receiver that cannot be resolved; or a use on which inference gave up."""
 
 
 class Calls(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.navigation import terms
@@ -158,24 +158,25 @@ class Calls:
         # Lambdas come last, since they may need the answer themselves.
         pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call[2][pair[1]]))
         for parameter, index in pairs:
-            given = Lazy(partial(resolver.values, call[2][index], caller))
+            given = partial(resolver.values, call[2][index], caller)
             if found := self.unify(name, self._parameter_type(parameter, declared), given, caller):
                 return found
         if expected := caller.file.record.expected.get(call[4]):
-            wanted = Lazy(partial(resolver.values, expected, caller))
+            wanted = partial(resolver.values, expected, caller)
             return self.unify(name, resolver.types(inside.owner.returns, declared), wanted, caller)
         return ()
 
     def unify(self, name: str, patterns: Values, given: Lazy, context: Context, depth: int = 0) -> Values:
         """What stands in the given values where the type parameter stands in the patterns."""
-        if depth > _MAX_UNIFY_DEPTH:
+        if depth > _MAX_UNIFY_DEPTH and patterns:
+            self._resolver.cut_short()
             return ()
         # In `T | Box<T>`, a box is not the T.
         for pattern in sorted(patterns, key=lambda pattern: isinstance(pattern, Variable)):
             if isinstance(pattern, Variable) and pattern.parameter.binding.name == name:
                 return given()
             for inner, counterpart in self._counterparts(pattern, given, context):
-                if found := self.unify(name, inner, Lazy(counterpart), context, depth + 1):
+                if found := self.unify(name, inner, cache(counterpart), context, depth + 1):
                     return found
         return ()
 
@@ -271,7 +272,8 @@ class Calls:
             return merged(self.infer(name, self._enter(function, call, context).context) for function in constructors)
 
         names = instance.context.file.rules.type_parameters(self._resolver, instance.context, instance.scope)
-        return Instance(instance.context, instance.scope, tuple(Lazy(partial(argument, name)) for name in names))
+        arguments = tuple(self._resolver.lazy(partial(argument, name), context) for name in names)
+        return Instance(instance.context, instance.scope, arguments)
 
     def _parameter_type(self, parameter: Binding, context: Context) -> Values:
         declared = self._resolver.types(parameter.type, context)

@@ -100,7 +100,7 @@ class Evaluation:
                 return tuple(map(Static, read(term[1], context)))
             case terms.ROW:
                 later = read if as_type else self._inferred
-                return (Row(tuple(Lazy(partial(later, item, context)) for item in term[1:])),)
+                return (Row(tuple(partial(later, item, context) for item in term[1:])),)
             case terms.PART:
                 return merged(self.part(whole, term[2], term[3], context) for whole in read(term[1], context))
             case terms.NARROW:

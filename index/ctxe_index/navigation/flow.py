@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import Fact
 from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Entity, Lazy, Values, merged
+from ctxe_index.navigation.values import Context, Entity, Values, merged
 
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
-
-_MAX_ASSIGNMENTS = 12
 
 
 def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
@@ -43,9 +41,7 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
         term, where = (step.value, context) if isinstance(step, Fact) else (step.binding.value, step.context)
         if not is_declared:
             return resolver.values(term, where)
-        return file.rules.assigned(
-            resolver, evaluation.referred(use, context), Lazy(lambda: resolver.values(term, where))
-        )
+        return file.rules.assigned(resolver, evaluation.referred(use, context), lambda: resolver.values(term, where))
 
     reaching, certain = _reaching([*bound, *facts], use[2])
     found = merged(map(after, reaching))
@@ -54,7 +50,7 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     if not found and bound and all(map(_is_empty, reaching)):
         # It has no value yet, so this code must run later, as a closure or in the next round of a loop.
         later: list[Fact | Entity] = [*bound, *(fact for fact in facts if fact.assigned)]
-        return merged(map(after, later[:_MAX_ASSIGNMENTS]))
+        return merged(map(after, later))
     return found or (() if bound else evaluation.referred(use, context))
 
 
@@ -70,6 +66,6 @@ def _reaching(steps: list[Fact | Entity], at: int) -> tuple[list[Fact | Entity],
         end, rejoins = when.branch
         if at < end:
             return [*reaching, step], True
-        if at >= rejoins and len(reaching) < _MAX_ASSIGNMENTS and (isinstance(step, Entity) or step.assigned):
+        if at >= rejoins and (isinstance(step, Entity) or step.assigned):
             reaching.append(step)
     return reaching, False

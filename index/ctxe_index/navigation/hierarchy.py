@@ -62,7 +62,7 @@ def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Res
                     waiting.append(owner.identity)
                     yield finder, subtype
         batch, waiting = set(waiting[:FILES_PER_BATCH]), waiting[FILES_PER_BATCH:]
-        resolver = Resolver(resolver.view)
+        resolver = resolver.successor()
         types = [
             Entity(scope.owner, file.context)
             for file in resolver.files(sorted({path for path, _ in batch}))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.navigation import terms
@@ -15,7 +16,6 @@ from ctxe_index.navigation.values import (
     File,
     Function,
     Instance,
-    Lazy,
     Module,
     Namespace,
     Outside,
@@ -25,7 +25,6 @@ from ctxe_index.navigation.values import (
     Value,
     Values,
     Variable,
-    merged,
 )
 
 if TYPE_CHECKING:
@@ -78,12 +77,13 @@ class Members:
     def concrete(self, value: Value, context: Context) -> list[Type]:
         """The types whose members a value has: a type parameter has its bound's."""
         resolver = self._resolver
+        resolver.step()  # A union may have any number of alternatives, and each passes here.
         if isinstance(value, Variable):
             binding, home = value.parameter
             bounds = resolver.types(binding.type or binding.value, home)
             return list(resolver.guarded(binding, lambda: [t for b in bounds for t in self.concrete(b, context)]))
         if isinstance(value, Row) and (name := context.file.rules.row_type):
-            items = Lazy(lambda: merged(item() for item in value.arguments))
+            items = partial(resolver.evaluation.part, value, "element", None, context)
             return [found for found in resolver.evaluation.standard(name, (items,), context) if isinstance(found, Type)]
         return [value] if isinstance(value, Type) else []
 
@@ -120,12 +120,13 @@ class Members:
         if not file.rules.open_types or not value.name:
             return own
         key = value.scope if isinstance(value, Instance) else value.name
-        if key not in self._extensions:
+        if (extensions := self._extensions.get(key)) is None:
+            limits_hit = self._resolver.limits_hit
             found = self._resolver.guarded(("parts", key), lambda: [self._find_extensions(value, file)])
-            if not found:
-                return own
-            self._extensions[key] = found[0]
-        return own + [Instance(part.context, part.scope, value.arguments) for part in self._extensions[key]]
+            extensions = found[0] if found else []
+            if found and limits_hit == self._resolver.limits_hit:
+                self._extensions[key] = extensions
+        return own + [Instance(part.context, part.scope, value.arguments) for part in extensions]
 
     def context_in(self, part: Instance, this: Value) -> Context:
         """Where the members of a type are evaluated, for a receiver."""

@@ -12,6 +12,7 @@ from ctxe_index.navigation.describing import Describer, declarations, principal
 from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.resolver import Resolver
 from ctxe_index.navigation.search import Hits, Search
+from ctxe_index.navigation.shortfall import Shortfall
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import Entity, File, Function
 
@@ -33,7 +34,9 @@ class Navigator:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._resolver = Resolver(view)
+        self.shortfall = Shortfall()
+        """What the answers so far may lack. Whoever passes an answer on must pass this on too."""
+        self._resolver = Resolver(view, self.shortfall)
 
     def definition(self, path: str, line: int, column: int) -> list[Declaration]:
         """What the name means, through imports and aliases; the best first.
@@ -72,7 +75,7 @@ class Navigator:
         """The uses of what the name means. Without `possible`, only files that can see it are read."""
         targets = [target for target in self._targets(path, line, column) if target.in_project]
         if not targets:
-            return References([], [], [], [])
+            return References([], [], [])
         search = Search(self._resolver, targets, possible=possible)
         certain = [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
         unsure: list[Occurrence] = []
@@ -85,7 +88,7 @@ class Navigator:
         declared = declarations(principal(targets))
         places = {declaration[:3] for declaration in declared}
         certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
-        return References(declared, certain, _in_order(unsure), sorted(search.unread))
+        return References(declared, certain, _in_order(unsure))
 
     def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
         """The declarations and certain uses in the same file."""
@@ -114,7 +117,7 @@ class Navigator:
             describer = Describer(file)
             for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
                 if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.in_project:
-                    callees = self._resolver.ask(self._resolver.meanings, use, file.context)
+                    callees = self._resolver.ask_meanings(use, file)
                     for callee in declarations(principal(self._destinations(callees, file.path)))[:1]:
                         sites.setdefault(callee, []).append(describer.use(use))
         return [Calls(*item) for item in sites.items()]
@@ -156,7 +159,7 @@ class Navigator:
         use, binding = uses.get(at), bindings.get(at)
         # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
         if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
-            meanings = resolver.ask(resolver.meanings, use, file.context)
+            meanings = resolver.ask_meanings(use, file)
             if not binding or any(entity.in_project or use[0] == terms.NAME for entity in meanings):
                 return _Subject(Describer(file).use(use), meanings)
         if not binding:
@@ -210,7 +213,7 @@ class Navigator:
                     yield occurrence, all(meant)
 
     def _module_declaration(self, path: str) -> Declaration | None:
-        file = Resolver(self._view).file(path)
+        file = self._resolver.successor().file(path)
         return describing.declaration(file, file.record.module) if file else None
 
 

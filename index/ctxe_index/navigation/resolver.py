@@ -13,6 +13,7 @@ from ctxe_index.navigation.members import Members
 from ctxe_index.navigation.names import Names
 from ctxe_index.navigation.record import HIDDEN, Binding
 from ctxe_index.navigation.rules import Rules, rules_for
+from ctxe_index.navigation.shortfall import Shortfall
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Lazy, Module, Values
 
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MAX_STEPS = 30_000
-"""For one question. Inference that takes more gives up, and the use stays unresolved."""
+MAX_STEPS = 60_000
+"""For one question. Inference that takes more gives up, which the `Shortfall` records."""
 _IN_PROGRESS = object()
 
 
@@ -33,13 +34,15 @@ class _OutOfSteps(Exception):
 class Resolver:
     """Holds every file that it has looked at, so it serves one request, or one batch of a large one."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, shortfall: Shortfall) -> None:
         self.view = view
+        self.shortfall = shortfall
         self.names = Names(self)
         self.members = Members(self)
         self.calls = Calls(self)
         self.evaluation = Evaluation(self)
-        self.unread: set[str] = set()
+        self.limits_hit = 0
+        """Grows whenever a result is cut short by a limit, or such a result is used again."""
         self._files: dict[str, File | None] = {}
         self._preludes: dict[Rules, File] = {}
         self._declaring: dict[str, set[str]] = {}
@@ -48,6 +51,10 @@ class Resolver:
         self._cycles = 0
         self._steps = 0
 
+    def successor(self) -> Resolver:
+        """One for the next batch of the same request."""
+        return Resolver(self.view, self.shortfall)
+
     # Files
 
     def files(self, paths: Iterable[str]) -> list[File]:
@@ -55,7 +62,7 @@ class Resolver:
         paths = list(paths)
         if new := [path for path in paths if path not in self._files]:
             records = loading.load(self.view, new)
-            self.unread.update(path for path, record in records.items() if not record)
+            self.shortfall.unread.update(path for path, record in records.items() if not record)
             for path in new:
                 record, rules = records.get(path), rules_for(path)
                 self._files[path] = File(path, record, rules) if record and rules else None
@@ -94,12 +101,31 @@ class Resolver:
         try:
             return list(question(*arguments))
         except (_OutOfSteps, RecursionError):
+            self.cut_short()
             return []
         finally:
             # What was worked out while a cycle was cut short depends on where the question entered the cycle.
             for context, key in self._provisional:
                 context.memo.pop(key, None)
             self._provisional.clear()
+
+    def ask_meanings(self, use: Term, file: File) -> list[Entity]:
+        """Ask what a use means. If inference gives up on it, the shortfall names it."""
+        limits_hit = self.limits_hit
+        found = self.ask(self.meanings, use, file.context)
+        if limits_hit != self.limits_hit:
+            self.shortfall.uses.add((file.path, *file.record.position(use[2])))
+        return found
+
+    def step(self) -> None:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise _OutOfSteps
+
+    def cut_short(self) -> None:
+        """Whatever stops at a limit of its own, and goes on with less, must call this."""
+        self.limits_hit += 1
+        self.shortfall.gave_up = True
 
     def meanings(self, reference: Term | None, context: Context) -> list[Entity]:
         """The declarations that a name, member, label or module refers to, through all imports."""
@@ -114,8 +140,12 @@ class Resolver:
         """The values that have the type which the term spells."""
         return self.remembered(self.evaluation.types, term, context) if term else ()
 
+    def lazy(self, compute: Lazy, context: Context) -> Lazy:
+        """For values that are costly to work out again."""
+        return partial(self.remembered, _forced, compute, context)
+
     def lazy_types(self, type_terms: Iterable[Term | None], context: Context) -> tuple[Lazy, ...]:
-        return tuple(Lazy(partial(self.types, term, context)) for term in type_terms)
+        return tuple(partial(self.types, term, context) for term in type_terms)
 
     def stand_in(self, name: str, value: Term | None, context: Context) -> Entity:
         """A meaning for a name that nothing declares, such as a package."""
@@ -133,12 +163,13 @@ class Resolver:
             self._cycles += 1
             return ()
         if known:
-            remembered: tuple[T, ...] = known[0]
-            return remembered
-        self._steps += 1
-        if self._steps > MAX_STEPS:
-            raise _OutOfSteps
-        cycles = self._cycles
+            result: tuple[T, ...] = known[0]
+            # What is built on a result that a cycle or a limit cut short is not whole either.
+            self._cycles += known[2]
+            self.limits_hit += known[3]
+            return result
+        self.step()
+        cycles, limits_hit = self._cycles, self.limits_hit
         context.memo[key] = _IN_PROGRESS
         try:
             result = tuple(compute(subject, context))
@@ -146,7 +177,7 @@ class Resolver:
             del context.memo[key]
             raise
         # Holding the subject keeps its id from being used again.
-        context.memo[key] = (result, subject)
+        context.memo[key] = (result, subject, cycles != self._cycles, limits_hit != self.limits_hit)
         if cycles != self._cycles:
             self._provisional.append((context, key))
         return result
@@ -161,3 +192,7 @@ class Resolver:
             return tuple(compute(*arguments))
         finally:
             self._active.remove(key)
+
+
+def _forced(compute: Lazy, context: Context) -> Values:
+    return compute()

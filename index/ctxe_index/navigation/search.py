@@ -44,7 +44,6 @@ class Search:
             resolver.ask(lambda: [t for t in targets if t.file.rules.extends_outside(resolver, t)])
         )
         self._seen: set[tuple[str, str]] = set()
-        self.unread: set[str] = set()
 
     def everywhere(self) -> Iterator[Hits]:
         waiting: dict[str, set[str]] = {}
@@ -52,7 +51,8 @@ class Search:
             for name in (_name_of(target), *target.file.rules.other_names(target)):
                 waiting.setdefault(name, set()).add(target.file.path)
         if self._lists_ties and not all(map(_is_local, self._targets)):
-            self.unread.update(path for name in waiting for path in self._rules.unparsed_users(self._resolver, name))
+            for name in waiting:
+                self._resolver.shortfall.unread.update(self._rules.unparsed_users(self._resolver, name))
         is_own_name = True
         while waiting:
             passed_on: dict[str, set[str]] = {}
@@ -85,7 +85,7 @@ class Search:
                     hits.aliases.append(binding)
                     names += [binding.name] * (binding.name not in names)
             for use in file.record.uses.get(current, ()):
-                found = resolver.ask(resolver.meanings, use, file.context)
+                found = resolver.ask_meanings(use, file)
                 meant = [entity.identity in self._identities for entity in found]
                 if any(meant) and not all(meant) and _is_tie(file, use):
                     hits.possible.extend([use] * self._lists_ties)
@@ -97,6 +97,8 @@ class Search:
 
     def _may_be_meant(self, resolver: Resolver, use: Term, file: File, found: list[Entity]) -> bool:
         if self._lists_ties and any(file.rules.may_mean(use, found, target) for target in self._targets):
+            return True
+        if self._lists_ties and (file.path, *file.record.position(use[2])) in resolver.shortfall.uses:
             return True
         if not self._possible or found or (use[0] == terms.NAME and self._targets[0].binding.kind == "constructor"):
             return False
@@ -118,8 +120,7 @@ class Search:
                 self._view.cancellation.check()
                 if (file.path, name) not in self._seen:
                     yield self.in_file(resolver, file, name)
-            self.unread.update(resolver.unread.intersection(batch))
-            resolver = Resolver(self._view)
+            resolver = resolver.successor()
 
     def _holds(self, path: str, name: str) -> bool:
         if name in self._rules.nameless_exports or self._targets[0].binding.kind == "module":

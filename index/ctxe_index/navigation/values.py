@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 PRELUDE = ""
 """The path of a language's prelude."""
-MAX_ALTERNATIVES = 48
 
 
 class File:
@@ -63,21 +62,6 @@ class Entity(NamedTuple):
     def in_project(self) -> bool:
         """An import that is still there after resolving leads out of the project."""
         return self.binding.kind != "import" and self.context.file.path != PRELUDE
-
-
-class Lazy:
-    """Values that are worked out on first need, since most type arguments are never looked at."""
-
-    __slots__ = ("_compute", "_values")
-
-    def __init__(self, compute: Callable[[], Values]) -> None:
-        self._compute = compute
-        self._values: Values = ()
-
-    def __call__(self) -> Values:
-        if not self._values:
-            self._values = self._compute()
-        return self._values
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,11 +135,13 @@ class Variable:
 Value = Instance | Outside | Row | Static | Super | Function | Module | Namespace | Variable
 Values = tuple[Value, ...]
 """The alternatives. None at all means that nothing is known."""
+Lazy = Callable[[], Values]
+"""Values that are worked out on need, since most type arguments are never looked at."""
 
 
 def merged(groups: Iterable[Iterable[Value]]) -> Values:
     values = [value for group in groups for value in group]
-    return tuple(values if len(values) < 2 else dict.fromkeys(values))[:MAX_ALTERNATIVES]
+    return tuple(values if len(values) < 2 else dict.fromkeys(values))
 
 
 def type_argument(value: Value, position: int) -> Values:

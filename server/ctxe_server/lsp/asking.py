@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
 
 from ctxe_index.barrier import PLAIN, Barrier
 from ctxe_index.errors import Cancellation
@@ -12,6 +13,7 @@ from ctxe_server.lsp.documents import file_of
 from ctxe_server.lsp.places import Cursor, Places, Spelling
 from ctxe_server.lsp.server import Server
 from ctxe_server.paths import relative_to
+from ctxe_server.shortfalls import shortfall_lines
 from ctxe_server.workspace import Workspace, is_too_wide
 
 T = TypeVar("T")
@@ -56,12 +58,30 @@ async def about_position(
     position: lsp.Position,
     answer: Callable[[Navigator, Cursor, Places], Sequence[object]],
     barrier: Barrier = PLAIN,
+    *,
+    quietly: bool = False,
 ) -> list[Json]:
-    def at_cursor(places: Places, path: str) -> Sequence[object]:
-        cursor = places.cursor(path, position)
-        return answer(Navigator(places.view), cursor, places) if cursor else []
+    """The protocol cannot mark a list as incomplete, so such a one comes with a warning, and an empty one is an error.
 
-    return await about_document(ls, uri, at_cursor, barrier)
+    `quietly` only logs it, for requests that an editor sends unasked.
+    """
+    left_out: list[str] = []
+
+    def at_cursor(places: Places, path: str) -> Sequence[object]:
+        cursor, navigator = places.cursor(path, position), Navigator(places.view)
+        found = answer(navigator, cursor, places) if cursor else []
+        left_out[:] = shortfall_lines(navigator.shortfall)
+        return found
+
+    found = await about_document(ls, uri, at_cursor, barrier)
+    message = f"ctxe: {'. '.join(left_out)}"
+    if left_out and quietly:
+        ls.window_log_message(lsp.LogMessageParams(lsp.MessageType.Warning, message))
+    elif left_out and found:
+        ls.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Warning, message))
+    elif left_out:
+        raise JsonRpcException(message, lsp.LSPErrorCodes.RequestFailed)
+    return found
 
 
 def as_json(ls: Server, items: Sequence[object], cancellation: Cancellation) -> list[Json]:

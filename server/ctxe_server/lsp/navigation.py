@@ -11,6 +11,7 @@ from ctxe_index.navigation.navigator import Navigator
 from ctxe_server.lsp.asking import EARLY, Json, about_position, declared
 from ctxe_server.lsp.places import Cursor, Places
 from ctxe_server.lsp.server import Server
+from ctxe_server.shortfalls import shortfall_lines
 
 
 async def definition(ls: Server, params: lsp.DefinitionParams) -> list[Json]:
@@ -51,7 +52,7 @@ async def highlights(ls: Server, params: lsp.DocumentHighlightParams) -> list[Js
             for name in navigator.highlights(*cursor)
         ]
 
-    return await about_position(ls, params.text_document.uri, params.position, answer, EARLY)
+    return await about_position(ls, params.text_document.uri, params.position, answer, EARLY, quietly=True)
 
 
 async def hover(ls: Server, params: lsp.HoverParams) -> Json:
@@ -59,9 +60,14 @@ async def hover(ls: Server, params: lsp.HoverParams) -> Json:
 
     def answer(navigator: Navigator, cursor: Cursor, places: Places) -> list[lsp.Hover]:
         found = navigator.hover(*cursor)
-        return [lsp.Hover(_markup(found, takes_markdown), places.name_range(found.subject))] if found else []
+        left_out = shortfall_lines(navigator.shortfall)
+        if not found:
+            return [lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n".join(left_out)))] if left_out else []
+        found = found._replace(doc="\n\n".join(filter(None, [found.doc, *left_out])))
+        return [lsp.Hover(_markup(found, takes_markdown), places.name_range(found.subject))]
 
-    return next(iter(await about_position(ls, params.text_document.uri, params.position, answer, EARLY)), None)
+    hovers = await about_position(ls, params.text_document.uri, params.position, answer, EARLY, quietly=True)
+    return next(iter(hovers), None)
 
 
 def _targets(places: Places, found: Sequence[Declaration], *, as_links: bool | None) -> Sequence[object]:

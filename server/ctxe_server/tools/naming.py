@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 from ctxe_index.errors import InputError
 from ctxe_index.languages.facts import Symbol
 from ctxe_index.lookup import file_filter, find_symbols, names_near, ranked
+from ctxe_server.shortfalls import shortfall_lines
 from ctxe_server.tools.budget import most_that_fit
 from ctxe_server.tools.call import Call
 from ctxe_server.tools.coverage import gaps
@@ -38,6 +39,8 @@ class Match(NamedTuple):
     """The type that was asked for, where it inherits the member."""
     twins: tuple[Match, ...] = ()
     """The same thing under other paths: in a stub beside the file, or a link to it."""
+    doubts: Sequence[str] = ()
+    """Why the search of the heir's ancestors may have missed a nearer declaration."""
 
     @property
     def name(self) -> str:
@@ -47,6 +50,7 @@ class Match(NamedTuple):
     def label(self) -> str:
         remarks = [f"inherited by {self.heir}"] if self.heir else []
         remarks += [f"also in {twin.file}" for twin in self.twins]
+        remarks += self.doubts
         return f"{self.name} ({', '.join(remarks)})" if remarks else self.name
 
 
@@ -102,7 +106,7 @@ def matches_in_project(view: View, name: str, wanted: Narrowing = None) -> list[
     """Exact letter case wins, then an inherited member, then any case. The likeliest come first."""
     hits = [hit for hit in find_symbols(view, name, exact=True) if wanted is None or wanted(hit.file)]
     exact = [hit for hit in hits if _is_called(hit.symbol, name, str)]
-    if not exact and (inherited := _inherited(view, name, wanted)):
+    if not exact and (inherited := _inherited(view, name, wanted)[0]):
         return _with_twins_joined(view, inherited)
     best = exact or [hit for hit in hits if hit.symbol.name == own_name(name)] or hits
     matches = _with_twins_joined(view, _grouped((hit.file, hit.symbol) for hit in ranked(view, best)))
@@ -120,7 +124,8 @@ def not_found(view: View, call: Call, name: str) -> str:
     holding = ranked(view, find_symbols(view, own, exact=False))
     similar = names_near(view, name) if all(hit.symbol.name != own for hit in holding) else []
     nearest = list(dict.fromkeys([*similar, *(qualified(hit.symbol) for hit in holding[:3])]))
-    return "\n".join([no_symbol(name, nearest), *gaps(view, unread=True), *call.other_roots()])
+    doubts = _inherited(view, name, None)[1]
+    return "\n".join([no_symbol(name, nearest), *doubts, *gaps(view, unread=True), *call.other_roots()])
 
 
 def no_symbol(name: str, nearest: Sequence[str]) -> str:
@@ -194,15 +199,20 @@ def _preferring_full_name(matches: list[Match], name: str) -> list[Match]:
     return in_full if in_full and len({match.file for match in matches}) == 1 else matches
 
 
-def _inherited(view: View, name: str, wanted: Narrowing) -> list[Match]:
+def _inherited(view: View, name: str, wanted: Narrowing) -> tuple[list[Match], list[str]]:
+    """The members that types inherit, and what the search for them left out."""
     owner, _, member = _SEPARATOR.sub(".", name).rpartition(".")
     types = [
         hit
         for hit in (find_symbols(view, owner, exact=True) if owner and member else [])
         if hit.symbol.kind in TYPE_KINDS and hit.symbol.name == own_name(owner) and (wanted is None or wanted(hit.file))
     ]
-    if not 0 < len(types) <= MAX_OWNERS:
-        return []
+    if not types:
+        return [], []
+    if len(types) > MAX_OWNERS:
+        return [], [
+            shown(f"Incomplete: {len(types)} types are named {owner}; give the file to search what it inherits")
+        ]
     from ctxe_index.navigation.navigator import Navigator  # Few reads need it, and the shell starts light.
 
     navigator, matches = Navigator(view), {}
@@ -215,4 +225,5 @@ def _inherited(view: View, name: str, wanted: Narrowing) -> list[Match]:
             symbols = namesakes(view.symbols_in(found.path), found) or [field]
             is_own = (found.path, found.container) == (file, qualified(heir))
             matches[found.path, found.container] = Match(found.path, symbols, "" if is_own else heir.name)
-    return list(matches.values())
+    doubts = shortfall_lines(navigator.shortfall)
+    return [match._replace(doubts=doubts) for match in matches.values()], doubts

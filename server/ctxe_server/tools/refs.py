@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
 
 import attrs
 
 from ctxe_index.errors import InputError
 from ctxe_index.navigation.answers import Declaration, Occurrence, References
+from ctxe_index.navigation.shortfall import Shortfall
 from ctxe_server.paths import PLACE
+from ctxe_server.shortfalls import shortfall_lines
 from ctxe_server.tools import naming
 from ctxe_server.tools.budget import budget_argument
 from ctxe_server.tools.call import Call
@@ -25,8 +26,6 @@ from ctxe_server.tools.use_list import Quoter, Use, UseList
 if TYPE_CHECKING:
     from ctxe_index.navigation.navigator import Navigator
     from ctxe_index.view import View
-
-NAMED_UNREAD = 2
 
 
 @attrs.frozen
@@ -107,8 +106,9 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
     else:
         subject = _by_name(view, call, name, naming.narrowing(view, call, arguments.file, "file"))
     if isinstance(subject, Subject):
-        return _uses(view, subject, _references(navigator, subject), arguments, call)
-    text = naming.candidate_list(call, name, subject.message, subject.places, call.room_in(arguments.budget))
+        return _uses(view, subject, _references(navigator, subject), navigator.shortfall, arguments, call)
+    message = "\n".join([subject.message, *shortfall_lines(navigator.shortfall)])
+    text = naming.candidate_list(call, name, message, subject.places, call.room_in(arguments.budget))
     result = Uses(text=text, definition=None, uses=[], total=0, returned=0)
     if subject.places:
         result["candidates"] = list(subject.places[: arguments.limit or call.settings.max_hits])
@@ -191,11 +191,12 @@ def _references(navigator: Navigator, subject: Subject) -> References:
         [found for answer in answers for found in answer.declarations],
         [certain[position] for position in sorted(certain)],
         [possible[position] for position in sorted(possible)],
-        sorted({path for answer in answers for path in answer.unread}),
     )
 
 
-def _uses(view: View, subject: Subject, found: References, arguments: Arguments, call: Call) -> Uses:
+def _uses(
+    view: View, subject: Subject, found: References, shortfall: Shortfall, arguments: Arguments, call: Call
+) -> Uses:
     quoter = Quoter(view, call.settings.max_context_len)
     uses = [*(Use(each, True) for each in found.certain), *(Use(each, False) for each in found.possible)]
     first = page(call, uses, arguments.limit, lambda use: use.name.path, quoter.spill_line)
@@ -207,7 +208,7 @@ def _uses(view: View, subject: Subject, found: References, arguments: Arguments,
         changed = {"budget": budget + arguments.budget - room, "root": naming.root_to_name(call)}
         return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
 
-    footer = [*first.footer, *subject.notes, *_not_searched(view, subject.place["file"], found.unread)]
+    footer = [*first.footer, *subject.notes, *_left_out(view, subject.place["file"], shortfall)]
     listing = UseList(quoter, subject.place, f"{subject.label}: {count}", first.items, len(found.possible), footer)
     call.stands_for(view, {use.name.path for use in first.items})
     text = listing.within(room, again)
@@ -215,16 +216,14 @@ def _uses(view: View, subject: Subject, found: References, arguments: Arguments,
     return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
 
 
-def _not_searched(view: View, home: str, unread: Sequence[str]) -> list[str]:
-    """The files with no facts whose language could use the declaration, and the unsupported languages."""
+def _left_out(view: View, home: str, shortfall: Shortfall) -> list[str]:
+    """The shortfall, the files with no facts whose language could use the declaration, and unsupported languages."""
     from ctxe_index.navigation.rules import related, rules_for
 
     own, rows = rules_for(home), view.store.unread_sources()
     rows = [row for row in rows if own and row.path not in view.overlay and related(own, rules_for(row.path))]
-    reasons = dict.fromkeys(unread, "unparsed") | {row.path: row.reason or "unreadable" for row in rows}
-    named = ", ".join(f"{path} ({reason})" for path, reason in islice(reasons.items(), NAMED_UNREAD))
-    more = f" and {len(reasons) - NAMED_UNREAD} more" if len(reasons) > NAMED_UNREAD else ""
-    return ([shown(f"Not searched: {named}{more}")] if reasons else []) + gaps(view, unread=False)
+    reasons = {row.path: row.reason or "unreadable" for row in rows}
+    return shortfall_lines(shortfall, reasons) + gaps(view, unread=False)
 
 
 def _entry(use: Use, quoter: Quoter) -> UseEntry:

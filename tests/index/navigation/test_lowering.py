@@ -61,7 +61,9 @@ def test_an_edited_file_takes_the_place_of_its_own_record(monkeypatch):
 def test_a_file_that_cannot_be_lowered_is_named_as_unread(root):
     files = {"a.py": "def f(): ...\n", "deep.py": "from a import f\nf" + "\\\n.g" * 20_000 + "\n"}
     with indexed(write_tree(root, files)) as view:
-        assert Navigator(view).references("a.py", 1, 4).unread == ["deep.py"]
+        navigator = Navigator(view)
+        navigator.references("a.py", 1, 4)
+        assert navigator.shortfall.unread == {"deep.py"}
 
 
 def test_an_edit_is_seen_by_the_next_view(root, tmp_path):

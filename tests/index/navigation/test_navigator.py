@@ -143,7 +143,7 @@ def test_a_position_on_no_name_has_empty_answers(root, position):
         navigator = Navigator(view)
         assert navigator.definition(*position) == navigator.highlights(*position) == []
         assert navigator.hover(*position) is None
-        assert navigator.references(*position) == ([], [], [], [])
+        assert navigator.references(*position) == ([], [], [])
 
 
 def test_a_search_can_be_cancelled(root):
@@ -153,10 +153,3 @@ def test_a_search_can_be_cancelled(root):
         view.cancellation.set()
         with pytest.raises(Cancelled):
             navigator.references("a.py", 1, 0)
-
-
-def test_a_very_long_chain_gives_up_without_harm_to_the_rest(root):
-    code = "class A:\n    def f(self): return self\nx = A()" + ".f()" * 1500 + "\nx.f\nA().f\n"
-    with indexed(write_tree(root, {"a.py": code})) as view:
-        assert Navigator(view).definition("a.py", 4, 2) == []
-        assert [found.line for found in Navigator(view).definition("a.py", 5, 4)] == [2]

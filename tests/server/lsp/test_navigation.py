@@ -197,3 +197,16 @@ async def test_a_name_with_very_many_uses_can_be_cancelled_while_others_are_serv
     with pytest.raises(JsonRpcException) as caught:
         await slow
     assert caught.value.code == lsp.LSPErrorCodes.RequestCancelled
+
+
+async def test_an_answer_says_so_where_inference_gave_up(start, root):
+    code = "class A:\n    def f(self): return self\n    def g(self): ...\nx = A()" + ".f()" * 300 + "\nx.g\nA().g\n"
+    session = await start(write_tree(root, {"a.py": code}))
+    note = "Incomplete: inference reached its limit at a.py:5"
+    with pytest.raises(JsonRpcException, match=note):
+        await ask(session, "definition", "a.py", 4, 2)
+    assert (await ask(session, "hover", "a.py", 4, 2)).contents.value == note
+    assert len(await ask(session, "documentHighlight", "a.py", 2, 8)) == 2
+    assert session.client.messages == []
+    assert spots(await ask(session, "references", "a.py", 2, 8)) == ["a.py 5:4-5:5"]
+    assert [each.message for each in session.client.messages] == [f"ctxe: {note}"]

@@ -206,3 +206,21 @@ def test_a_second_meaning_of_the_name_on_the_line_is_pointed_out(tools, root):
     write_tree(root, {"box.py": "class Box:\n    def __init__(self, size):\n        self.size = size\n"})
     text = tools("project_references", file="box.py", line=3, symbol="size")["text"]
     assert text.endswith("The line also uses Box.__init__.size (box.py:2).")
+
+
+def test_the_answer_says_where_inference_gave_up(tools, root):
+    code = "class A:\n    def f(self): return self\n    def g(self): ...\nx = A()" + ".f()" * 300 + "\nx.g()\n"
+    write_tree(root, {"a.py": code})
+    note = "Incomplete: inference reached its limit at a.py:5"
+    assert tools("project_references", symbol="A.g")["text"].split("\n")[-2:] == ["a.py:5 x.g()", note]
+    assert tools("project_references", symbol="g", file="a.py", line=5)["text"].endswith(note)
+
+
+@pytest.mark.parametrize("tool", ["project_references", "project_read"])
+def test_a_search_of_ancestors_that_gave_up_is_no_plain_miss(tools, root, tool):
+    heirs = "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(300))
+    write_tree(root, {"a.py": f"class C0:\n    def run(self): ...\n{heirs}"})
+    write_tree(root, {f"m{n}.py": "from a import C0\nclass Meta(C0): ...\n" for n in range(21)})
+    assert "Incomplete: inference reached its limit" in tools(tool, symbol="C300.run")["text"]
+    assert "Incomplete: 21 types are named Meta" in tools(tool, symbol="Meta.run")["text"]
+    assert "Incomplete" not in tools(tool, symbol="C3.missing")["text"]

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
 
 VARIABLE, COMMAND = terms.VALUE, 4
-_MAX_SOURCING_FILES = 64
 _DIALECTS = (".bats", ".ksh", ".zsh")
 _SHEBANG = re.compile(r"#!.*\b(?:(?:a|ba|da|k|z)?sh|bats)\b")
 
@@ -122,8 +121,8 @@ class _ShellRules(Rules):
             return []
         seen = {context.file.path}
         paths = resolver.view.importers(seen)
-        while paths and len(seen) < _MAX_SOURCING_FILES:
-            scripts = filter(None, map(resolver.module, sorted(paths)[:_MAX_SOURCING_FILES]))
+        while paths:
+            scripts = filter(None, map(resolver.module, sorted(paths)))
             if found := [entity for script in scripts for entity in resolver.names.in_module(script, use)]:
                 return list(dict.fromkeys(found))
             seen |= paths

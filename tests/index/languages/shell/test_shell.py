@@ -97,7 +97,8 @@ def test_a_script_without_an_extension_that_holds_the_name_is_named_as_unread():
         #- log.bats
         say
     """) as (navigator, (cursor,), _, _):
-        assert navigator.references(*cursor).unread == ["bin/run", "log.bats"]
+        navigator.references(*cursor)
+        assert navigator.shortfall.unread == {"bin/run", "log.bats"}
 
 
 def test_a_local_variable_hides_a_global_one():

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
     from ctxe_index.view import View
 
-_MAX_UNSEEN_CANDIDATES = 12
-
 
 class Includes:
     """The include graph, as far as it has been asked for. Each set holds the file itself."""
@@ -29,20 +27,27 @@ class Includes:
         self._leaves_project: set[str] = set()
         self._below: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
         self._above: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
+        self._beside: dict[str, set[str]] = {}
 
     def below(self, path: str) -> set[str]:
         if path not in self._below:
-            self._below[path] = _closure(path, self._included_by)
+            self._below[path] = _closure({path}, self._included_by)
         return self._below[path]
 
     def above(self, path: str) -> set[str]:
         if path not in self._above:
-            self._above[path] = _closure(path, self._view.importers)
+            self._above[path] = _closure({path}, self._view.importers)
         return self._above[path]
 
     def meet(self, one: str, other: str) -> bool:
         """Whether some file includes both."""
         return not self.above(one).isdisjoint(self.above(other))
+
+    def beside(self, path: str) -> set[str]:
+        """The files that meet this one."""
+        if path not in self._beside:
+            self._beside[path] = _closure(self.above(path), self._included_by)
+        return self._beside[path]
 
     def is_closed(self, path: str) -> bool:
         """Whether all that a file includes is the project's."""
@@ -68,8 +73,8 @@ def includes(resolver: Resolver) -> Includes:
     return _INCLUDES[resolver]
 
 
-def _closure(path: str, step: Callable[[set[str]], set[str]]) -> set[str]:
-    reached, frontier = {path}, {path}
+def _closure(paths: set[str], step: Callable[[set[str]], set[str]]) -> set[str]:
+    reached, frontier = set(paths), paths
     while frontier := step(frontier) - reached:
         reached |= frontier
     return reached
@@ -115,9 +120,9 @@ def keys_around(file: File, index: int) -> Iterator[str]:
 def through_includers(resolver: Resolver, use: Term, asker: File) -> list[Entity]:
     """A header may count on what was included before it. Only a name with one such meaning gets it."""
     candidates, graph = resolver.declaring(use[1]) - {asker.path}, includes(resolver)
-    if not 0 < len(candidates) <= _MAX_UNSEEN_CANDIDATES or len(graph.above(asker.path)) == 1:
+    if not candidates or len(graph.above(asker.path)) == 1:
         return []
-    files = resolver.files(sorted(path for path in candidates if graph.meet(path, asker.path)))
+    files = resolver.files(sorted(candidates & graph.beside(asker.path)))
     return next(filter(None, (declared(key, use, files) for key in keys_around(asker, use[3]))), [])
 
 

@@ -13,7 +13,7 @@ from ctxe_index.navigation import terms
 from ctxe_index.navigation.overloads import UNKNOWN, kind_of
 from ctxe_index.navigation.record import PRIVATE, STATIC
 from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Function, Instance, Lazy, Static, Value
+from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Function, Instance, Static, Value
 
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
@@ -144,10 +144,10 @@ class Choice:
     def _seen_through(self, receiver: Value, extension: Extension, file: File) -> Entity:
         """With the type arguments that the receiver gives."""
         pattern = self._resolver.types(extension.receiver.type, file.context)
-        unify = partial(
-            self._resolver.calls.unify, patterns=pattern, given=Lazy(lambda: (receiver,)), context=self._context
-        )
-        arguments = {name: Lazy(partial(unify, name)) for name in extension.type_parameters}
+        unify = partial(self._resolver.calls.unify, patterns=pattern, given=lambda: (receiver,), context=self._context)
+        arguments = {
+            name: self._resolver.lazy(partial(unify, name), self._context) for name in extension.type_parameters
+        }
         return Entity(extension.member, Context(file, file.context, arguments))
 
 

@@ -183,7 +183,7 @@ class ExpressionBuilder(TypeBuilder):
 
     def on_implicit_array_creation_expression(self, node: Node) -> Term | None:
         items = self.operands(listed) if (listed := child(node, "initializer_expression")) else []
-        return array_of(terms.type_of(terms.first(*items[:3])))
+        return array_of(terms.type_of(terms.first(*dict.fromkeys(items))))
 
     def on_collection_expression(self, node: Node) -> Term | None:
         place = self.place(node)

@@ -26,7 +26,6 @@ from ctxe_index.navigation.values import (
     File,
     Function,
     Instance,
-    Lazy,
     Namespace,
     Outside,
     Static,
@@ -125,9 +124,7 @@ class CSharpRules(Rules):
             case notes.NULLABLE:
                 inner = resolver.types(term[1], context)
                 is_wrapped = any(map(is_value_type, inner))
-                return (
-                    resolver.evaluation.standard("Nullable", (Lazy(lambda: inner),), context) if is_wrapped else inner
-                )
+                return resolver.evaluation.standard("Nullable", (lambda: inner,), context) if is_wrapped else inner
             case notes.PLAIN:
                 return merged(map(_plain, resolver.values(term[1], context)))
             case notes.RESULT:

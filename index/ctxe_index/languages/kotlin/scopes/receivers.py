@@ -14,7 +14,6 @@ from ctxe_index.navigation.values import (
     Entity,
     Function,
     Instance,
-    Lazy,
     Static,
     Value,
     Values,
@@ -65,7 +64,7 @@ def applied_to(resolver: Resolver, extension: Entity, receiver: Values, context:
     if not costs:
         return None
     arguments = {
-        name: Lazy(partial(resolver.calls.unify, name, wanted, Lazy(lambda: given), context))
+        name: resolver.lazy(partial(resolver.calls.unify, name, wanted, lambda: given, context), context)
         for name in scope.type_parameters
     }
     known = [cost for cost in costs if cost != UNKNOWN]

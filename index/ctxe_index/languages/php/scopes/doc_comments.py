@@ -14,7 +14,6 @@ _NAME = re.compile(rb"[ \t&]*(?:\.\.\.)?(\$?)([A-Za-z_\x80-\xff][\w\x80-\xff]*)"
 _STATIC = re.compile(rb"static[ \t]+(?!\w+\()")
 _BOUND = re.compile(rb"[ \t]+(?:of|as)[ \t]")
 _CLOSERS = {"<": ">", "{": "}", "(": ")"}
-_MAX_DEPTH = 12
 
 Namer = Callable[[str, list[Term | None]], Term | None]
 """Gives the type that a name and its arguments spell."""
@@ -96,44 +95,44 @@ class DocComment:
     def _touching(self, *marks: bytes) -> bool:
         return self._source.startswith(marks, self._at, self._end)
 
-    def _union(self, depth: int = 0) -> Term | None:
-        alternatives = [self._single(depth)]
+    def _union(self) -> Term | None:
+        alternatives = [self._single()]
         while self._peek() == "|" or (self._touching(b"&") and not self._touching(b"&$")):
             self._take()
-            alternatives.append(self._single(depth))
+            alternatives.append(self._single())
         return terms.union(alternatives)
 
-    def _single(self, depth: int) -> Term | None:
+    def _single(self) -> Term | None:
         if self._peek() == "?":
             self._take()
-        if depth > _MAX_DEPTH or self._peek() in ("", "$", *_CLOSERS.values()):
+        if self._peek() in ("", "$", *_CLOSERS.values()):
             return None
         word = self._take()
         if word == "(":
-            inner, plain = self._listed(")", depth)
+            inner, plain = self._listed(")")
             found = inner[0] if plain and inner else None
         elif self._touching(b"{"):
-            items, plain = self._listed(_CLOSERS[self._take()], depth)
+            items, plain = self._listed(_CLOSERS[self._take()])
             found = terms.row(items) if plain else self._namer(word, [])
         elif self._touching(b"("):
-            self._listed(_CLOSERS[self._take()], depth)
+            self._listed(_CLOSERS[self._take()])
             if self._touching(b":"):
                 self._take()
-                self._single(depth + 1)
+                self._single()
             found = self._namer(word, [])
         else:
-            found = self._namer(word, self._listed(_CLOSERS[self._take()], depth)[0] if self._touching(b"<") else [])
+            found = self._namer(word, self._listed(_CLOSERS[self._take()])[0] if self._touching(b"<") else [])
         while self._touching(b"[]"):
             self._take()
             found = terms.standard("array", found)
         return found
 
-    def _listed(self, closer: str, depth: int) -> tuple[list[Term | None], bool]:
+    def _listed(self, closer: str) -> tuple[list[Term | None], bool]:
         """The types up to a closing bracket, and whether nothing but commas stood between them."""
         items, plain = [], True
         while self._peek() not in ("", closer):
             start = self._at
-            items.append(self._union(depth + 1))
+            items.append(self._union())
             if self._peek() != closer and (self._peek() in (",", ":", "$", "=") or start == self._at):
                 plain &= self._take() == ","
             elif self._peek() != closer:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _GIVE_AN_ITEM = {"array_pop", "array_shift", "array_first", "array_last", "array_find", "current", "end", "reset"}
 _GIVE_THE_ITEMS = {"array_filter", "array_reverse", "array_slice", "array_unique", "array_values", "iterator_to_array"}
-_MAX_ITEMS = 16
 
 
 class Expressions(Declarations):
@@ -34,7 +33,7 @@ class Expressions(Declarations):
         items = [self.visit_last(item) for item in grammar.parts_of(node)]
         self._callable(grammar.parts_of(node), items)
         # Items that differ are a record, where the key decides which one a subscript gets.
-        alike = all(items) and len(items) <= _MAX_ITEMS and b"=>" not in self.source[node.start_byte : node.end_byte]
+        alike = all(items) and b"=>" not in self.source[node.start_byte : node.end_byte]
         return terms.row(items) if items and alike else terms.standard("array")
 
     def _callable(self, items: list[Node], values: list[Term | None]) -> None:

@@ -202,7 +202,7 @@ class Expressions(ConditionBuilder):
             terms.element(self.visit(child)) if self._is_starred(child) else self.visit(child)
             for child in node.named_children
         ]
-        return terms.standard(name, _sample(items))
+        return terms.standard(name, _item_type(items))
 
     def _is_starred(self, node: Node) -> bool:
         """By the text, since the grammar reads `[*a.b]` as `[(*a).b]`."""
@@ -211,7 +211,7 @@ class Expressions(ConditionBuilder):
     def on_dictionary(self, node: Node) -> Term | None:
         pairs = [self.visit_children(child) for child in node.named_children]
         keys, values = ([pair[side] for pair in pairs if len(pair) == 2] for side in (0, 1))
-        return terms.standard("dict", _sample(keys), _sample(values))
+        return terms.standard("dict", _item_type(keys), _item_type(values))
 
     # Tests
 
@@ -252,7 +252,6 @@ class Expressions(ConditionBuilder):
 
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "__new__"})
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
-_SAMPLED_ITEMS = 8
 
 
 def any_of(classes: Term | None) -> Term | None:
@@ -260,9 +259,8 @@ def any_of(classes: Term | None) -> Term | None:
     return terms.union(classes[1:]) if classes and classes[0] == terms.ROW else classes
 
 
-def _sample(items: Sequence[Term | None]) -> Term | None:
-    """The type of a literal's items. A long one says no more than its start does."""
-    return terms.type_of(terms.union(items[:_SAMPLED_ITEMS]))
+def _item_type(items: Sequence[Term | None]) -> Term | None:
+    return terms.type_of(terms.union(dict.fromkeys(items)))
 
 
 def _generic(

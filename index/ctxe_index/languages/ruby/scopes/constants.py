@@ -17,8 +17,6 @@ from ctxe_index.navigation.values import Context, Entity, Instance, Namespace, S
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
 
-_MAX_DECLARATIONS = 8
-
 
 def lexical(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
     """In the enclosing classes and modules, then in the ancestors of the innermost, then at the top."""
@@ -65,7 +63,7 @@ def declared(resolver: Resolver, path: str, use: Term, context: Context) -> list
     elif len(paths) > 1:
         with_members = set(tree.providers(members_key(path)))
         paths = sorted(paths, key=lambda file: (not _is_named_after(file, path), file not in with_members, len(file)))
-        paths = [paths[0], *(file for file in paths[1:] if file in with_members)][:_MAX_DECLARATIONS]
+        paths = [paths[0], *(file for file in paths[1:] if file in with_members)]
     found = [
         Entity(binding, file.context)
         for file in resolver.files(paths)

@@ -29,6 +29,8 @@ class MacroLowering(ExpressionLowering):
         macro, tokens = self.path(node.child_by_field_name("macro"), MACRO), node.children[-1]
         self.call(node, macro)
         if self._depth == _MAX_DEPTH:
+            # Each level parses its text again. The tokens still give the names.
+            self._tokens(tokens, in_definition=False)
             return None
         self._depth += 1
         value = self._macro_arguments(node, tokens, terms.last_name(macro))

@@ -32,7 +32,7 @@ from ctxe_index.navigation.values import (
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
 
-_MAX_DEREFS = 6
+_MAX_DEREFS = 32
 _OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future", "unwrap": "Try"}
 
 
@@ -162,6 +162,7 @@ def _dereferenced(resolver: Resolver, value: Value, context: Context) -> Iterato
             return
         yield from targets
         value = targets[0]
+    resolver.cut_short()
 
 
 def _unpacked(resolver: Resolver, term: Term, context: Context) -> Iterator[Values]:

@@ -23,7 +23,6 @@ from ctxe_index.navigation.values import (
     Entity,
     Function,
     Instance,
-    Lazy,
     Namespace,
     Outside,
     Static,
@@ -120,7 +119,7 @@ class SwiftRules(Rules):
                 wrapped = resolver.types(term[1], context)
                 if not wrapped or isinstance(wrapped[0], Function):
                     return wrapped
-                return resolver.evaluation.standard("Optional", (Lazy(lambda: wrapped),), context)
+                return resolver.evaluation.standard("Optional", (lambda: wrapped,), context)
             case notes.LITERAL:
                 return resolver.values(term[2], context)
             case notes.PAYLOAD:

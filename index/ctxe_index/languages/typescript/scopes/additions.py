@@ -6,9 +6,6 @@ from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Binding, Scope
 from ctxe_index.navigation.terms import NOWHERE, Term
 
-_MAX_ALIASES = 16
-_MAX_PUSHED = 8
-
 
 class Additions:
     """They wait for the end of the file, since a function may be declared below what is added to it."""
@@ -35,7 +32,7 @@ class Additions:
             if (declared := self._binding_of(array)) and declared.value == tags.array(None):
                 items.setdefault(declared, []).append(item)
         for declared, pushed in items.items():
-            declared.value = tags.array(terms.type_of(terms.union(pushed[:_MAX_PUSHED])))
+            declared.value = tags.array(terms.type_of(terms.union(pushed)))
 
     def _add_property(self, holder: Term, binding: Binding) -> None:
         scope, is_static = self._members_of(holder)
@@ -66,30 +63,30 @@ class Additions:
         else:
             scope.bases += ((terms.TYPE_OF, source),)
 
-    def _members_of(self, holder: Term | None, depth: int = 0) -> tuple[Scope | None, bool]:
+    def _members_of(self, holder: Term | None, seen: tuple[Binding, ...] = ()) -> tuple[Scope | None, bool]:
         """The scope of this file that holds a value's members, and whether the value is the static side."""
-        if not holder or depth > _MAX_ALIASES:
+        if not holder:
             return None, False
         if holder[0] in (terms.THIS, terms.OBJECT):
             return self._scopes[holder[1]], False
         if holder[0] in (terms.TYPED, terms.STATIC):
-            return self._members_of(holder[1], depth + 1)[0], holder[0] == terms.STATIC
+            return self._members_of(holder[1], seen)[0], holder[0] == terms.STATIC
         if holder[0] in (terms.FIRST, terms.UNION):
-            return self._members_of(holder[-1], depth + 1)  # As in `var app = app || {}`.
-        binding = self._binding_of(holder, depth + 1)
-        if not binding or binding.kind in ("parameter", "property"):
+            return self._members_of(holder[-1], seen)  # As in `var app = app || {}`.
+        binding = self._binding_of(holder, seen)
+        if not binding or binding in seen or binding.kind in ("parameter", "property"):
             return None, False
         if binding.inner == NOWHERE:
-            return self._members_of(None if binding.type else binding.value, depth + 1)
+            return self._members_of(None if binding.type else binding.value, (*seen, binding))
         inner = self._scopes[binding.inner]
         if inner.kind == "function":
             return self._builder.companion_of(inner), True
         return (inner, True) if inner.kind == "type" else (None, False)
 
-    def _binding_of(self, reference: Term, depth: int = 0) -> Binding | None:
+    def _binding_of(self, reference: Term, seen: tuple[Binding, ...] = ()) -> Binding | None:
         scope: Scope | None = None
         if reference[0] == terms.MEMBER:
-            scope = self._exports if reference[5] is tags.OWN_EXPORTS else self._members_of(reference[5], depth)[0]
+            scope = self._exports if reference[5] is tags.OWN_EXPORTS else self._members_of(reference[5], seen)[0]
         elif reference[0] == terms.NAME:
             scope = self._scopes[reference[3]]
             while (scope.kind == "type" or reference[1] not in scope.names) and scope.parent != NOWHERE:

@@ -15,7 +15,6 @@ from ctxe_index.navigation.terms import VALUE, Term
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SAMPLED_ITEMS = 8
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 
 
@@ -136,9 +135,7 @@ class Expressions(TypeSyntax):
         parent = node.parent
         if parent and parent.type == "as_expression" and self.source.endswith(b"const", 0, parent.end_byte):
             return terms.row(items)
-        # Literals are all kept, since each has keys that its place gives a meaning.
-        kept = [term for at, term in enumerate(items) if at < _SAMPLED_ITEMS or (term and term[0] == terms.OBJECT)]
-        return tags.array(terms.type_of(terms.union(kept)))
+        return tags.array(terms.type_of(terms.union(dict.fromkeys(items))))
 
     def on_template_string(self, node: Node) -> Term | None:
         self.visit_children(node)

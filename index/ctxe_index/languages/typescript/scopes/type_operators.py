@@ -13,14 +13,12 @@ from ctxe_index.navigation.values import Context, Function, Instance, Lazy, Modu
 if TYPE_CHECKING:
     from ctxe_index.navigation.resolver import Resolver
 
-_MAX_MEMBERS = 24
-
 
 def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
     file = context.file
     match term[0]:
         case tags.INDEXED:
-            keys = Lazy(partial(resolver.types, term[2], context))
+            keys = partial(resolver.types, term[2], context)
             return merged(_indexed(resolver, value, keys, context) for value in resolver.types(term[1], context))
         case tags.DOCUMENTED:
             return tuple(value for value in resolver.types(term[1], context) if not isinstance(value, Outside))
@@ -37,7 +35,7 @@ def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) ->
             )
         case tags.IMPORTED:
             modules = resolver.values(term[1], context)
-            return modules + resolver.evaluation.standard("Promise", (Lazy(lambda: modules),), context) * (not as_type)
+            return modules + resolver.evaluation.standard("Promise", (lambda: modules,), context) * (not as_type)
     return (Module(file.context, file.scopes[file.record.module.inner]),)
 
 
@@ -54,7 +52,7 @@ def _indexed(resolver: Resolver, value: Value, keys: Lazy, context: Context) -> 
     if found := resolver.evaluation.part(value, "item", None, context):
         return found
     if isinstance(value, Instance) and not names and not (value.scope.owner and value.scope.owner.kind == "class"):
-        return merged(resolver.members.get(value, name, context) for name in list(value.scope.names)[:_MAX_MEMBERS])
+        return merged(resolver.members.get(value, name, context) for name in value.scope.names)
     return ()
 
 
@@ -90,8 +88,11 @@ def _conditional(resolver: Resolver, term: Term, context: Context) -> Values:
     values = resolver.types(checked, context)
     for value in values:
         likeness = max((_fit(resolver, value, wanted, context) for wanted in patterns), default=0)
-        given = Lazy(partial(tuple, [value]))
-        arguments = {name: Lazy(partial(resolver.calls.unify, name, patterns, given, context)) for name in inferred}
+        given = partial(tuple, [value])
+        arguments = {
+            name: resolver.lazy(partial(resolver.calls.unify, name, patterns, given, context), context)
+            for name in inferred
+        }
         if checked[0] == terms.NAME:
             arguments[checked[1]] = given
         inside = Context(context.file, context, arguments)
