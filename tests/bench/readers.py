@@ -13,6 +13,7 @@ import tempfile
 import time
 import tracemalloc
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from tests.support import Tools
@@ -67,6 +68,29 @@ def skip(tools, root, subject, make):
     row(f"skipping 15 MB of {subject}", ours, "`json.loads`", best(lambda: json.loads(data))[0])
 
 
+def dialects(tools, root):
+    """Each against `json.loads` of the same records as strict JSON."""
+    record = json.dumps({"id": 7, "url": "https://example.com/a", "tags": ["a,", "b"], "at": {"x": 1.5}})
+    count = 50_000_000 // len(record)
+    strict = f'{{"data": [{",".join([record] * count)}]}}'
+    theirs, _ = best(lambda: json.loads(strict))
+    commented = f"{record[:-1]},}}, // why\n"
+    for subject, name, text, pointer in [
+        ("the keys of 50 MB of records", "data.json", strict, ""),
+        (
+            "the same, with a comment and a trailing comma in each",
+            "data.jsonc",
+            f'{{"data": [{commented * count}]}}',
+            "",
+        ),
+        ("the last of them, as JSON Lines", "data.jsonl", f"{record}\n" * count, f"/{count - 1}"),
+    ]:
+        (root / name).write_text(text)
+        read = partial(page_to_end, tools, path=name, pointer=pointer)
+        row(subject, best(read)[0], "`json.loads`", theirs)
+        yield subject, peak_of(read)
+
+
 def page(tools, root, count):
     (root / "keys.json").write_text(json.dumps({f"key{number:07}": number for number in range(count)}))
 
@@ -117,6 +141,7 @@ def main():
         skip(tools, root, "records", lambda count: [{"id": 7, "tags": ["a,", "b"], "at": {"x": 1.5}}] * count)
         peaks = {f"a late page of {count:,} keys": page(tools, root, count) for count in (100_000, 1_000_000)}
         peaks["paging past a 200 MB value"] = peak_of(lambda: pass_huge_value(tools, root))
+        peaks.update(dialects(tools, root))
         for subject, peak in peaks.items():
             print(f"peak allocation, {subject}: {peak:.1f} MiB")
 

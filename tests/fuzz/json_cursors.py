@@ -12,8 +12,9 @@ with atheris.instrument_imports(include=["ctxe_index"]):
     from ctxe_index.errors import InputError
     from ctxe_index.readers.file import FileBytes
     from ctxe_index.readers.json.cursors import Cursors
-    from ctxe_index.readers.json.pager import Phase, Place
-    from ctxe_index.readers.json.scanner import MAX_DEPTH, Expect, Kind, ScanState
+    from ctxe_index.readers.json.dialects import Dialect
+    from ctxe_index.readers.json.page import Phase, Place
+    from ctxe_index.readers.json.scanner import MAX_DEPTH, Expect, Kind, ScanState, Skipping
 
 
 def check(cursors, data):
@@ -21,7 +22,7 @@ def check(cursors, data):
     position, count, key_start, key_length, value_start = (draw.ConsumeIntInRange(0, 2**53) for _ in range(5))
     stack = bytes(draw.PickValueInList(list(b"[{")) for _ in range(draw.ConsumeIntInRange(0, MAX_DEPTH)))
     place = Place(
-        ScanState(position, stack, draw.PickValueInList(list(Expect))),
+        ScanState(position, stack, draw.PickValueInList(list(Expect)), draw.PickValueInList(list(Skipping))),
         draw.PickValueInList(list(Phase)),
         draw.PickValueInList([None, *get_args(Kind)]),
         draw.ConsumeIntInRange(0, len(stack)),
@@ -29,6 +30,7 @@ def check(cursors, data):
         key_start,
         key_start + key_length,
         draw.PickValueInList([None, value_start]),
+        draw.PickValueInList([None, position]),
     )
     cursor = cursors.seal(place)
     assert cursors.open(cursor) == place
@@ -43,6 +45,6 @@ def check(cursors, data):
 
 if __name__ == "__main__":
     with FileBytes(__file__) as file:
-        cursors = Cursors(b"key", file, "")
+        cursors = Cursors(b"key", file, Dialect.STRICT, "")
     atheris.Setup(sys.argv, lambda data: check(cursors, data))
     atheris.Fuzz()

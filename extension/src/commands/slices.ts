@@ -65,7 +65,7 @@ export class Slices implements vscode.TextDocumentContentProvider {
   async show(request: Request): Promise<void> {
     const slice = await waitFor("Reading", (token) => this.fetch(request, token));
     if (!slice.lengthBytes) {
-      const end = request.findFrom ? "No more hits." : "No hit in the whole file.";
+      const end = slice.searchDiagnostic ?? (request.findFrom ? "No more hits." : "No hit in the whole file.");
       void vscode.window.showInformationMessage(request.find ? end : "This is the end of the file.");
       return;
     }

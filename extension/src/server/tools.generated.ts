@@ -173,6 +173,7 @@ export interface Tools {
       requestedStartBytes: number;
       requestedLengthBytes: number;
       invalidByteOffset?: number;
+      encoding?: string;
       tailOffset?: number;
       hitByteOffset?: number;
       searchStatus: "matched" | "not_found" | "byte_budget" | "time_budget" | "not_requested";
@@ -206,6 +207,11 @@ export interface Tools {
         key: string;
         byteStart: number;
         byteEnd: number;
+        preview: string;
+      };
+      unfinished?: {
+        key: string;
+        byteStart: number;
         preview: string;
       };
       hasMore: boolean;

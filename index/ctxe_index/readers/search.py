@@ -2,6 +2,7 @@
 
 import re
 import time
+import unicodedata
 from typing import Literal, NamedTuple
 
 from ctxe_index.errors import Cancellation, InputError
@@ -37,14 +38,18 @@ class Search(NamedTuple):
 def find_literal(file: FileBytes, literal: str, start: int, budget: Budget, cancellation: Cancellation) -> Search:
     """Looks at enough bytes for one hit however small the budget, so that following `resume` always advances."""
     deadline = time.monotonic() + budget.seconds
-    needle = Needle(literal)
-    overlap = needle.most_bytes - 1
-    limit = min(start + max(budget.size, needle.most_bytes), file.size)
+    # An accented letter may be stored as one character, or as a letter and its accent.
+    forms = {literal, unicodedata.normalize("NFC", literal), unicodedata.normalize("NFD", literal)}
+    needles = [Needle(form) for form in sorted(forms)]
+    overlap = max(needle.most_bytes for needle in needles) - 1
+    limit = min(start + max(budget.size, overlap + 1), file.size)
     position = start
     while True:
         cancellation.check()
         end = min(position + CHUNK_BYTES + overlap, limit)
-        if found := needle.find_in(file.read(position, end)):
+        chunk = file.read(position, end)
+        if hits := [found for needle in needles if (found := needle.find_in(chunk))]:
+            found = min(hits, key=lambda hit: hit.start)
             hit = range(position + found.start, position + found.stop)
             return Search("matched", start, hit.stop, hit, character_across(file, hit.start + 1).stop)
         if end == file.size:

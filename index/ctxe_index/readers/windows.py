@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctxe_index.readers.file import FileBytes
 
 LONGEST_CHARACTER = 4
+CHECKED_BYTES = 256 << 10
 
 
 class Window(NamedTuple):
@@ -30,6 +31,11 @@ def read_window(file: FileBytes, start: int, end: int) -> Window:
     except UnicodeDecodeError as error:
         text, invalid_at = data.decode(errors="replace"), first + error.start
     return Window(first, last, text, (first, last) != (start, end), invalid_at)
+
+
+def first_invalid_byte(file: FileBytes, start: int, end: int) -> int | None:
+    windows = (read_window(file, at, min(at + CHECKED_BYTES, end)) for at in range(start, end, CHECKED_BYTES))
+    return next((window.invalid_at for window in windows if window.invalid_at is not None), None)
 
 
 def character_across(file: FileBytes, position: int) -> range:

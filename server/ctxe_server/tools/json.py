@@ -9,10 +9,12 @@ import attrs
 
 from ctxe_index.errors import InputError
 from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.cursors import Cursors
-from ctxe_index.readers.json.pager import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation, read_page
+from ctxe_index.readers.json.dialects import Dialect, dialect_of
+from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation
 from ctxe_index.readers.json.pointer import parse_pointer, spell_pointer
-from ctxe_index.readers.json.scanner import Kind
+from ctxe_index.readers.json.scanner import Fault, Kind
 from ctxe_server.checking import suggestion
 from ctxe_server.tools.call import Call
 from ctxe_server.tools.cursor_key import cursor_key
@@ -47,10 +49,17 @@ class WireEntry(TypedDict):
     preview: str
 
 
+class UnfinishedEntry(TypedDict):
+    key: str
+    byteStart: int
+    preview: str
+
+
 class JsonPage(Result):
     topLevel: Kind | None
     entries: list[WireEntry]
     value: NotRequired[WireEntry]
+    unfinished: NotRequired[UnfinishedEntry]
     hasMore: bool
     nextCursor: NotRequired[str]
     totalKeys: NotRequired[int]
@@ -68,20 +77,21 @@ def run(arguments: Arguments, call: Call) -> JsonPage:
     keys = parse_pointer(arguments.pointer)
     with FileBytes(str(call.readable_file(arguments.path))) as file:
         name = name_of_file(call, file)
-        cursors = Cursors(cursor_key(call.workspace), file, arguments.pointer)
+        dialect = dialect_of(arguments.path, file.path)
+        cursors = Cursors(cursor_key(call.workspace), file, dialect, arguments.pointer)
         place = cursors.open(arguments.cursor) if arguments.cursor else Place()
         again = call.continuation(TOOL.name, **attrs.asdict(arguments))
-        room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 2 * len(json.dumps([name, again]))
+        room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 3 * len(json.dumps([name, again]))
         limits = Limits(arguments.limit or min(settings.max_hits, MAX_ENTRIES), _filling(room))
         try:
             with file.unchanged():
-                page = read_page(file, keys, place, limits, call.cancellation)
+                page = read_page(file, dialect, keys, place, limits, call.cancellation)
         except NoSuchValue as miss:
             raise InputError(_missing(arguments, call, keys, miss)) from None
         result = _result(page, page.place.scan.position - place.scan.position, file.bytes_read)
         if page.has_more:
             result["nextCursor"] = cursors.seal(page.place)
-        lines = [_heading(name, arguments.pointer, page), *map(_line, page.entries)]
+        lines = [_heading(name, dialect, arguments.pointer, page), *_listing(page)]
         result["text"] = "\n".join([*lines, *_ending(arguments, call, page, result, file.size)])
         if page.entries or page.scalar:
             credit_file(call, file)
@@ -104,38 +114,60 @@ def _wire(entry: Entry) -> WireEntry:
 
 
 def _result(page: Page, scanned: int, read: int) -> JsonPage:
-    complete = page.validation == "complete"
+    is_counted = page.place.phase is Phase.CHECKING and page.first_fault is None
     result = JsonPage(
         text="",
         topLevel=page.place.kind,
         entries=[_wire(entry) for entry in page.entries],
         hasMore=page.has_more,
-        totalKeysKnown=complete,
+        totalKeysKnown=is_counted,
         validation=page.validation,
         scannedBytes=scanned,
         readBytes=read,
     )
     if page.scalar:
         result["value"] = _wire(page.scalar)
-    if complete:
+    if entry := page.unfinished:
+        result["unfinished"] = UnfinishedEntry(key=entry.key, byteStart=entry.start, preview=entry.preview)
+    if is_counted:
         result["totalKeys"] = page.place.count
-    if page.fault:
-        result["error"], result["errorByte"] = page.fault.cause, page.fault.position
-    if page.validation not in ("complete", "invalid"):
+    if fault := page.first_fault:
+        result["error"], result["errorByte"] = fault.cause, fault.position
+    if page.has_more or page.validation not in ("complete", "invalid"):
         result["resumeByteOffset"] = page.fault.position if page.fault else page.place.scan.position
     return result
 
 
-def _heading(name: str, pointer: str, page: Page) -> str:
+def _heading(name: str, dialect: Dialect, pointer: str, page: Page) -> str:
     place = page.place
     heading = f"{name} {_name(pointer)}" if pointer else name
     if page.validation == "invalid":
         heading += " (invalid JSON)"
+    if page.has_comments:
+        heading += " (comments left out)"
     if page.scalar:
         return f"{heading}: {place.kind} {_preview(page.scalar)}"
-    if place.kind in ("object", "array") and place.phase is Phase.CHECKING and page.fault is None:
-        return f"{heading}: {place.kind}, {counted(place.count, 'key' if place.kind == 'object' else 'item')}"
-    return f"{heading}: {place.kind}" if place.kind else heading
+    if place.kind not in ("object", "array"):
+        start = f" {_unfinished(page.unfinished)}" if page.unfinished else ""
+        return f"{heading}: {place.kind}{start}" if place.kind else heading
+    title, noun = f"{heading}: {place.kind}", "key" if place.kind == "object" else "item"
+    if dialect is Dialect.LINES and not pointer:
+        title, noun = f"{heading}: JSON Lines", "record"
+    return f"{title}, {counted(place.count, noun)}" if place.phase is Phase.CHECKING and not page.fault else title
+
+
+def _listing(page: Page) -> list[str]:
+    lines = list(map(_line, page.entries))
+    if page.bad_records:
+        lines += (f"{index}: {_fault(fault, 'not read')}" for index, fault in page.bad_records.items())
+        lines.sort(key=lambda line: int(line.partition(":")[0]))
+    if page.unfinished and page.place.kind in ("object", "array"):
+        lines.append(f"{_name(page.unfinished.key, most=len(page.unfinished.key))}: {_unfinished(page.unfinished)}")
+    return lines
+
+
+def _fault(fault: Fault, if_limit: str) -> str:
+    return f"{if_limit if fault.is_limit else 'invalid JSON'} at byte {fault.position}: {fault.cause}"
 
 
 def _line(entry: Entry) -> str:
@@ -150,14 +182,22 @@ def _name(key: str, most: int = NAME_SHOWN) -> str:
     return shown(json.dumps(key, ensure_ascii=False).encode(errors="backslashreplace").decode())
 
 
+def _unfinished(entry: Entry) -> str:
+    return f"{_legibly(clipped(entry.preview, CONTAINER_PREVIEW))} (from byte {entry.start})"
+
+
 def _preview(entry: Entry) -> str:
     """Only a value that is cut needs its byte range."""
     text = clipped(entry.preview, CONTAINER_PREVIEW) if entry.preview.startswith(("[", "{")) else entry.preview
     cut = not entry.whole or text != entry.preview
-    return shown(ESCAPES.sub(_legible, text)) + (f" (bytes {entry.start}-{entry.end})" if cut else "")
+    return _legibly(text) + (f" (bytes {entry.start}-{entry.end})" if cut else "")
 
 
-def _legible(escapes: re.Match[str]) -> str:
+def _legibly(preview: str) -> str:
+    return shown(ESCAPES.sub(_letters, preview))
+
+
+def _letters(escapes: re.Match[str]) -> str:
     """Many writers escape all that is not ASCII, which hides the words and costs several times the tokens."""
     text: str = json.loads(f'"{escapes[0]}"')
     return text if text.isprintable() and not text.isascii() else escapes[0]
@@ -178,25 +218,25 @@ def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, size
     if page.repeated_key_at is not None:
         lines.append(f"a key of the pointer comes again at byte {page.repeated_key_at}; this is its first value")
     if fault := page.fault:
-        verdict = "paging ends" if fault.is_limit else "invalid JSON"
-        lines.append(f"{verdict} at byte {fault.position}: {fault.cause}")
+        lines.append(_fault(fault, "paging ends"))
         lines.append(f"read on as text: {slice_from(fault.position)}")
     elif page.has_more:
         left = counted(size - page.place.scan.position, "byte")
         onward = attrs.evolve(arguments, cursor=result["nextCursor"])
         lines.append(f"{_progress(page)}, {left} left: {call.continuation(TOOL.name, **attrs.asdict(onward))}")
+    elif page.validation in ("incomplete", "cancelled"):
+        lines.append("the rest of the file is not checked")
     return lines
 
 
 def _progress(page: Page) -> str:
-    if page.validation == "incomplete":
-        return "more entries"
-    cause = "cancelled" if page.validation == "cancelled" else "scan budget spent"
-    if page.place.phase is Phase.CHECKING:
-        return f"no more entries; {cause} while checking the rest of the file"
-    if page.place.phase is Phase.SEEKING:
-        return f"{cause} on the way to the pointer"
-    return cause if page.place.value_start is None else f"{cause} inside the value at byte {page.place.value_start}"
+    if page.validation == "cancelled":
+        return "cancelled"
+    if page.place.kind is None:
+        return "scan budget spent on the way to the pointer"
+    if page.unfinished:
+        return "the last value goes on; for its end and whatever follows"
+    return "scan budget spent" if page.validation == "budget_exhausted" else "more entries"
 
 
 def _missing(arguments: Arguments, call: Call, keys: Sequence[str], miss: NoSuchValue) -> str:

@@ -6,8 +6,9 @@ import attrs
 
 from ctxe_index.errors import InputError
 from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.marks import foreign_encoding
 from ctxe_index.readers.search import Budget, Search, Status, find_literal, find_pattern
-from ctxe_index.readers.windows import Window, end_of_whole_characters, read_window
+from ctxe_index.readers.windows import Window, end_of_whole_characters, first_invalid_byte, read_window
 from ctxe_server.tools.call import Call
 from ctxe_server.tools.definition import Result, Tool, argument, root_argument
 from ctxe_server.tools.on_disk import credit_file, name_of_file
@@ -19,6 +20,7 @@ MAX_SEARCH_MS = 10_000
 MAX_LITERAL, MAX_REGEX = 65_536, 256
 MAX_MATCH_SHOWN = 64 << 10
 """`.*` matches a whole bundle, and must not pour it into the answer."""
+NUL_SAMPLE = 4096
 
 
 @attrs.frozen
@@ -48,6 +50,7 @@ class Slice(Result):
     requestedStartBytes: int
     requestedLengthBytes: int
     invalidByteOffset: NotRequired[int]
+    encoding: NotRequired[str]
     tailOffset: NotRequired[int]
     hitByteOffset: NotRequired[int]
     searchStatus: Status | Literal["not_requested"]
@@ -128,6 +131,8 @@ def _result(arguments: Arguments, length: int, file: FileBytes, window: Window, 
     )
     if window.invalid_at is not None:
         result["invalidByteOffset"] = window.invalid_at
+    if encoding := foreign_encoding(file):
+        result["encoding"] = encoding
     if arguments.mode == "tail":
         result["tailOffset"] = end_of_whole_characters(file)
     if search is not None:
@@ -135,9 +140,26 @@ def _result(arguments: Arguments, length: int, file: FileBytes, window: Window, 
             result["hitByteOffset"] = search.hit.start
         if search.resume is not None:
             result["nextFindFrom"] = search.resume
-        if diagnostic := _diagnostic(arguments, search, file.size):
-            result["searchDiagnostic"] = diagnostic
+        cautions = (
+            None if encoding else _diagnostic(arguments, search, file.size),
+            _encoding_doubt(arguments, search, file),
+        )
+        if any(cautions):
+            result["searchDiagnostic"] = "\n".join(filter(None, cautions))
     return result
+
+
+def _encoding_doubt(arguments: Arguments, search: Search, file: FileBytes) -> str | None:
+    """Why the search may have missed text that the file holds. Most encodings spell ASCII alike."""
+    if encoding := foreign_encoding(file):
+        return f"the file is {encoding}, and find matches only UTF-8; convert a copy to search it"
+    if search.hit is not None:
+        return None
+    if b"\0" in file.read(0, NUL_SAMPLE):
+        return "the file has NUL bytes, as UTF-16 and binary files do, and find matches only UTF-8"
+    is_ascii = not arguments.re and (arguments.find or "").isascii()
+    invalid_at = None if is_ascii else first_invalid_byte(file, search.start, search.end)
+    return None if invalid_at is None else f"the file is not UTF-8 at byte {invalid_at}, and find matches only UTF-8"
 
 
 def _diagnostic(arguments: Arguments, search: Search, total: int) -> str | None:
@@ -158,6 +180,8 @@ def _diagnostic(arguments: Arguments, search: Search, total: int) -> str | None:
 def _text(arguments: Arguments, call: Call, name: str, result: Slice, search: Search | None) -> str:
     total, end = result["totalBytes"], result["nextByteOffset"]
     if search is not None and search.hit is None:
+        if "encoding" in result:
+            return f"{name}: {result['searchDiagnostic']}"
         verdict = "no hit" if result["searchComplete"] else "no hit yet"
         lines = [f"{name}: {verdict} in bytes {search.start}-{search.end} of {total}"]
     else:
@@ -191,8 +215,10 @@ def _remarks(arguments: Arguments, result: Slice) -> str:
         remarks.append(f"hit at {result['hitByteOffset']}")
     if result["rangeAdjusted"]:
         remarks.append("moved forward to UTF-8 character boundaries")
-    if "invalidByteOffset" in result:
-        remarks.append(f"not UTF-8 at byte {result['invalidByteOffset']} (shown as \ufffd)")
+    if "encoding" in result:
+        remarks.append(f"the file is {result['encoding']}, not UTF-8, so its text is garbled")
+    elif "invalidByteOffset" in result:
+        remarks.append(f"the file is not UTF-8 at byte {result['invalidByteOffset']} (shown as \ufffd)")
     if arguments.find is None and (arguments.re or arguments.find_from is not None):
         remarks.append("no search without find")
     return "".join(f", {remark}" for remark in remarks)

@@ -6,27 +6,14 @@ from hypothesis import strategies as st
 
 from ctxe_index.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json import read_page
+from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.leaps import leap_items, leap_string
-from ctxe_index.readers.json.pager import Limits, NoSuchValue, Place, read_page
-from ctxe_index.readers.json.scanner import LOOKAHEAD, Scanner
+from ctxe_index.readers.json.page import Limits, NoSuchValue, Place
+from ctxe_index.readers.json.scanner import Scanner
+from tests.index.readers.json_documents import DOCUMENTS, KEYS, LIMITS, SPLICES
 from tests.index.readers.json_oracle import all_pages, check_against_parser
 from tests.support import SHARED
-
-KEYS = st.sampled_from(["a", "b", "", "0", "1", "é/~"])
-STRINGS = st.text('a,:"\\[]{} \n/é中😀', max_size=12)
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | STRINGS,
-    lambda inner: st.lists(inner, max_size=5) | st.dictionaries(KEYS | STRINGS, inner, max_size=5),
-    max_leaves=25,
-)
-DOCUMENTS = st.builds(
-    lambda value, indent, escaped: json.dumps(value, indent=indent, ensure_ascii=escaped).encode(),
-    st.lists(VALUES, min_size=1, max_size=3) | st.dictionaries(KEYS, VALUES) | VALUES,
-    st.sampled_from([None, 1]),
-    st.booleans(),
-)
-LIMITS = st.builds(Limits, st.integers(1, 4), scan_bytes=st.integers(LOOKAHEAD, 60) | st.just(1 << 20))
-SPLICES = st.sampled_from([b"", b"\xff", b"\xc3", b"NaN", b"\\u", *(bytes([byte]) for byte in b',:"\\[]{}0-.e \n')])
 
 
 @pytest.fixture
@@ -84,7 +71,11 @@ def test_conformance_files(path):
         (b'{"a": "cut', 10, "ends before"),
         (b"[12", 3, "ends before"),
         (b" \n", 2, "no value"),
-        ("{}".encode("utf-16"), 0, "UTF-16"),
+        ("{}".encode("utf-16"), 0, "is UTF-16"),
+        ("{}".encode("utf-32"), 0, "is UTF-32"),
+        ("{}".encode("utf-16-le"), 1, "NUL byte"),
+        (b"[1,\xa02]", 3, "not UTF-8"),
+        (b"[1,\n<<<<<<< HEAD\n2]", 4, "merge conflict"),
     ],
 )
 def test_a_fault_has_its_byte_and_cause(path, data, byte, cause):
@@ -111,7 +102,39 @@ def test_a_value_larger_than_the_scan_limit_takes_several_pages(path, value):
         ("big", 7, 7 + len(value)),
         ("next", len(data) - 4, len(data) - 1),
     ]
+    assert [(page.unfinished.key, page.unfinished.start) for page in pages[:3]] == [("big", 7)] * 3
     assert pages_of(path, data, "next", "0", scan_bytes=70_001)[-1].scalar.preview == "7"
+
+
+LARGE = [{"id": n, "text": "word " * 10} for n in range(2000)]
+NARROW = {"spare_bytes": 1000, "patient_bytes": 10_000}
+
+
+@pytest.mark.parametrize(
+    ("document", "expected"),
+    [
+        ({"data": LARGE}, [([], "data"), (["data"], None)]),
+        ({"a": 1, "b": LARGE, "c": [2], "d": LARGE, "e": 3}, [(["a"], "b"), (["b", "c"], "d"), (["d", "e"], None)]),
+    ],
+)
+def test_in_a_huge_file_a_long_value_is_named_before_it_is_skipped(path, document, expected):
+    pages = pages_of(path, json.dumps(document).encode(), **NARROW)
+    assert [([e.key for e in page.entries], page.unfinished and page.unfinished.key) for page in pages] == expected
+    assert pages[0].place.scan.position < 5000
+    assert pages[0].unfinished.preview.startswith('[{"id": 0, ')
+    assert pages[-1].validation == "complete"
+
+
+def test_in_a_huge_file_a_small_value_takes_one_page(path):
+    data = json.dumps({"head": {"a": 1}, "data": LARGE, "tail": {"z": 2}}).encode()
+    [head], [tail] = pages_of(path, data, "head", **NARROW), pages_of(path, data, "tail", **NARROW)
+    assert (head.entries[0].key, head.validation, head.place.scan.position) == ("a", "incomplete", 17)
+    assert (tail.entries[0].key, tail.validation) == ("z", "complete")
+
+
+def test_a_value_that_a_fault_cuts_is_named(path):
+    [page] = pages_of(path, b'{"a": 1, "data": [1, 2')
+    assert (page.validation, page.unfinished.key, page.unfinished.preview) == ("invalid", "data", "[1, 2…")
 
 
 @pytest.mark.parametrize("number", [0, 1, 777, 19_999])
@@ -165,7 +188,7 @@ def test_a_cancelled_page_says_so(path):
     cancellation = Cancellation()
     cancellation.set()
     with FileBytes(str(path)) as file:
-        assert read_page(file, [], Place(), Limits(1), cancellation).validation == "cancelled"
+        assert read_page(file, Dialect.STRICT, [], Place(), Limits(1), cancellation).validation == "cancelled"
 
 
 @pytest.mark.parametrize("data", [b",[,1", b",],1", b',"a" "b",1', b",Infinity,1", b',"\xff",1', b",{1],1"])

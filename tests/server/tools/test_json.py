@@ -1,10 +1,12 @@
 import json
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from ctxe_index.errors import InputError
+from ctxe_index.readers.json.page import Limits
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import Tools, ctxe
 
@@ -13,9 +15,9 @@ TOOL = "project_json_read"
 
 @pytest.fixture
 def read(root, tools):
-    def read(document, **arguments):
-        (root / "d.json").write_bytes(document if isinstance(document, bytes) else json.dumps(document).encode())
-        return tools(TOOL, path="d.json", **arguments)
+    def read(document, path="d.json", **arguments):
+        (root / path).write_bytes(document if isinstance(document, bytes) else json.dumps(document).encode())
+        return tools(TOOL, path=path, **arguments)
 
     return read
 
@@ -95,12 +97,75 @@ def test_a_page_is_at_most_64_kib_and_loses_no_entry(read, tools, document):
     assert [entry["key"] for page in pages for entry in page["entries"]] == list(map(str, document))
 
 
-def test_a_page_scans_at_most_16_mib(read, tools):
-    first = read({"big": "x" * (17 << 20), "z": 1}, pointer="/z")
-    assert (first["validation"], first["topLevel"], first["entries"]) == ("budget_exhausted", None, [])
-    assert first["scannedBytes"] <= 16 << 20
-    assert "on the way to the pointer" in first["text"]
-    assert paste(tools, first["text"])["value"]["preview"] == "1"
+def test_a_large_file_has_no_empty_page_and_no_cursor_to_nothing(read, tools):
+    first = read(b'{"head": {"v": 1}, "data": ["%b"], "z": 1}' % (b"x" * (50 << 20)))
+    assert [entry["key"] for entry in first["entries"]] == ["head", "data", "z"]
+    assert (first["validation"], first["hasMore"]) == ("complete", False)
+    assert tools(TOOL, path="d.json", pointer="/z")["text"] == "d.json /z: number 1"
+
+    head = tools(TOOL, path="d.json", pointer="/head")
+    assert head["text"] == "d.json /head: object, 1 key\nv: 1\nthe rest of the file is not checked"
+    assert (head["validation"], head["hasMore"], head["totalKeys"]) == ("incomplete", False, 1)
+    assert "nextCursor" not in head
+
+
+def test_a_page_that_ends_inside_a_value_names_it(read, tools, monkeypatch):
+    monkeypatch.setattr("ctxe_server.tools.json.Limits", partial(Limits, spare_bytes=0, patient_bytes=0))
+    first = read({"data": [1, 2]})
+    assert (first["entries"], first["unfinished"]) == ([], {"key": "data", "byteStart": 9, "preview": "[…"})
+    assert first["text"].startswith("d.json: object\ndata: [… (from byte 9)\nthe last value goes on")
+    assert paste(tools, first["text"])["text"] == "d.json: object, 1 key\ndata: [1, 2]"
+    assert read({"a": "x" * 5000}, pointer="/a")["text"].startswith(f'd.json /a: string "{"x" * 98}… (from byte 6)\n')
+
+
+def test_a_tsconfig_is_read_with_its_comments_and_trailing_commas(read):
+    config = b'// top\r\n{"a": {\r\n  // "old": 1,\r\n  "url": "//x/*", /* why */\r\n}, "b": [1,],}'
+    assert read(config, "tsconfig.json")["text"].splitlines() == [
+        "tsconfig.json (comments left out): object, 2 keys",
+        'a: {"url": "//x/*"}',
+        "b: [1]",
+    ]
+    assert read(config, "tsconfig.json", pointer="/b")["text"] == "tsconfig.json /b: array, 1 item\n0: 1"
+    assert read(config, "package.json")["validation"] == "invalid"
+
+
+def test_json_lines_are_paged_as_an_array_past_a_bad_line(read, tools):
+    log = b'{"a": 1}\n\nnot JSON\n{"a": [2]}\r\n3\n'
+    first = read(log, "d.jsonl", limit=3)
+    assert first["text"].splitlines()[:-1] == [
+        "d.jsonl (invalid JSON): JSON Lines",
+        '0: {"a": 1}',
+        "1: invalid JSON at byte 10: expected a value",
+        '2: {"a": [2]}',
+    ]
+    assert (first["topLevel"], first["validation"], first["errorByte"]) == ("array", "invalid", 10)
+    last = paste(tools, first["text"])
+    assert ([entry["key"] for entry in last["entries"]], last["validation"], last["errorByte"]) == (
+        ["3"],
+        "invalid",
+        10,
+    )
+    assert read(log, "d.jsonl", pointer="/2/a/0")["text"] == "d.jsonl /2/a/0: number 2"
+    assert read(b"1\n2\n", "d.ndjson")["text"] == "d.ndjson: JSON Lines, 2 records\n0: 1\n1: 2"
+    assert read(b"", "d.jsonl")["text"] == "d.jsonl: JSON Lines, 0 records"
+    for pointer, message in {"/4": "the root is an array of 4 items", "/2/b": "/2 has no key b"}.items():
+        with pytest.raises(InputError, match=message):
+            read(log, "d.jsonl", pointer=pointer)
+
+
+def test_a_page_of_bad_lines_is_at_most_64_kib(read):
+    page = read(b"\xff\n" * 1000, "d.jsonl", limit=1000)
+    assert page["hasMore"]
+    assert len(json.dumps(page)) <= 65_536
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symlinks")
+def test_a_link_is_read_by_its_own_name_and_a_cursor_fits_one_dialect(read, root, tools):
+    cursor = read(b"[1, 2, /**/]", limit=1)["nextCursor"]
+    (root / "tsconfig.json").symlink_to("d.json")
+    assert tools(TOOL, path="tsconfig.json")["validation"] == "complete"
+    with pytest.raises(InputError, match="cursor does not fit"):
+        tools(TOOL, path="tsconfig.json", cursor=cursor)
 
 
 def test_a_limit_of_the_scanner_ends_the_paging(read):

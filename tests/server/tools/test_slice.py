@@ -63,7 +63,41 @@ def test_both_ends_move_forward_and_say_so(read, start, length, snippet, offset)
 def test_a_window_that_is_not_utf8_says_where(read):
     result = read(b"le caf\xe9 noir", startBytes=3)
     assert fields(result, "snippet", "invalidByteOffset", "nextByteOffset") == ("caf\ufffd noir", 6, 12)
-    assert "not UTF-8 at byte 6" in result["text"]
+    assert "the file is not UTF-8 at byte 6" in result["text"]
+
+
+@pytest.mark.parametrize("find", ["caf\xe9", "cafe\u0301"])
+def test_an_accent_is_found_whether_it_is_composed_or_not(read, tools, find):
+    first = read("cafe CAFE\u0301 caf\xe9", find=find)
+    assert (first["hitByteOffset"], paste(tools, first["text"])["hitByteOffset"]) == (5, 12)
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_file_with_another_encodings_mark_is_named_for_it(read, codec):
+    content, name = "\ufeffERROR disk full\n".encode(codec), codec[:6].upper()
+    for arguments in ({}, {"re": True}, {"searchMaxBytes": 8}):
+        miss = read(content, find="error", **arguments)
+        assert miss["text"] == f"f.log: the file is {name}, and find matches only UTF-8; convert a copy to search it"
+        assert miss["encoding"] == name
+    for arguments in ({"startBytes": 8}, {"mode": "tail"}, {"find": "k"}):
+        assert f"the file is {name}, not UTF-8" in read(content, **arguments)["text"].splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "caution"),
+    [
+        ("ERROR".encode("utf-16-le"), {"find": "error"}, "the file has NUL bytes"),
+        (b" " * 300_000 + b"caf\xe9", {"find": "café"}, "the file is not UTF-8 at byte 300003"),
+        (b"caf\xe9", {"find": r"caf\w", "re": True}, "the file is not UTF-8 at byte 3"),
+        (b"caf\xe9", {"find": "tea"}, None),
+        ("中".encode() * 100_000, {"find": "café"}, None),
+    ],
+    ids=["unmarked", "literal", "regex", "ascii", "utf-8"],
+)
+def test_a_miss_says_where_the_encoding_may_be_its_cause(read, content, arguments, caution):
+    verdict, *rest = read(content, **arguments)["text"].splitlines()
+    assert "no hit" in verdict
+    assert [line.partition(",")[0] for line in rest] == ([caution] if caution else [])
 
 
 def test_an_empty_file_and_the_very_end_are_empty_windows(read):

@@ -1,1 +1,17 @@
-"""Pages through a JSON document in constant memory."""
+"""Pages through a JSON file in constant memory."""
+
+from collections.abc import Sequence
+
+from ctxe_index.errors import Cancellation
+from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json.dialects import Dialect
+from ctxe_index.readers.json.lines import LinePager
+from ctxe_index.readers.json.page import Limits, Page, Place
+from ctxe_index.readers.json.pager import Pager
+
+
+def read_page(
+    file: FileBytes, dialect: Dialect, keys: Sequence[str], place: Place, limits: Limits, cancellation: Cancellation
+) -> Page:
+    pager = LinePager if dialect is Dialect.LINES else Pager
+    return pager(file, dialect, keys, place, limits).read(cancellation)

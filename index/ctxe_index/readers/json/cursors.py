@@ -8,11 +8,12 @@ from typing import get_args
 
 from ctxe_index.errors import InputError
 from ctxe_index.readers.file import FileBytes
-from ctxe_index.readers.json.pager import Phase, Place
-from ctxe_index.readers.json.scanner import Expect, Kind, ScanState
+from ctxe_index.readers.json.dialects import Dialect
+from ctxe_index.readers.json.page import Phase, Place
+from ctxe_index.readers.json.scanner import Expect, Kind, ScanState, Skipping
 from ctxe_index.tree.stamps import stamp_of
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever a place is packed or understood differently."""
 SIGNATURE_BYTES = 10
 MAX_CURSOR_LENGTH = 128
@@ -26,17 +27,19 @@ _STACK_TO_BITS, _BITS_TO_STACK = bytes.maketrans(b"[{", b"01"), bytes.maketrans(
 
 
 class Cursors:
-    def __init__(self, key: bytes, file: FileBytes, pointer: str) -> None:
+    def __init__(self, key: bytes, file: FileBytes, dialect: Dialect, pointer: str) -> None:
         self._key = key
-        subject = (str(VERSION).encode(), os.fsencode(file.path), stamp_of(file.status).encode(), pointer.encode())
+        reader = f"{VERSION} {dialect.name}"
+        subject = (reader.encode(), os.fsencode(file.path), stamp_of(file.status).encode(), pointer.encode())
         self._subject = b"".join(len(part).to_bytes(4) + part for part in subject)
 
     def seal(self, place: Place) -> str:
-        position, stack, expect = place.scan
+        position, stack, expect, skipping = place.scan
         numbers = (
             position,
             int(b"1" + stack.translate(_STACK_TO_BITS), 2),
             expect,
+            skipping,
             place.phase,
             _KINDS.index(place.kind),
             place.level,
@@ -44,6 +47,7 @@ class Cursors:
             place.key_start,
             place.key_end - place.key_start,
             0 if place.value_start is None else place.value_start + 1,
+            0 if place.first_fault is None else place.first_fault + 1,
         )
         return self._signed(bytes(_pack(numbers)))
 
@@ -55,10 +59,12 @@ class Cursors:
         # Comparing whole words also refuses the other spellings that the decoder would take.
         if not hmac.compare_digest(self._signed(payload).encode(), cursor.encode(errors="replace")):
             raise InputError(REFUSAL)
-        position, bits, expect, phase, kind, level, count, key_start, key_length, value = _unpack(payload)
-        scan = ScanState(position, f"{bits:b}"[1:].encode().translate(_BITS_TO_STACK), Expect(expect))
-        value_start = value - 1 if value else None
-        return Place(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_start + key_length, value_start)
+        position, bits, expect, skipping, phase, kind, level, count, key_start, key_length, *rest = _unpack(payload)
+        stack = f"{bits:b}"[1:].encode().translate(_BITS_TO_STACK)
+        scan = ScanState(position, stack, Expect(expect), Skipping(skipping))
+        value_start, first_fault = (number - 1 if number else None for number in rest)
+        key_end = key_start + key_length
+        return Place(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_end, value_start, first_fault)
 
     def _signed(self, payload: bytes) -> str:
         signature = hmac.digest(self._key, self._subject + payload, "sha256")[:SIGNATURE_BYTES]

@@ -1,139 +1,107 @@
-"""One bounded page of the entries at a pointer, and the place from which the next page goes on."""
+"""Reads one page of a JSON document: goes to the pointer, lists what is there, and checks the rest."""
 
 import json
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from enum import IntEnum
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import Literal, NamedTuple
 
 from ctxe_index.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
+from ctxe_index.readers.json.comments import as_strict
+from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.leaps import FILLER_KEY, LONGEST_ESCAPE, OBJECT, Leap
+from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation
 from ctxe_index.readers.json.pointer import index_named
-from ctxe_index.readers.json.scanner import Expect, Fault, Kind, Scanner, ScanState
+from ctxe_index.readers.json.scanner import Expect, Fault, Kind, Scanner
+from ctxe_index.readers.marks import foreign_encoding
 
 MAX_KEY_BYTES = 4096
 MAX_PREVIEW = 240
 PREVIEW_BYTES = 4096
 """Enough for a full preview of a deeply indented value."""
+COMMENTED_PREVIEW_BYTES = 16 << 10
+"""Enough for the options that `tsc --init` writes, nearly all of them as comments."""
 MOST_KEYS_SEEN = 1000
 
-Validation = Literal["complete", "incomplete", "invalid", "budget_exhausted", "cancelled"]
 
-
-class Phase(IntEnum):
-    SEEKING = 0
-    """On the way to the pointer."""
-    LISTING = 1
-    CHECKING = 2
-    """Past the pointer's value, on the way to the end of the file."""
-
-
-@dataclass
-class Place:
-    """All that one page hands to the next. Keys and previews are read again from their positions."""
-
-    scan: ScanState = field(default_factory=ScanState)
-    phase: Phase = Phase.SEEKING
-    kind: Kind | None = None
-    """Of the pointer's value."""
-    level: int = 0
-    """How many of the open containers lie on the pointer's path. The innermost of them is the one watched."""
-    count: int = 0
-    """How many entries of the watched container have begun."""
-    key_start: int = 0
-    key_end: int = 0
-    value_start: int | None = None
-    """Of an entry that has begun, and is on no page yet."""
-
-
-class Entry(NamedTuple):
-    key: str
-    start: int
-    end: int
-    preview: str
-    whole: bool
-    """Whether the preview shows all of the value."""
-
-
-class Limits(NamedTuple):
-    entries: int
-    has_room: Callable[[Entry], bool] = lambda _: True
-    """Asked once for each entry in turn. A page takes its first entry whatever the answer."""
-    scan_bytes: int = 16 << 20
-    seconds: float = 2.0
-
-
-@dataclass
-class Page:
-    place: Place
-    validation: Validation = "incomplete"
-    entries: list[Entry] = field(default_factory=list)
-    scalar: Entry | None = None
-    """The pointer's value, where it is no container."""
-    fault: Fault | None = None
-    repeated_key_at: int | None = None
-    """A later twin of a key on the pointer's path. Most parsers keep the last; a stream can only follow the first."""
-
-    @property
-    def has_more(self) -> bool:
-        return self.validation != "complete" and self.fault is None
-
-
-@dataclass
-class NoSuchValue(Exception):
-    depth: int
-    """How many of the pointer's keys lead somewhere."""
-    kind: Kind
-    """Of the value that they lead to."""
-    count: int = 0
-    keys_seen: Sequence[str] = ()
-
-
-def read_page(file: FileBytes, keys: Sequence[str], place: Place, limits: Limits, cancellation: Cancellation) -> Page:
-    return _Pager(file, keys, replace(place), limits).read(cancellation)
-
-
-class _Pager:
-    def __init__(self, file: FileBytes, keys: Sequence[str], place: Place, limits: Limits) -> None:
+class Pager:
+    def __init__(self, file: FileBytes, dialect: Dialect, keys: Sequence[str], place: Place, limits: Limits) -> None:
         self._file = file
+        self._dialect = dialect
         self._keys = keys
         self._indices = [index_named(key) for key in keys]
-        self._place = place
+        self._place = replace(place)
         self._limits = limits
-        self._scanner = Scanner(file, place.scan, place.scan.position + limits.scan_bytes)
-        self._page = Page(place)
+        self._scanner = Scanner(file, dialect, place.scan, place.scan.position + limits.scan_bytes)
+        self._page = Page(self._place)
         self._keys_seen: list[str] = []
+        self._start = place.scan.position
+        self._first_value_start: int | None = None
+        self._checking_from: int | None = None
 
     def read(self, cancellation: Cancellation) -> Page:
-        page = self._page
+        page, place = self._page, self._place
         try:
             page.validation = self._scan(cancellation)
         except Fault as fault:
             page.validation, page.fault = "budget_exhausted" if fault.is_limit else "invalid", fault
-        self._place.scan = self._scanner.state
+        if place.value_start is not None and page.validation != "incomplete":
+            entry = self._entry(place.value_start, has_ended=False)
+            page.unfinished = entry if self._has_room(entry) else None
+        if place.phase is Phase.LISTING:
+            page.has_comments = self._scanner.met_comment
+        place.scan = self._scanner.state
         return page
 
     def _scan(self, cancellation: Cancellation) -> Validation:
-        scanner, place, entries = self._scanner, self._place, self._page.entries
-        start, deadline = scanner.position, time.monotonic() + self._limits.seconds
-        while True:
-            if place.phase is Phase.LISTING and len(scanner.stack) == place.level:
-                ended = place.value_start if scanner.expect is Expect.SEPARATOR else None
-                if ended is not None and not self._list(ended):
-                    return "incomplete"
-                # A full page goes on as far as a comma, so that the last entry needs no empty page after it.
-                if len(entries) == self._limits.entries and scanner.at_comma:
-                    return "incomplete"
-            if scanner.finished:
-                return "complete"
+        scanner, deadline = self._scanner, time.monotonic() + self._limits.seconds
+        if self._start == 0 and (encoding := foreign_encoding(self._file)):
+            raise Fault(f"the file is {encoding}; JSON must be saved as UTF-8", 0)
+        while not (verdict := self._verdict()):
             if cancellation.is_set():
                 return "cancelled"
-            if scanner.at_stop or (time.monotonic() >= deadline and scanner.position > start):
-                return "budget_exhausted"
+            is_late = time.monotonic() >= deadline and scanner.position > self._start
+            if scanner.at_stop or is_late or self._is_held_up():
+                return "incomplete" if self._place.phase is Phase.CHECKING else "budget_exhausted"
             self._advance()
+        return verdict
+
+    def _verdict(self) -> Validation | None:
+        """List a value that has just ended, and say whether the page is done."""
+        scanner, place = self._scanner, self._place
+        if place.phase is Phase.LISTING and len(scanner.stack) == place.level:
+            ended = place.value_start if scanner.expect is Expect.SEPARATOR else None
+            if ended is not None and not self._list(ended):
+                return "incomplete"
+            # A full page goes on as far as the next entry, so that no cursor leads to nothing.
+            if self._is_full and scanner.at_next_entry:
+                return "incomplete"
+        if place.phase is Phase.CHECKING:
+            if self._checking_from is None:
+                self._checking_from, self._page.has_comments = scanner.position, scanner.met_comment
+            if scanner.finished:
+                return "complete"
+            if self._least_document_end - self._checking_from > self._limits.spare_bytes:
+                return "incomplete"
+        return None
+
+    def _is_held_up(self) -> bool:
+        """Whether the page has new keys to show, and should not keep them waiting for a huge file's long values."""
+        start, position, limits = self._place.value_start, self._scanner.position, self._limits
+        if start is None or start < self._start or self._file.size - position <= limits.patient_bytes:
+            return False
+        if self._first_value_start is None:
+            self._first_value_start = start
+        return position - self._first_value_start > limits.spare_bytes
+
+    @property
+    def _is_full(self) -> bool:
+        return len(self._page.entries) == self._limits.entries
+
+    @property
+    def _least_document_end(self) -> int:
+        return self._file.size
 
     def _advance(self) -> None:
         scanner, place = self._scanner, self._place
@@ -152,14 +120,14 @@ class _Pager:
             return scanner.leap(place.level - 1, self._pass_over)
         if len(scanner.stack) > place.level:
             return scanner.leap(place.level)
-        if positions := scanner.plain_entry():
+        if positions := None if self._is_full else scanner.plain_entry():
             place.key_start, place.key_end, place.value_start = positions
             place.count += 1
         return positions is not None
 
     def _step(self) -> None:
         scanner, place = self._scanner, self._place
-        start, stack, expected = scanner.state
+        start, stack, expected = scanner.position, scanner.stack, scanner.expect
         began = scanner.step()
         if len(stack) != place.level:
             return
@@ -182,7 +150,7 @@ class _Pager:
             place.value_start = start
         elif place.level == 0 or self._is_on_path():
             if place.level == len(self._keys):
-                place.phase, place.kind = Phase.LISTING, kind
+                place.phase, place.kind, self._scanner.met_comment = Phase.LISTING, kind, False
             place.count, self._keys_seen = 0, []
             if kind in ("object", "array"):
                 place.level += 1
@@ -220,24 +188,34 @@ class _Pager:
 
     def _list(self, start: int) -> bool:
         """Put the value that has just ended on the page, if there is room."""
-        place, page = self._place, self._page
+        place, page, entry = self._place, self._page, self._entry(start)
         if place.kind in ("object", "array"):
-            entry = self._entry(self._key() if self._in_object else str(place.count - 1), start)
-            if not self._limits.has_room(entry) and page.entries:
+            if not self._has_room(entry):
                 return False
             page.entries.append(entry)
         else:
-            page.scalar, place.phase = self._entry("", start), Phase.CHECKING
+            page.scalar, place.phase = entry, Phase.CHECKING
         place.value_start, place.key_start, place.key_end = None, 0, 0
         return True
 
-    def _entry(self, key: str, start: int) -> Entry:
-        end = self._scanner.position
+    def _has_room(self, entry: Entry) -> bool:
+        return self._limits.has_room(entry) or not (self._page.entries or self._page.bad_records)
+
+    def _entry(self, start: int, has_ended: bool = True) -> Entry:
+        place, end, commented = self._place, self._value_end, self._dialect is Dialect.COMMENTS
+        key = self._key() if place.kind == "object" else str(place.count - 1) if place.kind == "array" else ""
+        most = COMMENTED_PREVIEW_BYTES if commented else PREVIEW_BYTES
+        data = self._file.read(start, min(end, start + most))
         # No string holds a line break, so the white space around one is never a value's own.
-        lines = self._file.read(start, min(end, start + PREVIEW_BYTES)).splitlines()
+        lines = (as_strict(data, b"")[0] if commented else data).splitlines()
+        # The scanner has seen that all of it is UTF-8, but its last character may be cut.
         text = b"".join(line.strip() for line in lines).decode(errors="ignore")
-        whole = end - start <= PREVIEW_BYTES and len(text) <= MAX_PREVIEW
+        whole = has_ended and end - start <= most and len(text) <= MAX_PREVIEW
         return Entry(key, start, end, text if whole else text[: MAX_PREVIEW - 1] + "…", whole)
+
+    @property
+    def _value_end(self) -> int:
+        return self._scanner.position
 
     @property
     def _in_object(self) -> bool:
