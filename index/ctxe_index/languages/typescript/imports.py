@@ -1,8 +1,10 @@
 """Where a TypeScript or JavaScript import leads."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 
+from ctxe_index.languages import extension_of
 from ctxe_index.languages.facts import Import
 from ctxe_index.languages.links import (
     EXTERNAL,
@@ -15,133 +17,175 @@ from ctxe_index.languages.links import (
     join,
     resolved,
 )
+from ctxe_index.languages.typescript.exports import mapped_targets
+from ctxe_index.languages.typescript.lookups import lookups_for
 from ctxe_index.languages.typescript.manifests import best_pattern
-from ctxe_index.languages.typescript.packages import (
-    Importer,
-    exported_file,
-    file_or_folder,
-    first_file,
-    folder_entry,
-    mapped_targets,
-    source_of,
+from ctxe_index.languages.typescript.outputs import stated_source, usual_source
+from ctxe_index.languages.typescript.packages import file_in_package, first_file, folder_entry
+from ctxe_index.languages.typescript.probing import SCRIPTS, Lookup, exact_file, file_at, file_or_index, substitutes
+from ctxe_index.languages.typescript.tsconfig import load_config
+from ctxe_index.languages.typescript.workspaces import (
+    dependency_on,
+    manifest_in,
+    package_named,
+    packages_above,
+    split_specifier,
 )
-from ctxe_index.languages.typescript.probing import file_at
-from ctxe_index.languages.typescript.specifiers import REQUIRE
-from ctxe_index.languages.typescript.tsconfig import config_for, load_config
-from ctxe_index.languages.typescript.workspaces import manifest_in, package_named, packages_above, split_specifier
 
-_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+MAX_PRIVATE_HOPS = 4
 _RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
-_NAMES_A_FOLDER = re.compile(r"(?:^|/)\.{0,2}$")
 _LOADERS_AND_QUERY = re.compile(r"^.*!|(?<=.)[?#].*$")
-_PLATFORMS = (".native", ".ios", ".android", ".web")
+_PLATFORMS = [Lookup("both", (suffix,)) for suffix in (".native", ".ios", ".android", ".web")]
 
 
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
-    folder, specifier = folder_of(path), statement.specifier
-    requires = statement.form == REQUIRE or path.endswith((".cts", ".cjs"))
-    package = next(iter(tree.cached(packages_above, folder)), "")
-    importer = Importer(not path.endswith(_JAVASCRIPT), requires, config_for(tree, path), package)
-    links = _resolve(tree, folder, specifier, importer)
-    if links[0].target is None and (plain := _LOADERS_AND_QUERY.sub("", specifier)) != specifier:
-        return _resolve(tree, folder, plain, importer)
+    specifier, lookups = statement.specifier, tree.cached(lookups_for, path, statement.form)
+    links = _resolve(tree, path, specifier, lookups)
+    if links[0].target is None and ("!" in specifier or "?" in specifier or "#" in specifier):
+        return _resolve(tree, path, _LOADERS_AND_QUERY.sub("", specifier), lookups)
     return links
 
 
-def _resolve(tree: Tree, folder: str, specifier: str, importer: Importer) -> Sequence[Link]:
+def _resolve(tree: Tree, importer: str, specifier: str, lookups: tuple[Lookup, ...]) -> Sequence[Link]:
     if not _RELATIVE.match(specifier):
-        return tree.cached(_bare, specifier, importer)
+        return tree.cached(_bare, specifier, lookups)
     specifier = specifier.replace("\\", "/")
-    path = join(folder, specifier)
-    if path is None:
+    path = posixpath.normpath(f"{importer}/../{specifier}")  # As `join` does, in half the time.
+    if path == ".." or path.startswith("../"):
         return OUTSIDE
-    links = tree.cached(_at, path, bool(_NAMES_A_FOLDER.search(specifier)), importer)
-    if links == UNRESOLVED and importer.config:
-        return _in_merged_roots(tree, path, importer.config, importer.typed) or links
-    return links
+    is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+    return tree.cached(_relative, "" if path == "." else path, is_folder, lookups)
 
 
-def _at(tree: Tree, path: str, is_folder: bool, importer: Importer) -> Sequence[Link]:
-    typed = importer.typed
-    suffixes = tree.cached(load_config, importer.config).module_suffixes if importer.config else []
-    for suffix in suffixes[: suffixes.index("")] if "" in suffixes else suffixes:
-        if found := _variant(tree, path, suffix, typed):
-            return resolved(found)
-    if found := (folder_entry if is_folder else file_or_folder)(tree, path, typed):
+def _relative(tree: Tree, path: str, is_folder: bool, lookups: tuple[Lookup, ...]) -> Sequence[Link]:
+    for lookup in lookups:
+        links = _at(tree, path, is_folder, lookup)
+        if links == UNRESOLVED and lookup.config:
+            others = (_at(tree, other, is_folder, lookup) for other in _in_other_roots(tree, path, lookup.config))
+            links = next((found for found in others if found[0].target), links)
+        if links != UNRESOLVED:
+            return links
+    return UNRESOLVED
+
+
+def _in_other_roots(tree: Tree, path: str, config: str) -> list[str]:
+    roots = [child_of(root, "") for root in tree.cached(load_config, config).root_dirs]
+    own = max((root for root in roots if path.startswith(root)), key=len, default=None)
+    return [] if own is None else [root + path.removeprefix(own) for root in roots if root != own]
+
+
+def _at(tree: Tree, path: str, is_folder: bool, lookup: Lookup) -> Sequence[Link]:
+    if not is_folder and (found := file_at(tree, path, lookup)):
+        # A style sheet is imported no less for having its types declared beside it.
+        is_declared_asset = found != path and extension_of(path) not in ("", *SCRIPTS) and tree.is_file(path)
+        return resolved(found, path) if is_declared_asset else resolved(found)
+    takes_folders = lookup.is_lenient or (lookup.implicit and lookup.resolution != "classic")
+    if takes_folders and (found := folder_entry(tree, path, lookup)):
         return resolved(found)
+    if not lookup.is_lenient:
+        return UNRESOLVED
     if "node_modules" in path.split("/"):
         return EXTERNAL
     holder = next(iter(tree.cached(packages_above, folder_of(path))), "")
-    if not tree.is_folder(folder_of(path)) and (found := source_of(tree, holder, path)):
+    if found := stated_source(tree, holder, path, lookup):
         return resolved(found)
+    if not tree.is_folder(folder_of(path)):
+        return resolved(found) if (found := usual_source(tree, holder, path, lookup)) else UNRESOLVED
     # Mobile bundlers pick one of several files by the platform.
-    return resolved(*filter(None, (_variant(tree, path, suffix, typed) for suffix in _PLATFORMS))) or UNRESOLVED
+    variants = (file_or_index(tree, path, platform) for platform in _PLATFORMS)
+    return resolved(*filter(None, variants)) or UNRESOLVED
 
 
-def _variant(tree: Tree, path: str, suffix: str, typed: bool) -> str | None:
-    found = file_at(tree, path + suffix, typed)
-    return found or (file_at(tree, child_of(path, f"index{suffix}"), typed) if tree.is_folder(path) else None)
+def _bare(tree: Tree, specifier: str, lookups: tuple[Lookup, ...]) -> Sequence[Link]:
+    misses = []
+    for lookup in lookups:
+        links = _by_name(tree, specifier, lookup)
+        if links[0].target:
+            return links
+        if lookup.is_lenient and links != EXTERNAL:
+            misses.append(links)
+    return misses[0] if misses else EXTERNAL
 
 
-def _in_merged_roots(tree: Tree, path: str, config: str, typed: bool) -> Sequence[Link]:
-    roots = tree.cached(load_config, config).root_dirs
-    holders = [child_of(root, "") for root in roots if path.startswith(child_of(root, ""))]
-    for root in roots if holders else ():
-        if found := file_or_folder(tree, child_of(root, path.removeprefix(max(holders, key=len))), typed):
-            return resolved(found)
-    return ()
-
-
-def _bare(tree: Tree, specifier: str, importer: Importer) -> Sequence[Link]:
-    aliased = _by_config(tree, specifier, importer)
+def _by_name(tree: Tree, specifier: str, lookup: Lookup, hops: int = 0) -> Sequence[Link]:
+    aliased = _by_config(tree, specifier, lookup)
     if aliased and aliased[0].target:
         return aliased
+    if lookup.ancestors:
+        paths = filter(None, (join(folder, specifier) for folder in lookup.ancestors))
+        return next((resolved(found) for path in paths if (found := file_at(tree, path, lookup))), UNRESOLVED)
     if specifier.startswith("#"):
-        return _private(tree, specifier, importer)
+        return _private(tree, specifier, lookup, hops)
     if specifier.startswith("/"):
         # A development server serves the package's folder, and `public` in it, at the top.
-        found = first_file(tree, importer.package, [f".{specifier}", f"public{specifier}"], importer.typed)
+        found = first_file(tree, lookup.package, [f".{specifier}", f"public{specifier}"], lookup)
         return resolved(found) if found else OUTSIDE
     is_alias = specifier.startswith(("@/", "~/"))  # No package can have such a name.
-    return _in_package(tree, specifier, importer) or aliased or (UNRESOLVED if is_alias else EXTERNAL)
+    links = _in_package(tree, specifier, lookup) or _in_type_roots(tree, specifier, lookup)
+    return links or aliased or (UNRESOLVED if is_alias else EXTERNAL)
 
 
-def _by_config(tree: Tree, specifier: str, importer: Importer) -> Sequence[Link]:
+def _by_config(tree: Tree, specifier: str, lookup: Lookup) -> Sequence[Link]:
     """By `paths` or `baseUrl`. Empty where they have nothing to say about the name."""
-    if importer.config is None:
+    if lookup.config is None:
         return ()
-    config = tree.cached(load_config, importer.config)
+    config = tree.cached(load_config, lookup.config)
     match = best_pattern(config.paths, specifier)
-    targets = [target.replace("*", match[1], 1) for target in config.paths[match[0]]] if match else []
-    if not match and config.base_url is not None:
-        targets = [child_of(config.base_url, specifier)]
+    if match:
+        key, star = match
+        targets = config.paths[key]
+    else:
+        key, star = "*", specifier
+        targets = [] if config.base_url is None else [child_of(config.base_url, "*")]
     misses = []
-    for target in targets:
+    for target, is_exact in substitutes(targets, star):
         path = join("", target)
-        links = OUTSIDE if path is None else tree.cached(_at, path, specifier.endswith("/"), importer)
+        if path is not None and is_exact and (found := exact_file(tree, path, lookup)):
+            return resolved(found)
+        links = OUTSIDE if path is None else _at(tree, path, star.endswith("/"), lookup)
         if links[0].target:
             return links
         misses.append(links)
     # A pattern that takes every name also takes those of real packages.
-    is_specific = match is not None and not match[0].startswith("*")
-    return next((miss for miss in misses if miss != UNRESOLVED), UNRESOLVED) if is_specific else ()
+    return () if key.startswith("*") else next((miss for miss in misses if miss != UNRESOLVED), UNRESOLVED)
 
 
-def _private(tree: Tree, specifier: str, importer: Importer) -> Sequence[Link]:
-    targets = mapped_targets(tree, manifest_in(tree, importer.package).get("imports"), specifier, importer)
-    for target in targets:
-        if not target.startswith("."):
-            return _in_package(tree, target, importer) or EXTERNAL
-        if found := first_file(tree, importer.package, [target], importer.typed):
-            return resolved(found)
+def _private(tree: Tree, specifier: str, lookup: Lookup, hops: int) -> Sequence[Link]:
+    for target in mapped_targets(manifest_in(tree, lookup.package).get("imports"), specifier, lookup):
+        if target.startswith("."):
+            if found := first_file(tree, lookup.package, [target], lookup._replace(implicit=lookup.is_lenient)):
+                return resolved(found)
+        elif hops < MAX_PRIVATE_HOPS and (links := _by_name(tree, target, lookup, hops + 1)) != UNRESOLVED:
+            return links
     return UNRESOLVED
 
 
-def _in_package(tree: Tree, specifier: str, importer: Importer) -> Sequence[Link]:
+def _in_package(tree: Tree, specifier: str, lookup: Lookup) -> Sequence[Link]:
     """Empty where the package is not in the tree."""
     name, subpath = split_specifier(specifier)
-    package = tree.cached(package_named, importer.package, name)
+    package = tree.cached(package_named, lookup.package, name)
     if package is None:
         return ()
-    found = exported_file(tree, package, subpath, importer)
+    attempts = lookup.types_first()
+    is_own = package == lookup.package and "exports" in manifest_in(tree, package)
+    if is_own and lookup.config and lookup.resolution in ("node16", "bundler"):
+        # A package's name for itself always goes by `exports`, and with `allowJs` in one pass.
+        own = lookup._replace(uses_exports=True)
+        is_one_pass = tree.cached(load_config, lookup.config).allows_js
+        attempts = (*((own,) if is_one_pass else own.types_first()), *attempts)
+    found = next(filter(None, (file_in_package(tree, package, subpath, attempt) for attempt in attempts)), None)
     return resolved(found) if found else UNRESOLVED
+
+
+def _in_type_roots(tree: Tree, specifier: str, lookup: Lookup) -> Sequence[Link]:
+    """The compiler's last resort, for a name that no package has."""
+    roots = tree.cached(load_config, lookup.config).type_roots if lookup.config and lookup.files == "any" else ()
+    for path in filter(None, (join(root, specifier) for root in roots)):
+        found = file_at(tree, path, lookup) or folder_entry(tree, path, lookup)
+        if (
+            found
+            and found.endswith(".d.ts")
+            and not dependency_on(tree, lookup.package, split_specifier(specifier)[0])[1]
+        ):
+            return resolved(found)
+    return ()

@@ -1,6 +1,6 @@
-"""Reading the JSON files that steer resolution. A value of the wrong type counts as absent."""
+"""The values and patterns in the JSON files that steer resolution. A value of the wrong type counts as absent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -14,16 +14,17 @@ def strings(value: object) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
-def best_pattern(patterns: Json, name: str) -> tuple[str, str] | None:
-    """The key that equals the name, else the one whose star leaves the longest prefix; and what the star took."""
-    if name in patterns:
-        return name, ""
-    matches = []
-    for key in patterns:
+def best_pattern(keys: Iterable[str], name: str) -> tuple[str, str] | None:
+    """The key that equals the name, else the first with the longest prefix before its star; and what the star took."""
+    best, longest = None, -1
+    for key in keys:
+        if key == name:
+            return key, ""
         prefix, star, suffix = key.partition("*")
-        if star and len(name) >= len(key) - 1 and name.startswith(prefix) and name.endswith(suffix):
-            matches.append((len(prefix), len(key), key, name[len(prefix) : len(name) - len(suffix)]))
-    return max(matches)[2:] if matches else None
+        fits = star and len(name) >= len(key) - 1 and name.startswith(prefix) and name.endswith(suffix)
+        if fits and len(prefix) > longest:
+            best, longest = (key, name[len(prefix) : len(name) - len(suffix)]), len(prefix)
+    return best
 
 
 def matches_globs(path: str, patterns: Sequence[str], excluded: Sequence[str] = ()) -> bool:

@@ -12,8 +12,10 @@ from ctxe_index.languages.typescript.pieces import comment_spans
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# The forms of import that may take other conditions of a package's exports than a plain statement does.
 REQUIRE = "require"
-"""The form of an import that takes the `require` condition of a package's exports."""
+DYNAMIC = "dynamic"
+AS_IMPORT, AS_REQUIRE = "resolution-mode import", "resolution-mode require"
 
 _GAP = rb"(?>\s|/\*(?>[^*]|\*(?!/))*+\*/|//[^\n]*+)*+"
 _LITERAL = rb"""(?:"([^"\n]*)"|'([^'\n]*)'|`([^`$\n]*)`)"""
@@ -23,6 +25,13 @@ _CANDIDATES = (
     (b"import", re.compile(rb"import" + _GAP + _LITERAL)),
     (b"import", re.compile(rb"import" + _GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"[,)]")),
     (b"require", re.compile(rb"require" + _GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"[,)]")),
+)
+_MODE = rb"""(?:with|assert)[\s:]*+\{\s*+["']resolution-mode["']\s*+:\s*+["'](?P<mode>import|require)["']"""
+_ATTRIBUTES = re.compile(rb"\s*+" + _MODE)
+# A call gives a promise, so `import("x").Name` is a type.
+_CALL = re.compile(
+    rb"import" + _GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"(?:,\s*+\{\s*+" + _MODE + rb")?"
+    rb"(?P<type>\)\s*+\.(?!\s*+(?:then|catch|finally)\b))?"
 )
 _WORDS = frozenset({"from", "import", "require", "identifier", "type_identifier"})
 
@@ -44,6 +53,25 @@ def imports_in(source: bytes, root: Node) -> list[Import]:
             if word == b"from" and node.parent and node.parent.type in ("import_statement", "export_statement"):
                 node = node.parent
             if specifier := candidate[candidate.lastindex or 0].decode(errors="replace"):
-                form = REQUIRE if word == b"require" else ""
+                if word == b"from":
+                    form = statement_form(source, candidate.end())
+                else:
+                    form = REQUIRE if word == b"require" else call_form(source, start)
                 found.append((start, Import(specifier, node.start_point[0] + 1, form=form)))
     return [statement for _, statement in sorted(found)]
+
+
+def statement_form(source: bytes, end: int) -> str:
+    """The form of an `import` or `export` statement whose specifier ends here."""
+    return _stated_mode(_ATTRIBUTES.match(source, end))
+
+
+def call_form(source: bytes, start: int) -> str:
+    """The form of an `import("x")` that starts here. As a type it resolves like a statement."""
+    call = _CALL.match(source, start)
+    is_type = not call or call["type"] or source[max(start - 16, 0) : start].rstrip().endswith(b"typeof")
+    return _stated_mode(call) or ("" if is_type else DYNAMIC)
+
+
+def _stated_mode(found: re.Match[bytes] | None) -> str:
+    return {b"import": AS_IMPORT, b"require": AS_REQUIRE}.get(found["mode"], "") if found else ""

@@ -38,7 +38,7 @@ def package_named(tree: Tree, importer: str, name: str) -> str | None:
     own = manifest_in(tree, holders[0]) if holders else {}
     if own.get("name") == name and own.get("exports") is not None:
         return holders[0]
-    holder, version = next(((at, wanted) for at in holders if (wanted := _wanted(tree, at, name))), ("", ""))
+    holder, version = dependency_on(tree, importer, name)
     if by_path := _BY_PATH.match(version):
         folder = join(holder, by_path[1] or by_path[2])
         return folder if folder is not None and tree.is_folder(folder) else None
@@ -52,6 +52,12 @@ def package_named(tree: Tree, importer: str, name: str) -> str | None:
             if tree.cached(_is_member, root, folder):
                 return folder if _may_satisfy(manifest_in(tree, folder), version) else None
     return namesakes[0] if len(namesakes) == 1 and version.startswith("workspace:") else None
+
+
+def dependency_on(tree: Tree, folder: str, name: str) -> tuple[str, str]:
+    """The nearest package that depends on a name, and the version that it wants. Both are empty where none does."""
+    holders = tree.cached(packages_above, folder)
+    return next(((holder, wanted) for holder in holders if (wanted := _wanted(tree, holder, name))), ("", ""))
 
 
 def _wanted(tree: Tree, folder: str, name: str) -> str:

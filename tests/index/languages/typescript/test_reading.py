@@ -145,7 +145,7 @@ def test_every_form_of_import():
     found = [(statement.specifier, statement.line, statement.form) for statement in facts_of("a.ts", source).imports]
     assert found == [
         *(("a", 1, ""), ("b", 4, ""), ("c", 4, ""), ("d", 4, "")),
-        *(("e", 5, "require"), ("f", 6, ""), ("g", 6, ""), ("h", 7, "")),
+        *(("e", 5, "require"), ("f", 6, ""), ("g", 6, ""), ("h", 7, "dynamic")),
     ]
 
 

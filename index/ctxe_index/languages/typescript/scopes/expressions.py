@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.jsdoc import Docs, Tag, comments_in
 from ctxe_index.languages.typescript.scopes.type_syntax import TypeSyntax
+from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.conditions import Test
 from ctxe_index.navigation.record import Scope
@@ -65,7 +66,7 @@ class Expressions(TypeSyntax):
         if (specifier := self.specifier_in(function, listing)) is not None:
             if function.type != "import":
                 return tags.required(specifier)
-            return (tags.IMPORTED, tags.imported(specifier))
+            return (tags.IMPORTED, tags.imported(specifier, call_form(self.source, function.start_byte)))
         if len(children) > 2:
             callee = self.with_type_arguments(self._last_operand(function), node)
             call = self.call(node, callee, self.visit_children(listing))

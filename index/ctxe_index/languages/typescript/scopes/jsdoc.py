@@ -203,7 +203,7 @@ class Docs:
         name = intern(token[0].decode(errors="replace"))
         term: Term | None = (terms.NAME, name, NOWHERE, self._builder.scope.index, space)
         if name == "import" and self._take(b"(") and self._tokens:
-            term = tags.required(self._tokens.pop()[0][1:-1].decode(errors="replace"))
+            term = tags.required(self._tokens.pop()[0][1:-1].decode(errors="replace"), form="")
             self._take(b")")
         while self._take(b".", b"~") and self._tokens and self._tokens[-1][0] != b"<":
             receiver = (*term[:4], ANY) if term and term[0] == terms.NAME else term

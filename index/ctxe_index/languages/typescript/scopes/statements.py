@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.nodes import bound_names
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.assignments import Assignments, is_required
+from ctxe_index.languages.typescript.specifiers import statement_form
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.conditions import Finding, Test
 from ctxe_index.navigation.record import NEVER, BindingKind, Record, Scope
@@ -179,7 +180,7 @@ class Statements(Assignments):
 
     def on_import_statement(self, node: Node) -> Term | None:
         source = node.child_by_field_name("source")
-        module = tags.imported(self.unquoted(source)) if source else None
+        module = tags.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
         for clause in node.named_children:
             if clause.type == "import_require_clause":
                 self.declare(
@@ -207,7 +208,7 @@ class Statements(Assignments):
 
     def on_export_statement(self, node: Node) -> Term | None:
         source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
-        module = tags.imported(self.unquoted(source)) if source else None
+        module = tags.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
         exports = self.scope if self.scope.index else self.exports
         words = {child.type for child in node.children}
         if "*" in words:

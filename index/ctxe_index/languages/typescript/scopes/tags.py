@@ -36,10 +36,10 @@ def array(item: Term | None) -> Term:
     return terms.standard("Array", item)
 
 
-def imported(specifier: str) -> Term:
-    return terms.module(Import(specifier, 0))
+def imported(specifier: str, form: str = "") -> Term:
+    return terms.module(Import(specifier, 0, form=form))
 
 
-def required(specifier: str) -> Term | None:
-    module = terms.module(Import(specifier, 0, form=REQUIRE))
+def required(specifier: str, form: str = REQUIRE) -> Term | None:
+    module = imported(specifier, form)
     return terms.first(terms.attribute(module, WHOLE_EXPORT), module)

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.conditions import ConditionBuilder
 from ctxe_index.navigation.terms import ANY, TYPE, Term
@@ -30,7 +31,9 @@ class TypeSyntax(ConditionBuilder):
     def mended_import(self, node: Node) -> Term | None:
         """Where the grammar stumbles, `import("x")` is parsed as a name that has been written over it."""
         found = _IMPORT_TYPE.match(self.source, node.start_byte)
-        return tags.imported(found[1].decode(errors="replace")) if found else None
+        if not found:
+            return None
+        return tags.imported(found[1].decode(errors="replace"), call_form(self.source, node.start_byte))
 
     def on_nested_type_identifier(self, node: Node) -> Term | None:
         children = node.named_children
