@@ -8,7 +8,7 @@ from ctxe_index.navigation.members import same_type
 from ctxe_index.navigation.resolver import Resolver
 from ctxe_index.navigation.search import FILES_PER_BATCH, Search
 from ctxe_index.navigation.terms import NOWHERE
-from ctxe_index.navigation.values import Entity, Instance, Value
+from ctxe_index.navigation.values import Entity, Instance, Static, Value
 
 
 def instances(resolver: Resolver, entities: Iterable[Entity]) -> list[Instance]:
@@ -48,6 +48,7 @@ def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[E
         entity
         for value in instances(resolver, entities)
         for entity in resolver.ask(resolver.members.resolve, value, use, value.context)
+        or resolver.ask(resolver.members.resolve, Static(value), use, value.context)
     ]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Scope
+from ctxe_index.navigation.record import ASSIGNED, YIELDS, Scope
 from ctxe_index.navigation.rules import related
 from ctxe_index.navigation.terms import NOWHERE, Term
 from ctxe_index.navigation.values import (
@@ -165,8 +165,6 @@ class Members:
                 found += own
                 if use[2] not in context.file.record.calls:
                     break
-            elif not static and rules.members_in_scope == "never" and all(e.binding.flags & STATIC for e in own):
-                found = found or own
             elif all(entity.binding.flags & YIELDS for entity in own):
                 found = own
             elif rules.declared_members_win and all(_is_only_assigned(entity) for entity in own):
@@ -176,17 +174,16 @@ class Members:
         return found
 
     def _own(self, value: Type, this: Value, use: Term, context: Context, *, static: bool) -> list[Entity]:
-        found = []
+        found, rules = [], context.file.rules
         for part in self.parts(value, context):
             for binding in part.scope.names.get(use[1], ()):
                 if binding.space & use[4] and binding.kind != "type parameter":
                     found.append(Entity(binding, self.context_in(part, this)))
-            if not found and part.scope.companion != NOWHERE:
+            # Java sees a companion's members as static ones, which it also reaches through an instance.
+            if not found and part.scope.companion != NOWHERE and (static or part.context.file.rules is not rules):
                 companion = Instance(part.context, part.context.file.scopes[part.scope.companion])
                 found += self.find(companion, use, context)
-        if len(found) > 1 and not context.file.rules.overloads:
-            return [entity for entity in found if bool(entity.binding.flags & STATIC) == static] or found
-        return found
+        return found and rules.reachable(found, static=static)
 
     def _ancestors(self, value: Instance, context: Context) -> list[Type]:
         def walk() -> list[Type]:

@@ -135,6 +135,7 @@ class Names:
                         continue
                     own = [binding for binding in source.scope.names.get(name, ()) if binding.space & use[4]]
                     found = [Entity(binding, source.context) for binding in own]
+                    found = [entity for entity in found if not self._leads_back(entity, seen)]
                     found = found or self._through_wildcards(source.scope, use, source.context, seen)
                 elif isinstance(source, Namespace):
                     found = self.in_namespace(source.key, use, context.file)
@@ -143,6 +144,20 @@ class Names:
                 if found:
                     return found
         return []
+
+    def _leads_back(self, entity: Entity, searched: set[Scope]) -> bool:
+        """Whether it only imports the name that is being looked for, as a package's modules do from the package."""
+        resolver, (binding, context) = self._resolver, entity
+        if binding.kind != "import" or not binding.value:
+            return False
+        # Seen without following it, since a hundred siblings may each import the name.
+        if binding.value[:2] == (terms.MEMBER, binding.name):
+            origins = resolver.values(binding.value[5], context)
+            if any(isinstance(origin, Module) and origin.scope in searched for origin in origins):
+                return True
+        cycles = resolver.cycles
+        followed = self.follow([entity])
+        return cycles != resolver.cycles and all(target.binding.kind == "import" for target in followed)
 
 
 def visible_at(bindings: list[Binding], at: int, space: int) -> list[Binding]:

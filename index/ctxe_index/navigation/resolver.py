@@ -43,12 +43,13 @@ class Resolver:
         self.evaluation = Evaluation(self)
         self.limits_hit = 0
         """Grows whenever a result is cut short by a limit, or such a result is used again."""
+        self.cycles = 0
+        """Grows likewise, for results that needed themselves."""
         self._files: dict[str, File | None] = {}
         self._preludes: dict[Rules, File] = {}
         self._declaring: dict[str, set[str]] = {}
         self._active: set[Hashable] = set()
         self._provisional: list[tuple[Context, Hashable]] = []
-        self._cycles = 0
         self._steps = 0
 
     def successor(self) -> Resolver:
@@ -160,16 +161,16 @@ class Resolver:
         key = (compute.__name__, id(subject))
         known = context.memo.get(key)
         if known is _IN_PROGRESS:
-            self._cycles += 1
+            self.cycles += 1
             return ()
         if known:
             result: tuple[T, ...] = known[0]
             # What is built on a result that a cycle or a limit cut short is not whole either.
-            self._cycles += known[2]
+            self.cycles += known[2]
             self.limits_hit += known[3]
             return result
         self.step()
-        cycles, limits_hit = self._cycles, self.limits_hit
+        cycles, limits_hit = self.cycles, self.limits_hit
         context.memo[key] = _IN_PROGRESS
         try:
             result = tuple(compute(subject, context))
@@ -177,15 +178,15 @@ class Resolver:
             del context.memo[key]
             raise
         # Holding the subject keeps its id from being used again.
-        context.memo[key] = (result, subject, cycles != self._cycles, limits_hit != self.limits_hit)
-        if cycles != self._cycles:
+        context.memo[key] = (result, subject, cycles != self.cycles, limits_hit != self.limits_hit)
+        if cycles != self.cycles:
             self._provisional.append((context, key))
         return result
 
     def guarded(self, key: Hashable, compute: Callable[..., Iterable[T]], *arguments: Any) -> tuple[T, ...]:
         """`compute(*arguments)`, or nothing if work under the same key is already running, in whatever context."""
         if key in self._active:
-            self._cycles += 1
+            self.cycles += 1
             return ()
         self._active.add(key)
         try:

@@ -110,6 +110,10 @@ class Rules:
         """What a name means that no scope binds. The prelude is tried after this."""
         return []
 
+    def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
+        """Of one type's members of a name, those that the type itself has (`static`), or else an instance."""
+        return members
+
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
         """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
         return []

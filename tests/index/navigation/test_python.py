@@ -369,3 +369,25 @@ def test_a_line_in_brackets_may_be_indented_less_than_its_statement(rest):
                 return self.one()
         #                   ^^^
     """)
+
+
+def test_a_star_export_is_found_past_siblings_that_import_it_from_the_package():
+    siblings = "".join(f"#- app/models/m{n}.py\nfrom . import Recipe, recipe\n" for n in range(120))
+    stars = "".join(f"from .m{n} import *\n" for n in range(120))
+    check_definition(f"""
+#- app/models/recipe.py
+class Recipe: ...
+#     ^^^^^^
+__all__ = []
+__all__.append("Recipe")
+{siblings}#- app/models/late.py
+from app import Rec$0ipe
+#- app/models/__init__.py
+from .recipe import *
+{stars}from .late import *
+#- app/__init__.py
+from .models import Recipe
+#- main.py
+from app.models import $0Recipe, recipe
+recipe.$0Recipe
+""")

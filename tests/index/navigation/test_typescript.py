@@ -288,3 +288,17 @@ def test_half_typed_code_costs_only_its_own_statement(typed):
         }}
         new A().r$0un();
     """)
+
+
+def test_a_barrel_is_searched_past_a_module_that_exports_the_name_from_the_barrel():
+    check_definition("""
+        //- index.ts
+        export * from "./a"; export * from "./b";
+        //- a.ts
+        export { X } from "./index";
+        //- b.ts
+        export class X {}
+        //           ^
+        //- main.ts
+        import { $0X } from "./index";
+    """)

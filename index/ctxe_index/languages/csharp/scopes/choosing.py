@@ -92,6 +92,8 @@ class Choice:
         if own and self._use[0] == terms.MEMBER:
             is_static = any(isinstance(value, Static) for value in self._resolver.values(self._use[5], self._context))
             own = _preferring(own, lambda entity: bool(entity.binding.flags & STATIC) == is_static)
+            if not is_static and own[0].binding.flags & STATIC and (extensions := self._extension_members()):
+                return extensions
         standard = [entity for entity in methods if entity.file.path == PRELUDE]
         if chosen := self._fitting(own, call) or self._extension_members():
             return chosen

@@ -13,7 +13,7 @@ from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scop
 from ctxe_index.languages.jvm.vocabulary import ACCESSOR, CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, SINGLETON
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.names import visible_at
-from ctxe_index.navigation.record import PRIVATE, Record, Scope
+from ctxe_index.navigation.record import PRIVATE, STATIC, Record, Scope
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
 from ctxe_index.navigation.values import Context, Entity, Instance, Outside, Static, Value
 
@@ -57,6 +57,17 @@ class JavaRules(JvmRules):
             if entity.scope is scope or not entity.binding.flags & PRIVATE
         ]
         return found or self.of_object(resolver, use, context)
+
+    def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
+        """The static methods of an interface are not inherited."""
+        holder, this = members[0].scope, members[0].context.this
+        if (
+            not holder.owner
+            or holder.owner.kind != "interface"
+            or (isinstance(this, Instance) and this.scope is holder)
+        ):
+            return members
+        return [member for member in members if member.binding.kind != "method" or not member.binding.flags & STATIC]
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
         found = self._of_kotlin(resolver, receiver, use, context)

@@ -76,14 +76,22 @@ class Tower:
         use, context = self._use, self._context
         if use[4] == TYPE:
             classes = (scope for scope in scopes_around(use, context.file) if scope.kind == "type")
-            yield from ((scope, self._resolver.members.this(scope, context)) for scope in classes)
+            for scope in classes:
+                yield scope, self._resolver.members.this(scope, context)
+                yield from self._companions(scope)
             return
         for position, (scope, values) in enumerate(implicit_receivers(self._resolver, use[3], context)):
             if not position and "this" in context.file.record.facts:
                 yield scope, self._resolver.values((terms.NAME, "this", use[2], use[3], VALUE), context)
             yield scope, values
-            if scope.companion != NOWHERE:
-                yield scope, (Instance(context, context.file.scopes[scope.companion]),)
+            yield from self._companions(scope)
+
+    def _companions(self, scope: Scope) -> Iterator[tuple[Scope, Values]]:
+        """Inside a class, its own and those of its ancestors are seen."""
+        own = Instance(self._context, scope)
+        for owner in self._resolver.members.lineage(own, self._context) if scope.kind == "type" else ():
+            if isinstance(owner, Instance) and owner.scope.companion != NOWHERE:
+                yield scope, (Instance(owner.context, owner.context.file.scopes[owner.scope.companion]),)
 
     def _members(self, receiver: Value, *, extensions: bool = False) -> Iterator[Level]:
         rules, resolver, use, context = self._rules, self._resolver, self._use, self._context

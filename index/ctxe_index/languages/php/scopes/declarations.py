@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.doc_comments import DocComment, Typed
 from ctxe_index.languages.php.scopes.naming import Naming
-from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, DOCUMENTED, FUNCTION, METHOD, PROPERTY, VARIABLE
+from ctxe_index.languages.php.scopes.vocabulary import (
+    CONSTANT,
+    DOCUMENTED,
+    FUNCTION,
+    METHOD,
+    PROPERTY,
+    STATIC_PROPERTY,
+    VARIABLE,
+)
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, YIELDS, Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import TYPE, Term
@@ -130,7 +138,8 @@ class Declarations(Naming):
         self._elements(node, "constant", CONSTANT)
 
     def on_property_declaration(self, node: Node) -> None:
-        self._elements(node, "field", PROPERTY)
+        is_static = any(child.type == "static_modifier" for child in node.children)
+        self._elements(node, "field", STATIC_PROPERTY if is_static else PROPERTY)
 
     def _elements(self, node: Node, kind: BindingKind, space: int) -> None:
         documented = list(self.doc_of(node).types("var").values())

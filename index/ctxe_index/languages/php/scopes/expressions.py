@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.declarations import Declarations
-from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, PROPERTY
+from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, PROPERTY, STATIC_PROPERTY
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
 from ctxe_index.navigation.terms import Term
@@ -67,7 +67,7 @@ class Expressions(Declarations):
     def on_scoped_property_access_expression(self, node: Node) -> Term | None:
         name = node.child_by_field_name("name")
         return self._member_of(
-            self.instance_of(node.child_by_field_name("scope")), grammar.bare_name(name) or name, PROPERTY
+            self.instance_of(node.child_by_field_name("scope")), grammar.bare_name(name) or name, STATIC_PROPERTY
         )
 
     def on_class_constant_access_expression(self, node: Node) -> Term | None:

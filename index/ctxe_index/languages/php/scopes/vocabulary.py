@@ -8,6 +8,7 @@ FUNCTION = 4
 CONSTANT = 8
 METHOD = 16
 PROPERTY = 32
+STATIC_PROPERTY = 64
 
 DOCUMENTED = "documented"
 """A type that a comment names, which counts only if the project declares it."""

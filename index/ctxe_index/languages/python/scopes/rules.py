@@ -75,6 +75,10 @@ class PythonRules(Rules):
         listed = source.context.file.record.notes.get("__all__")
         return not name.startswith("_") if listed is None else name in listed
 
+    def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
+        """What only methods assign is the last resort of a class: `missing_member` tries its metaclass first."""
+        return [] if static and all(member.binding.since == NEVER for member in members) else members
+
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
         match receiver:
             case Namespace(key):
@@ -82,7 +86,8 @@ class PythonRules(Rules):
             case Module(Context(file)) if file.path.rpartition("/")[2] in ("__init__.py", "__init__.pyi"):
                 folders = (folder_of(file.path),)
             case Static(instance):
-                return self._in_metaclass(resolver, instance, use, context)
+                found_above = self._in_metaclass(resolver, instance, use, context)
+                return found_above or resolver.members.find(instance, use, context)
             case _:
                 return []
         found = imports.find_submodule(resolver.view.tree, imports.Module(None, folders), use[1])

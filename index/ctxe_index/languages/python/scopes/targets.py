@@ -95,12 +95,21 @@ class Targets(Expressions):
         self.mark(self.visit(left), "write")
         return None
 
+    def on_call(self, node: Node) -> Term | None:
+        if self.source.startswith((b"__all__.append", b"__all__.extend"), node.start_byte):
+            method, listing = node.children[0], node.children[-1]
+            names = (
+                listing.named_child(0) if self.text(method).endswith("extend") and listing.named_children else listing
+            )
+            self._note_exports(method.children[0], names, extends=True)
+        return super().on_call(node)
+
     def _note_exports(self, left: Node, right: Node | None, *, extends: bool) -> None:
         """`__all__`, where it is spelled out. One that is computed may hold any public name."""
         if self.scope.index or right is None or self.text(left) != "__all__":
             return
         notes, items = self.record.notes, [child for child in right.named_children if not child.is_extra]
-        is_known = right.type in _SEQUENCES and all(item.type == "string" for item in items)
+        is_known = right.type in (*_SEQUENCES, "argument_list") and all(item.type == "string" for item in items)
         earlier = notes.get("__all__") if extends else set()
         notes["__all__"] = (
             earlier | {self.text(i).strip("\"'") for i in items} if is_known and earlier is not None else None

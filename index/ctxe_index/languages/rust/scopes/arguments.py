@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.macros import MacroArguments
 from ctxe_index.languages.rust.scopes.expressions import ExpressionLowering
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, MACRO
+from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, MACRO, METHOD
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.terms import TYPE, VALUE, Term
 
@@ -91,7 +91,7 @@ class MacroLowering(ExpressionLowering):
                     key, chain = self.member(terms.typed(struct), token, FIELD), None
                     self.mark(key, "key")
                 elif before == b".":
-                    chain = self.member(chain, token, VALUE if after.startswith((b"(", b"::")) else FIELD)
+                    chain = self.member(chain, token, METHOD if after.startswith((b"(", b"::")) else FIELD)
                 elif before == b"::":
                     chain = self.member(chain, token, space) if chain or in_definition else None
                 elif token.type == "self" and after == b"::":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.rust.grammar import SLICE
 from ctxe_index.languages.rust.scopes.containers import FILLING, collected, filled
 from ctxe_index.languages.rust.scopes.patterns import PatternLowering
-from ctxe_index.languages.rust.scopes.types import BUILT, FIELD, LIFETIME
+from ctxe_index.languages.rust.scopes.types import BUILT, FIELD, LIFETIME, METHOD
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.builder import Builder
 from ctxe_index.navigation.record import ORDERED, Binding
@@ -69,7 +69,7 @@ class ExpressionLowering(PatternLowering):
         return self.with_arguments(self._callee(node.child_by_field_name("function")), node)
 
     def _callee(self, node: Node | None) -> Term | None:
-        return self.on_field_expression(node, VALUE) if node and node.type == "field_expression" else self.visit(node)
+        return self.on_field_expression(node, METHOD) if node and node.type == "field_expression" else self.visit(node)
 
     def on_struct_expression(self, node: Node) -> Term | None:
         path, body = self.path(node.child_by_field_name("name"), TYPE), node.child_by_field_name("body")

@@ -11,7 +11,7 @@ from ctxe_index.languages.facts import Import
 from ctxe_index.languages.rust import grammar
 from ctxe_index.languages.rust.imports import CRATE
 from ctxe_index.languages.rust.scopes.arguments import MacroLowering
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, GLOB, ITEMS, MACRO
+from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, GLOB, ITEMS, MACRO, METHOD
 from ctxe_index.navigation import terms
 from ctxe_index.navigation.record import Binding, BindingKind, Scope
 from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
@@ -113,7 +113,12 @@ class Lowering(MacroLowering):
     def on_function_item(self, node: Node) -> None:
         name, parameters = node.child_by_field_name("name"), node.child_by_field_name("parameters")
         kind: BindingKind = "method" if self.scope.kind == "type" else "function"
-        space = VALUE | _flag(node, "proc_macro", MACRO)
+        takes_self = parameters and any(
+            one.type == "self_parameter" or one.children[0].type == "self" or self.text(one).startswith("mut self")
+            for one in parameters.named_children
+            if one.child_count
+        )
+        space = VALUE | _flag(node, "proc_macro", MACRO) | (METHOD if takes_self else 0)
         with self.open("function", node, name and self._item(name, kind, node, space)) as scope:
             self.generics(node)
             for parameter in parameters.named_children if parameters else ():

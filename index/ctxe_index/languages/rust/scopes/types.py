@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 FIELD, MACRO, LIFETIME = 4, 8, 16
+METHOD = 32
+"""A function that takes `self`, and so can be called after a dot."""
 ITEMS = VALUE | TYPE | MACRO
 
 # Tags of terms.

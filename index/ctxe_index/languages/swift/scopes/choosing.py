@@ -68,6 +68,8 @@ class Choice:
         members = _preferring(
             members, lambda e: bool(e.binding.flags & STATIC) == is_static or e.binding.kind == "constructor"
         )
+        if not is_static and use[0] == terms.MEMBER and use[2] != NOWHERE:
+            members = [e for e in members if not _is_static_value(e)]
         if receiver and kind_of(receiver) in ("class", "struct", "enum"):
             members = _without_met_requirements(members)
         if len(members) > 1:
@@ -160,3 +162,8 @@ def _without_met_requirements(members: list[Entity]) -> list[Entity]:
 
 def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
     return list(filter(test, found)) or found
+
+
+def _is_static_value(member: Entity) -> bool:
+    binding = member.binding
+    return bool(binding.flags & STATIC) and binding.kind != "constructor" and not binding.space & terms.TYPE

@@ -10,7 +10,7 @@ from ctxe_index.languages.typescript.scopes.mending import trees_of
 from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
 from ctxe_index.languages.typescript.scopes.statements import Statements
 from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Record
+from ctxe_index.navigation.record import STATIC, Record
 from ctxe_index.navigation.rules import Rules
 from ctxe_index.navigation.terms import Term
 from ctxe_index.navigation.values import (
@@ -54,6 +54,13 @@ class TypeScriptRules(Rules):
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
         return name not in self.nameless_exports
+
+    def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
+        owner = members[0].scope.owner
+        # A literal has no sides, and may have been mixed into a class.
+        has_sides = not static or (owner and owner.inner != terms.NOWHERE)
+        fitting = [member for member in members if bool(member.binding.flags & STATIC) == static]
+        return fitting if has_sides else fitting or members
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
         name = use[1]
