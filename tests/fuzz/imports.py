@@ -25,10 +25,15 @@ JSON_MANIFESTS = {
     "package.json": {
         "name": "kit",
         "main": "dist/x.js",
+        "typesVersions": {">=4.2": {"*": ["a/*"]}},
         "workspaces": ["a", "b/*"],
         "exports": {".": {"types": "./x.d.ts", "default": ["./x.js"]}, "./*": "./a/*.js"},
         "imports": {"#x/*": "./a/*"},
-        "dependencies": {"kit": "workspace:*"},
+        "dependencies": {"kit": "workspace:*", "typescript": "^5.4.0"},
+    },
+    "pyrightconfig.json": {
+        "extends": "a/pyrightconfig.json",
+        "executionEnvironments": [{"root": "a", "extraPaths": ["b"]}],
     },
     "composer.json": {"autoload": {"psr-4": {"Kit\\": ["a/"]}, "files": ["x.php"], "classmap": ["b"]}},
 }

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from ctxe_index.languages import extension_of
 from ctxe_index.languages.facts import Import
 from ctxe_index.languages.links import (
     EXTERNAL,
@@ -20,9 +19,9 @@ from ctxe_index.languages.links import (
 from ctxe_index.languages.typescript.exports import mapped_targets
 from ctxe_index.languages.typescript.lookups import lookups_for
 from ctxe_index.languages.typescript.manifests import best_pattern
-from ctxe_index.languages.typescript.outputs import stated_source, usual_source
+from ctxe_index.languages.typescript.outputs import referenced_source, stated_source, usual_source
 from ctxe_index.languages.typescript.packages import file_in_package, first_file, folder_entry
-from ctxe_index.languages.typescript.probing import SCRIPTS, Lookup, exact_file, file_at, file_or_index, substitutes
+from ctxe_index.languages.typescript.probing import Lookup, exact_file, file_at, file_or_index, substitutes
 from ctxe_index.languages.typescript.tsconfig import load_config
 from ctxe_index.languages.typescript.workspaces import (
     dependency_on,
@@ -34,6 +33,7 @@ from ctxe_index.languages.typescript.workspaces import (
 
 MAX_PRIVATE_HOPS = 4
 _RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
+_NAMES_AN_ASSET = re.compile(r"\.(?![cm]?[jt]sx?$)[^.]+$")
 _LOADERS_AND_QUERY = re.compile(r"^.*!|(?<=.)[?#].*$")
 _PLATFORMS = [Lookup("both", (suffix,)) for suffix in (".native", ".ios", ".android", ".web")]
 
@@ -77,7 +77,7 @@ def _in_other_roots(tree: Tree, path: str, config: str) -> list[str]:
 def _at(tree: Tree, path: str, is_folder: bool, lookup: Lookup) -> Sequence[Link]:
     if not is_folder and (found := file_at(tree, path, lookup)):
         # A style sheet is imported no less for having its types declared beside it.
-        is_declared_asset = found != path and extension_of(path) not in ("", *SCRIPTS) and tree.is_file(path)
+        is_declared_asset = found != path and _NAMES_AN_ASSET.search(path, path.rfind("/") + 2) and tree.is_file(path)
         return resolved(found, path) if is_declared_asset else resolved(found)
     takes_folders = lookup.is_lenient or (lookup.implicit and lookup.resolution != "classic")
     if takes_folders and (found := folder_entry(tree, path, lookup)):
@@ -87,7 +87,7 @@ def _at(tree: Tree, path: str, is_folder: bool, lookup: Lookup) -> Sequence[Link
     if "node_modules" in path.split("/"):
         return EXTERNAL
     holder = next(iter(tree.cached(packages_above, folder_of(path))), "")
-    if found := stated_source(tree, holder, path, lookup):
+    if found := stated_source(tree, holder, path, lookup) or referenced_source(tree, path, lookup):
         return resolved(found)
     if not tree.is_folder(folder_of(path)):
         return resolved(found) if (found := usual_source(tree, holder, path, lookup)) else UNRESOLVED

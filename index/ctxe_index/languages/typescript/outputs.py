@@ -24,14 +24,13 @@ class Output(NamedTuple):
 
 
 def stated_source(tree: Tree, package: str, built: str, lookup: Lookup) -> str | None:
-    """By `outDir` and `declarationDir`: in the package's configs, or in those that the importer's refers to."""
-    for output in tree.cached(_outputs, package, lookup.config):
-        if f"{built}/".startswith(child_of(output.folder, "")):
-            inner = built.removeprefix(output.folder).lstrip("/")
-            for path in (join(root, inner) for root in output.roots):
-                if path is not None and (found := _source_at(tree, path, lookup)) and found.startswith(output.inputs):
-                    return found
-    return None
+    """By the `outDir` and `declarationDir` of the package's configs."""
+    return _mirrored(tree, tree.cached(_package_outputs, package), built, lookup)
+
+
+def referenced_source(tree: Tree, built: str, lookup: Lookup) -> str | None:
+    """By those of the importer's config, and of the projects that it refers to."""
+    return _mirrored(tree, tree.cached(_solution_outputs, lookup.config), built, lookup) if lookup.config else None
 
 
 def usual_source(tree: Tree, package: str, built: str, lookup: Lookup) -> str | None:
@@ -56,15 +55,24 @@ def _source_at(tree: Tree, path: str, lookup: Lookup) -> str | None:
     return file_or_index(tree, path, lenient) or file_or_index(tree, _BUILT_EXTENSION.sub("", path), lenient)
 
 
-def _outputs(tree: Tree, package: str, importers: str | None) -> list[Output]:
-    own = tree.cached(_projects_in, package)
-    projects = dict.fromkeys([*own, *(tree.cached(with_references, importers) if importers else ())])
-    return [output for project in projects for output in tree.cached(_outputs_of, project)]
+def _mirrored(tree: Tree, outputs: list[Output], built: str, lookup: Lookup) -> str | None:
+    for output in outputs:
+        if f"{built}/".startswith(child_of(output.folder, "")):
+            inner = built.removeprefix(output.folder).lstrip("/")
+            for path in (join(root, inner) for root in output.roots):
+                if path is not None and (found := _source_at(tree, path, lookup)) and found.startswith(output.inputs):
+                    return found
+    return None
 
 
-def _projects_in(tree: Tree, package: str) -> list[str]:
+def _package_outputs(tree: Tree, package: str) -> list[Output]:
     projects = [project for config in configs_in(tree, package) for project in tree.cached(with_references, config)]
-    return [project for project in projects if project.startswith(child_of(package, ""))]
+    own = dict.fromkeys(project for project in projects if project.startswith(child_of(package, "")))
+    return [output for project in own for output in tree.cached(_outputs_of, project)]
+
+
+def _solution_outputs(tree: Tree, config: str) -> list[Output]:
+    return [output for project in tree.cached(with_references, config) for output in tree.cached(_outputs_of, project)]
 
 
 def _outputs_of(tree: Tree, project: str) -> list[Output]:

@@ -59,7 +59,8 @@ def file_in_package(tree: Tree, package: str, subpath: str, lookup: Lookup) -> s
     path = join(package, subpath)
     if path is None:
         return None
-    file = None if subpath.endswith("/") else file_at(tree, path, lookup)
+    # Since version 7, the compiler passes over a final slash here.
+    file = None if subpath.endswith("/") and lookup.version < (7, 0) else file_at(tree, path, lookup)
     return (
         stated_source(tree, package, path, lookup)
         or file
@@ -82,7 +83,7 @@ def first_file(tree: Tree, package: str, targets: list[str], lookup: Lookup) -> 
 
 def _entry_at(tree: Tree, path: str, lookup: Lookup) -> str | None:
     if path.endswith(TYPESCRIPT) and lookup.files != "scripts":
-        found = path if tree.is_file(path) else exact_file(tree, path, lookup)
+        found = exact_file(tree, path, lookup)
         if found or not lookup.implicit:
             return found
     return file_or_index(tree, path, lookup)

@@ -16,8 +16,8 @@ Resolution = Literal["classic", "node10", "node16", "bundler", ""]
 
 JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
-SCRIPTS = (*TYPESCRIPT, *JAVASCRIPT)
 
+_SCRIPTS = (*TYPESCRIPT, *JAVASCRIPT)
 _COMPONENTS = (".vue", ".svelte")
 _PLAIN = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
 _REPLACED = {
@@ -75,7 +75,7 @@ class Substitute(NamedTuple):
 
 
 def substitutes(targets: list[str], star: str) -> list[Substitute]:
-    return [Substitute(target.replace("*", star, 1), target.endswith(SCRIPTS)) for target in targets]
+    return [Substitute(target.replace("*", star, 1), target.endswith(_SCRIPTS)) for target in targets]
 
 
 def split_extension(path: str) -> tuple[str, str]:
