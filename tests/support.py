@@ -8,14 +8,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from textwrap import dedent
 
-from ctxe_index.buffers import Buffers
-from ctxe_index.errors import Cancellation
-from ctxe_index.index import Index
-from ctxe_index.options import IndexOptions
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.indexing.buffers import Buffers
+from ctxe_index.indexing.index import Index
+from ctxe_index.model.options import IndexOptions
 from ctxe_index.workers.pool import WorkerPool
-from ctxe_server.settings import client_layer
-from ctxe_server.tools.runner import run_tool
-from ctxe_server.workspace import Workspace
+from ctxe_server.calls.roots import Caller
+from ctxe_server.calls.runner import run_tool
+from ctxe_server.calls.workspace import Workspace
+from ctxe_server.inputs.settings import client_layer
+from ctxe_server.tools import CATALOG
 
 CTXE = [sys.executable, "-P", "-m", "ctxe_server"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -51,10 +53,11 @@ class Tools:
     """The tools on a server's workspace, in this process: `tools("project_files", limit=3)`."""
 
     def __init__(self, *folders, shell=False, **settings):
-        self.workspace = Workspace(folders, client_layer(settings), shell=shell, workers=WORKERS)
+        self.workspace = Workspace(folders, client_layer(settings), watch=not shell, workers=WORKERS)
+        self.caller = Caller(Path.cwd() if shell else None)
 
     def __call__(self, tool, /, **arguments):
-        return run_tool(self.workspace, tool, arguments)
+        return run_tool(CATALOG, self.workspace, tool, arguments, caller=self.caller)
 
     def close(self):
         self.workspace.workers = WorkerPool()

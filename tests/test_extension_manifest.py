@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from ctxe_index.languages import BY_EXTENSION
+from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_server import __version__
-from ctxe_server.checking import fields_of
-from ctxe_server.settings import CLIENT_ONLY, Settings
+from ctxe_server.inputs.fields import fields_of
+from ctxe_server.inputs.settings import CLIENT_ONLY, Settings
 from ctxe_server.tools import COMMANDS
 
 EXTENSION = Path(__file__).parent.parent / "extension"

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.tree import watcher
-from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
 from ctxe_server.conversations.places import claude_slugs, dsh_slug
-from ctxe_server.paths import PLACE, parse_path, relative_to
+from ctxe_server.inputs.paths import PLACE, parse_path, relative_to
 from tests.support import open_index, write_tree
 
 

@@ -5,10 +5,9 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from ctxe_server.checking import STRINGS, Field, fields_of
-from ctxe_server.settings import CLIENT_ONLY, Settings
-from ctxe_server.tools import COMMANDS, load_tool
-from ctxe_server.tools.schemas import tool_schemas
+from ctxe_server.inputs.fields import STRINGS, Field, fields_of
+from ctxe_server.inputs.settings import CLIENT_ONLY, Settings
+from ctxe_server.tools import CATALOG, COMMANDS
 
 EXTENSION = Path(__file__).resolve().parent.parent
 MANIFEST = EXTENSION / "package.json"
@@ -48,7 +47,7 @@ def _manifest() -> str:
             "modelDescription": tool["description"],
             "inputSchema": tool["inputSchema"],
         }
-        for tool in tool_schemas(COMMANDS, everyday=True)
+        for tool in CATALOG.schemas(COMMANDS, everyday=True)
     ]
     return json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
 
@@ -80,7 +79,7 @@ def _setting(field: Field) -> dict[str, Any]:
 def _types() -> str:
     tools = []
     for name in COMMANDS:
-        tool = load_tool(name)
+        tool = CATALOG.load(name)
         arguments = [
             f"{field.wire_name}{'' if field.required else '?'}: {_type(field.type, 3)}"
             for field in fields_of(tool.arguments)

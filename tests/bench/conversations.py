@@ -16,7 +16,7 @@ from pathlib import Path
 
 import zstandard
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_server.conversations.log import Log
 from tests.server.conversations import logs
 from tests.support import CTXE

@@ -25,9 +25,9 @@ from urllib.request import url2pathname
 
 import psutil
 
-from ctxe_index.languages import language_of
-from ctxe_index.languages.syntax import parse, text_of
-from ctxe_index.source import decode
+from ctxe_index.base.source import decode
+from ctxe_index.model.languages import language_of
+from ctxe_index.syntax.parsing import parse, text_of
 from tests.bench.projects import scratch
 from tests.support import indexed
 from tests.wire import Wire

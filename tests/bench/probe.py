@@ -7,7 +7,7 @@ import random
 import subprocess
 from statistics import median
 
-from ctxe_index.languages import BY_EXTENSION
+from ctxe_index.model.languages import BY_EXTENSION
 from tests.bench.keyed import PROJECTS, keyed_project, o200k
 
 NAMES = 100

@@ -2,7 +2,7 @@
 
     python -m tests.bench.tokens --fit FOLDER... --held-out FOLDER...
 
-Each folder is one project. With --fit, it prints the table of costs for `ctxe_index.tokens`.
+Each folder is one project. With --fit, it prints the table of costs for `ctxe_index.base.tokens`.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 import bpe_openai
 import numpy as np
 
-from ctxe_index.tokens import CLASSES, COSTS, class_pairs, estimate_tokens
+from ctxe_index.base.tokens import CLASSES, COSTS, class_pairs, estimate_tokens
 from tests.bench.token_samples import SOURCE, samples_of
 
 # A budget is a ceiling, so answers are fitted a little high.

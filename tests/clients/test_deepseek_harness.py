@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxe_server.setups import SETUPS
+from ctxe_server.cli.setups import SETUPS
 from tests.clients.support import left_after_killing, missing, program, write_shop
 from tests.support import CTXE
 

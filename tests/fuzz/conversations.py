@@ -12,7 +12,7 @@ import atheris
 import zstandard
 
 with atheris.instrument_imports(include=["ctxe_server.conversations"]):
-    from ctxe_index.errors import Cancellation
+    from ctxe_index.base.errors import Cancellation
     from ctxe_server.conversations.layout import full_text
     from ctxe_server.conversations.log import Log
     from ctxe_server.conversations.records import UnusableLog

@@ -9,8 +9,8 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["ctxe_index.languages"]):
-    from ctxe_index.languages import LANGUAGES, language_of
-    from ctxe_index.languages.links import folder_of
+    from ctxe_index.base.paths import folder_of
+    from ctxe_index.model.languages import LANGUAGES, language_of
 
     for language in LANGUAGES:
         language.load()

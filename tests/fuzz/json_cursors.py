@@ -9,7 +9,7 @@ from typing import get_args
 import atheris
 
 with atheris.instrument_imports(include=["ctxe_index"]):
-    from ctxe_index.errors import InputError
+    from ctxe_index.base.errors import InputError
     from ctxe_index.readers.file import FileBytes
     from ctxe_index.readers.json.cursors import Cursors
     from ctxe_index.readers.json.dialects import Dialect

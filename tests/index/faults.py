@@ -4,7 +4,7 @@ import os
 import signal
 import time
 
-from ctxe_index.scan import scan_file
+from ctxe_index.indexing.scan import scan_file
 
 
 def scan_or_die(file, max_bytes):

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.support import Tools, ctxe, write_tree
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from ctxe_index.barrier import PLAIN, Barrier
-from ctxe_index.errors import Cancellation
-from ctxe_index.heal import refresh
-from ctxe_index.health import health_of
-from ctxe_index.scan import scan_file
-from ctxe_index.tree import stamps
+from ctxe_index.base import stamps
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.indexing import refresh
+from ctxe_index.indexing.barrier import PLAIN, Barrier
+from ctxe_index.indexing.scan import scan_file
+from ctxe_index.queries.health import health_of
 from tests.index.faults import scan_or_die
 from tests.support import git, open_index, write_tree
 
@@ -110,7 +110,7 @@ def test_a_failed_read_stays_pending_until_it_works(index, root, monkeypatch):
 
     write_tree(root, {"a.py": "def changed(): ...\n"})
     with monkeypatch.context() as patch:
-        patch.setattr("ctxe_index.scan.open_regular", denied)
+        patch.setattr("ctxe_index.indexing.scan.open_regular", denied)
         assert ask(index, health_of).pending == {"a.py": "Permission denied"}
         assert ask(index, names) == ["two"]
     assert ask(index, names) == ["changed", "two"]

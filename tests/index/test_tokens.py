@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.tokens import CLASSES, COSTS, class_pairs, estimate_tokens
+from ctxe_index.base.tokens import CLASSES, COSTS, class_pairs, estimate_tokens
 
 TEXTS = {
     "code": Path(json.decoder.__file__).read_text("utf-8"),

@@ -1,8 +1,9 @@
 import sqlite3
 from contextlib import closing
 
+from ctxe_index.base.words import words_of
 from ctxe_index.store.schema import SCHEMA
-from ctxe_index.store.words import WordIndex, words_of
+from ctxe_index.store.words import WordIndex
 
 
 def test_rewritten_documents_are_found_by_their_latest_words_and_take_no_more_room():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ctxe_index.errors import InputError
-from ctxe_server.checking import fields_of, structure
-from ctxe_server.tools import COMMANDS, load_tool
+from ctxe_index.base.errors import InputError
+from ctxe_server.inputs.fields import fields_of, structure
+from ctxe_server.tools import CATALOG, COMMANDS
 from tests.support import EVERY_TOOL, write_sample
 
 ODD_VALUES = [
@@ -14,7 +14,7 @@ ODD_VALUES = [
 
 
 def test_what_models_send_is_accepted():
-    find = load_tool("project_symbols_find").arguments
+    find = CATALOG.load("project_symbols_find").arguments
     loose = {"name": "x", "limit": "5", "exact": "true", "kind": None, "boostFiles": "a.py"}
     assert structure(find, loose) == find(name="x", limit=5, exact=True, boost_files=("a.py",))
 
@@ -22,7 +22,7 @@ def test_what_models_send_is_accepted():
 @pytest.mark.parametrize("wrong", [{"limit": True}, {"limit": 1.5}, {"name": 5}, {"exact": "no"}, {"boostFiles": [1]}])
 def test_another_type_is_refused_by_name(wrong):
     with pytest.raises(InputError, match=f"^{next(iter(wrong))} must be"):
-        structure(load_tool("project_symbols_find").arguments, {"name": "x", **wrong})
+        structure(CATALOG.load("project_symbols_find").arguments, {"name": "x", **wrong})
 
 
 @pytest.mark.parametrize("tool", COMMANDS)
@@ -31,7 +31,7 @@ def test_any_value_gets_an_answer_or_one_line(tools, root, tool, monkeypatch):
     for variable in ("DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
         monkeypatch.delenv(variable, raising=False)
     write_sample(root)
-    for field in fields_of(load_tool(tool).arguments):
+    for field in fields_of(CATALOG.load(tool).arguments):
         for value in ODD_VALUES:
             try:
                 assert isinstance(tools(tool, **{**EVERY_TOOL[tool], field.wire_name: value})["text"], str)

@@ -10,9 +10,9 @@ import psutil
 import pytest
 from lsprotocol import types as lsp
 
-from ctxe_server.checking import fields_of
 from ctxe_server.client import AsyncClient, Client, RequestError, ServerExited
-from ctxe_server.tools import COMMANDS, load_tool
+from ctxe_server.inputs.fields import fields_of
+from ctxe_server.tools import CATALOG, COMMANDS
 from tests.clients.support import left_after_killing, write_shop
 
 # The real server, with a request that ends only when it is cancelled, and one that lists what has befallen it.
@@ -73,7 +73,7 @@ def wait_for_events(client, expected):
 def test_each_tool_is_a_method_with_its_arguments(tool):
     _, *parameters = inspect.signature(getattr(Client, tool)).parameters.values()
     required = {parameter.name: parameter.default is parameter.empty for parameter in parameters}
-    assert required == {field.wire_name: field.required for field in fields_of(load_tool(tool).arguments)}
+    assert required == {field.wire_name: field.required for field in fields_of(CATALOG.load(tool).arguments)}
 
 
 def test_both_forms_have_the_same_methods():
@@ -99,7 +99,7 @@ def test_tools_return_plain_results_and_are_dispatched_by_name(client, root):
 def test_schemas_need_no_server():
     assert [schema["name"] for schema in Client.tool_schemas()] == list(COMMANDS)
     assert len(Client.tool_schemas(everyday=True)) == 7
-    [schema] = Client.tool_schemas(["project_symbols_find"])
+    [schema] = Client.CATALOG.schemas(["project_symbols_find"])
     assert schema["inputSchema"]["required"] == ["name"]
     assert schema["inputSchema"]["properties"]["boostFiles"]["items"] == {"type": "string"}
     assert schema["inputSchema"]["properties"]["limit"]["minimum"] == 1

@@ -11,8 +11,8 @@ import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
 
-from ctxe_index.heal.refresh import Refresh
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.refresh import Refresh
 from ctxe_server.client import AsyncClient
 from ctxe_server.mcp import server
 from ctxe_server.mcp.listing import listing

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.support import Tools, write_tree
 
 

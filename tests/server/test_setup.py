@@ -4,12 +4,12 @@ import tomllib
 
 import pytest
 
-from ctxe_index.languages import BY_EXTENSION
+from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_server import __version__
 from ctxe_server.cli import main
 from ctxe_server.cli.setup import own_command
-from ctxe_server.setups import LANGUAGE_IDS, SETUPS
-from ctxe_server.tools.schemas import EVERYDAY_TOOLS
+from ctxe_server.cli.setups import LANGUAGE_IDS, SETUPS
+from ctxe_server.tools import EVERYDAY_TOOLS
 
 AWKWARD = 'C:\\Users\\Zoë "Z"\\ctxe.exe'
 

@@ -1,16 +1,23 @@
-"""The table of languages. A language's module is imported only when one of its files is met."""
+"""One package a language. Each is imported only when one of its files is met."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Protocol, cast
 
-from ctxe_index.languages.facts import Facts, Import
-from ctxe_index.languages.links import Link, Tree
+from ctxe_index.model.facts import Facts, Import
+from ctxe_index.model.languages import Language, language_of
+from ctxe_index.model.links import Link, Tree
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.rules import Rules
 
 
 class LanguageModule(Protocol):
-    """What indexing needs of a language. Navigation's needs are in `ctxe_index.navigation`."""
+    """What indexing needs of a language. Navigation needs `RULES` in its `scopes`."""
 
     def extract(self, source: bytes, extension: str) -> Facts:
         """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""
@@ -19,70 +26,18 @@ class LanguageModule(Protocol):
         """One link for each file that the statement reaches, or one that says why it reaches none."""
 
 
-class Language(NamedTuple):
-    name: str
-    module: str
-    extensions: str
-    needs_imports: bool = False
-    """Whether a file can use another only by importing it."""
-    certain_paths: bool = False
-    """Whether an import that starts with a dot always starts from the file's own folder."""
-    prose: bool = False
-    """Whether its files are documents, which are never orphans."""
-
-    def load(self) -> LanguageModule:
-        return _load(self.module)
+@cache
+def load_language(language: Language) -> LanguageModule:
+    return cast(LanguageModule, import_module(f"{__name__}.{language.module}"))
 
 
-LANGUAGES = (
-    Language("python", "python", ".py .pyi .pyw .wsgi", needs_imports=True, certain_paths=True),
-    Language("typescript", "typescript", ".ts .tsx .mts .cts", needs_imports=True, certain_paths=True),
-    Language("javascript", "typescript", ".js .jsx .mjs .cjs .es6 .jsm", needs_imports=True, certain_paths=True),
-    Language("vue", "components", ".vue", needs_imports=True, certain_paths=True),
-    Language("svelte", "components", ".svelte", needs_imports=True, certain_paths=True),
-    Language("go", "go", ".go"),
-    Language("rust", "rust", ".rs", needs_imports=True),
-    Language("java", "java", ".java"),
-    Language("kotlin", "kotlin", ".kt .kts"),
-    Language("csharp", "csharp", ".cs .csx"),
-    Language("swift", "swift", ".swift"),
-    Language("c", "c", ".c .h"),
-    Language("cpp", "c", ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tcc .tpp .txx .ino .ixx .cppm"),
-    Language("php", "php", ".php .phtml"),
-    Language("ruby", "ruby", ".rb .rake .gemspec .ru .rbw .rbi .podspec .jbuilder .thor"),
-    Language("shell", "shell", ".sh .bash .ksh .bats", needs_imports=True),
-    Language("markdown", "markdown", ".md .markdown .mdown .mkd", prose=True),
-)
-
-BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}
-_NAMED_FILES = {
-    ".rb": "rakefile gemfile guardfile capfile vagrantfile podfile fastfile brewfile berksfile thorfile dangerfile",
-    ".py": "sconstruct sconscript wscript",
-    ".sh": ".bashrc .bash_profile .bash_aliases .bash_logout .profile pkgbuild",
-}
-_BY_NAME = {name: extension for extension, names in _NAMED_FILES.items() for name in names.split()}
-
-# Code in these is listed but has no facts, so an answer says that it was not searched.
-UNSUPPORTED = (
-    ".astro .clj .cljs .cr .cu .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
-    " .nim .pas .pl .pm .proto .ps1 .pyx .r .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
-)
-CODE_EXTENSIONS = frozenset([*BY_EXTENSION, *UNSUPPORTED.split()])
-
-
-def extension_of(path: str) -> str:
-    """In lower case. A file that is known by its whole name has the extension of its language."""
-    name = path[path.rfind("/") + 1 :]
-    dot = name.rfind(".")
-    extension = name[dot:] if dot > 0 else _BY_NAME.get(name.lower(), "")
-    # To compilers, a capital C is C++.
-    return ".cpp" if extension == ".C" and not name.isupper() else extension.lower()
-
-
-def language_of(path: str) -> Language | None:
-    return BY_EXTENSION.get(extension_of(path))
+def rules_for(path: str) -> Rules | None:
+    """None for a language with no navigation."""
+    language = language_of(path)
+    return _load_rules(language.module) if language else None
 
 
 @cache
-def _load(module: str) -> LanguageModule:
-    return cast(LanguageModule, import_module(f"{__name__}.{module}"))
+def _load_rules(module: str) -> Rules | None:
+    name = f"{__name__}.{module}.scopes"
+    return cast("Rules", import_module(name).RULES) if find_spec(name) else None

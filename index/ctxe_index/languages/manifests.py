@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ctxe_index.languages.links import Tree
+from ctxe_index.model.links import Tree
 
 
 def read_toml(tree: Tree, path: str) -> dict[str, Any] | None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from ctxe_index.errors import InputError
-from ctxe_index.source import open_regular
-from ctxe_index.tree.stamps import FINE_TICK_NS, UNSETTLED, settled_stamp, stamp_of
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.source import open_regular
+from ctxe_index.base.stamps import FINE_TICK_NS, UNSETTLED, settled_stamp, stamp_of
 
 READ_AHEAD = 16 << 10
 CHANGED = "path changed while it was being read; call again"

@@ -5,7 +5,7 @@ import time
 import unicodedata
 from typing import Literal, NamedTuple
 
-from ctxe_index.errors import Cancellation, InputError
+from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.needle import Needle
 from ctxe_index.readers.windows import byte_length, character_across

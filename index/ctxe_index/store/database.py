@@ -5,11 +5,11 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from ctxe_index.errors import Cancellation, InputError
+from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.store import eviction
 from ctxe_index.store.lock import file_lock
 from ctxe_index.store.schema import SCHEMA
@@ -20,6 +20,7 @@ UNWRITABLE = (
     *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR),
     *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_NOLFS),
 )
+StoreError = sqlite3.DatabaseError
 # What reading overwritten pages may raise, besides SQLite's own errors.
 STORE_ERRORS = (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError)
 
@@ -48,13 +49,14 @@ class Database:
             finally:
                 connection.rollback()
 
-    def try_write(self, *statements: tuple[str, tuple[object, ...]]) -> None:
-        """Store what could be computed again, unless that would mean waiting."""
+    def keep_weights(self, edges_version: str, weights: Mapping[str, float]) -> None:
+        """They could be computed again, so they are not stored where that would mean waiting."""
         if self._memory is None:
             with suppress(sqlite3.DatabaseError), closing(_connect(self._file, busy_seconds=0)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
-                for statement in statements:
-                    connection.execute(*statement)
+                connection.execute("DELETE FROM ranks")
+                stored = json.dumps(weights, separators=(",", ":"))
+                connection.execute("INSERT INTO ranks VALUES (?, ?)", (edges_version, stored))
                 connection.commit()
 
     def locked(self, cancellation: Cancellation) -> AbstractContextManager[None]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxe_index.errors import Cancellation, Cancelled
+from ctxe_index.base.errors import Cancellation, Cancelled
 from ctxe_index.store.lock import file_lock
 
 DAY_SECONDS = 24 * 3600

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 
 POLL_SECONDS = 0.02
 

@@ -5,12 +5,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ctxe_index.languages.facts import Symbol
-from ctxe_index.languages.links import Link, child_of
-from ctxe_index.scan import Statement, statements_in
-from ctxe_index.store.records import Heal, Meta, SourceRow
+from ctxe_index.base.paths import child_of
+from ctxe_index.base.words import split_words
+from ctxe_index.model.facts import Symbol
+from ctxe_index.model.links import Link
+from ctxe_index.model.rows import Heal, Meta, SourceRow
+from ctxe_index.model.scans import Statement, statements_in
 from ctxe_index.store.schema import SYMBOL_COLUMNS
-from ctxe_index.store.words import WordIndex, split_words
+from ctxe_index.store.words import WordIndex
 from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
 

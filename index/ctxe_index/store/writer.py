@@ -6,9 +6,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ctxe_index.languages.links import Link
-from ctxe_index.scan import Scan
-from ctxe_index.store.records import Heal
+from ctxe_index.model.links import Link
+from ctxe_index.model.rows import Heal
+from ctxe_index.model.scans import Scan
 from ctxe_index.store.snapshot import Snapshot, links_in
 from ctxe_index.store.words import WordIndex
 from ctxe_index.tree.inputs import Input

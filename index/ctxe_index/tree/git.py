@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from ctxe_index.source import open_regular
+from ctxe_index.base.source import open_regular
 
 GIT_SECONDS = 30
 MAX_POINTER_BYTES = 4096
@@ -36,14 +36,6 @@ class GitError(Exception):
 
 class GitTimeout(GitError):
     pass
-
-
-def enclosing_repository(folder: str) -> str | None:
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return None
-    return folder
 
 
 def repository_at(top: str) -> Repository:

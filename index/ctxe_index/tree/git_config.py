@@ -4,8 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
+from ctxe_index.base.stamps import settled_stamp_at, stamp_at
 from ctxe_index.tree.git import GitError, Repository, run_git
-from ctxe_index.tree.stamps import settled_stamp_at, stamp_at
 
 _INCLUDE = re.compile(r"include(if\..*)?\.path")
 _BEARS_ON_IGNORING = re.compile(r"core\.excludesfile|core\.ignorecase|include", re.IGNORECASE)

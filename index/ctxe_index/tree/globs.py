@@ -7,7 +7,7 @@ from functools import lru_cache
 import bracex
 from wcmatch import glob
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 
 MAX_PATTERN_LENGTH = 1024
 _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE

@@ -3,9 +3,10 @@
 import os
 from typing import Literal, NamedTuple
 
-from ctxe_index.source import decode, digest_of, open_regular
+from ctxe_index.base.paths import is_inside
+from ctxe_index.base.source import decode, digest_of, open_regular
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp_at
 from ctxe_index.tree.git import GitError, GitTimeout, tracked_files
-from ctxe_index.tree.stamps import UNSETTLED, settled_stamp_at
 
 MAX_INPUT_BYTES = 1 << 20
 
@@ -54,7 +55,3 @@ def read_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Inpu
 def read_text_input(root: str, path: str, role: Role, folder: str = "") -> tuple[Input, str | None]:
     found, data = read_input(root, path, role, folder)
     return found, None if data is None else decode(data)
-
-
-def is_inside(root: str, file: str) -> bool:
-    return os.path.realpath(file).startswith(os.path.join(root, ""))

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages import BY_EXTENSION, CODE_EXTENSIONS, extension_of
-from ctxe_index.languages.links import child_of, folder_of, folders_above
-from ctxe_index.options import DEFAULT_SKIP_DIRS, IndexOptions
+from ctxe_index.base.paths import child_of, enclosing_repository, extension_of, folder_of, folders_above, is_inside
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp
+from ctxe_index.model.languages import BY_EXTENSION, CODE_EXTENSIONS
+from ctxe_index.model.options import DEFAULT_SKIP_DIRS, IndexOptions
 from ctxe_index.tree import skipping
-from ctxe_index.tree.git import Repository, enclosing_repository, repository_at
+from ctxe_index.tree.git import Repository, repository_at
 from ctxe_index.tree.git_config import ignore_config
-from ctxe_index.tree.inputs import Input, is_inside, read_input, read_text_input
-from ctxe_index.tree.stamps import UNSETTLED, settled_stamp
+from ctxe_index.tree.inputs import Input, read_input, read_text_input
 
 if TYPE_CHECKING:
     from ctxe_index.tree.ignore import IgnoreRules

@@ -9,7 +9,7 @@ import os
 import sys
 from dataclasses import dataclass, field
 
-from ctxe_index.languages.links import child_of
+from ctxe_index.base.paths import child_of
 from ctxe_index.tree.mounts import MountTable
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, TypeVar, cast
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 
 T = TypeVar("T")
 Job = tuple[Any, ...]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ctxe_server import __version__
-from ctxe_server.tools import COMMANDS, load_tool
+from ctxe_server.tools import CATALOG, COMMANDS
 
 TOOL_OF = {command: tool for tool, command in COMMANDS.items()}
 OTHER_COMMANDS = {
@@ -42,13 +42,13 @@ def _run(command: str, argv: list[str]) -> int:
         from ctxe_server.cli.tool_command import ToolCommand
 
         return ToolCommand(TOOL_OF[command]).main(argv)
-    from ctxe_index.errors import InputError
-    from ctxe_server.checking import suggestion
+    from ctxe_index.base.errors import InputError
+    from ctxe_server.inputs.fields import suggestion
 
     raise InputError(f"no such command{suggestion(command, [*TOOL_OF, *OTHER_COMMANDS]) or '; see ctxe --help'}")
 
 
 def _usage() -> str:
-    summaries = {command: load_tool(tool).summary for command, tool in TOOL_OF.items()} | OTHER_COMMANDS
+    summaries = {command: CATALOG.load(tool).summary for command, tool in TOOL_OF.items()} | OTHER_COMMANDS
     rows = [f"  {command:8} {summary.partition('. ')[0].rstrip('.')}" for command, summary in summaries.items()]
     return "\n".join(["usage: ctxe COMMAND [ARGUMENTS]", "", *rows, "", "`ctxe COMMAND --help` lists its arguments."])

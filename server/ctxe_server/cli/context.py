@@ -10,13 +10,12 @@ from contextlib import closing
 from functools import partial
 from typing import Any, NoReturn
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.cli.terminal import say, warn
 from ctxe_server.cli.tool_command import ToolCommand
 from ctxe_server.conversations.layout import status_line
 from ctxe_server.conversations.report import DEFAULT_TOP
-from ctxe_server.tools.runner import run_tool
-from ctxe_server.tools.text import shown
+from ctxe_server.render.text import shown
 
 POLL_SECONDS = 0.5
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -41,7 +40,7 @@ class ContextCommand(ToolCommand):
             self.parser.error("give --line or --json, not both")
         arguments = self.arguments(options)
         with closing(self.workspace(options)) as workspace:
-            ask = partial(run_tool, workspace, self.tool.name, arguments)
+            ask = partial(self.ask, workspace, arguments)
             if options.watch:
                 self._watch(ask, options, named="log" in arguments)
             result = ask()
@@ -64,16 +63,11 @@ class ContextCommand(ToolCommand):
                 words.append(f"--top={rest.pop(0) if rest and _is_meant_as_count(rest[0]) else DEFAULT_TOP}")
             elif NUMBER.fullmatch(word):
                 words.append(f"--top={word}")
-            elif rest and self._takes_value(word):
+            elif rest and word in self.parser.flags_with_value:
                 words += [word, rest.pop(0)]
             else:
                 words.append(word)
         return words + rest
-
-    def _takes_value(self, flag: str) -> bool:
-        # argparse has no public way to look a flag up.
-        action = self.parser._option_string_actions.get(flag)
-        return action is not None and action.nargs != 0
 
     def _watch(self, ask: Callable[[], dict[str, Any]], options: argparse.Namespace, *, named: bool) -> NoReturn:
         drawn: dict[str, Any] | None = None

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from ctxe_index.errors import InputError
-from ctxe_server.checking import STRINGS, Field, check, fields_of
-from ctxe_server.settings import Layer, Settings
+from ctxe_index.base.errors import InputError
+from ctxe_server.inputs.fields import STRINGS, Field, check, fields_of
+from ctxe_server.inputs.settings import Layer, Settings
 
 SETTING = "setting_"
 POSITIONAL = "positional_"
@@ -16,6 +16,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str) -> None:
         epilog = "Each setting is also a flag, such as --max-hits 20 or --exclude 'vendor/'."
         super().__init__(f"ctxe {command}", description=description, epilog=epilog, allow_abbrev=False)
+        self.flags_with_value: set[str] = set()
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
@@ -37,6 +38,7 @@ class Parser(argparse.ArgumentParser):
         if field.type is bool:
             self.add_argument(field.flag, dest=dest, action=argparse.BooleanOptionalAction, help=help)
         else:
+            self.flags_with_value.add(field.flag)
             action = "append" if field.type == STRINGS else "store"
             self.add_argument(
                 field.flag, dest=dest, action=action, metavar=field.name.split("_")[-1].upper(), help=help

@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ctxe_index.scan import load_parser
+from ctxe_index.indexing.scan import load_parser
 from ctxe_index.workers.pool import WorkerPool
+from ctxe_server.calls.upkeep import become_server
 from ctxe_server.cli import OTHER_COMMANDS
 from ctxe_server.cli.flags import Parser, given_settings
-from ctxe_server.upkeep import become_server
 
 
 def main(argv: Sequence[str]) -> int:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.cli.terminal import say
 from ctxe_server.cli.tool_command import ToolCommand
-from ctxe_server.tools.runner import run_tool
 
 
 def main(argv: Sequence[str]) -> int:
@@ -16,7 +15,7 @@ def main(argv: Sequence[str]) -> int:
     options = command.parse(argv)
     arguments, wants_page = command.arguments(options), options.html is not None
     with closing(command.workspace(options)) as workspace:
-        result = run_tool(workspace, command.tool.name, arguments | {"html": wants_page})
+        result = command.ask(workspace, arguments | {"html": wants_page})
     if wants_page:
         _write(options.html, result.pop("html"))
     if not wants_page or options.json or arguments.keys() & {"query", "focus"}:

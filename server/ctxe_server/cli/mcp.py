@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
+from ctxe_server.calls.upkeep import Timer, become_server, keep_log
+from ctxe_server.calls.workspace import Workspace
 from ctxe_server.cli import OTHER_COMMANDS
 from ctxe_server.cli.flags import Parser, given_settings
 from ctxe_server.mcp.listing import Listing, listing
-from ctxe_server.upkeep import Timer, become_server, keep_log
-from ctxe_server.workspace import Workspace
 
 
 def main(argv: Sequence[str]) -> int:

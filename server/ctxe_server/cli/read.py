@@ -7,11 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ctxe_index.errors import InputError
-from ctxe_index.languages import CODE_EXTENSIONS, extension_of
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.paths import extension_of
+from ctxe_index.model.languages import CODE_EXTENSIONS
+from ctxe_server.calls.roots import root_named
 from ctxe_server.cli.tool_command import ToolCommand
-from ctxe_server.paths import parse_path
-from ctxe_server.tools.runner import run_tool
+from ctxe_server.inputs.paths import parse_path
 
 _LINE = re.compile(r"(?::\d+(?:-\d+)?){1,2}:?$")
 
@@ -24,8 +25,8 @@ def main(argv: Sequence[str]) -> int:
     options = command.parse(argv)
     with closing(command.workspace(options)) as workspace:
         arguments = command.arguments(options)
-        root = workspace.root_named(arguments["root"]) if "root" in arguments else workspace.folders[0]
-        command.show(run_tool(workspace, command.tool.name, _with_words(arguments, options.words, root)), options)
+        root = root_named(workspace, command.caller, arguments["root"]) if "root" in arguments else workspace.folders[0]
+        command.show(command.ask(workspace, _with_words(arguments, options.words, root)), options)
     return 0
 
 

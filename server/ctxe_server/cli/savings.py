@@ -10,8 +10,8 @@ from typing import Any, cast
 
 from ctxe_server.cli.terminal import say
 from ctxe_server.cli.tool_command import ToolCommand
+from ctxe_server.render.text import shown
 from ctxe_server.tools.savings import ESTIMATES, TOOL, Day, Savings, Totals, headline, recent_line
-from ctxe_server.tools.text import shown
 
 CHART_DAYS = 30
 ROOTS_SHOWN = 10

@@ -5,11 +5,11 @@ import sys
 import sysconfig
 from collections.abc import Sequence
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.cli import OTHER_COMMANDS
 from ctxe_server.cli.flags import Parser
+from ctxe_server.cli.setups import SETUPS, Snippet, guidance
 from ctxe_server.cli.terminal import say
-from ctxe_server.setups import SETUPS, Snippet, guidance
 
 GUIDANCE_ONLY = "agents"
 ALIASES = {

@@ -6,8 +6,8 @@ import re
 import sys
 from collections.abc import Callable
 
-from ctxe_index.errors import InputError
-from ctxe_index.progress import Progress
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.progress import Progress
 
 BAR_CELLS = 24
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]|\r(?!\n)")

@@ -7,19 +7,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ctxe_server.checking import fields_of
+from ctxe_server.calls.roots import Caller, project_around
+from ctxe_server.calls.runner import run_tool
+from ctxe_server.calls.workspace import Workspace
 from ctxe_server.cli.flags import Parser, given_fields, given_settings
 from ctxe_server.cli.terminal import draw_progress, say
-from ctxe_server.tools import COMMANDS, load_tool
-from ctxe_server.tools.runner import run_tool
-from ctxe_server.workspace import Workspace, shell_root
+from ctxe_server.inputs.fields import fields_of
+from ctxe_server.tools import CATALOG, COMMANDS
 
 
 class ToolCommand:
     """A subcommand with more to do adds flags to `parser`, and takes the steps of `main` itself."""
 
     def __init__(self, name: str, *, without: Collection[str] = ()) -> None:
-        self.tool = load_tool(name)
+        self.tool = CATALOG.load(name)
+        self.caller = Caller(Path.cwd())
         self._fields = [field for field in fields_of(self.tool.arguments) if field.name not in without]
         self.parser = Parser(COMMANDS[name], self.tool.summary)
         self.parser.add_fields(self._fields)
@@ -29,7 +31,7 @@ class ToolCommand:
     def main(self, argv: Sequence[str]) -> int:
         options = self.parse(argv)
         with closing(self.workspace(options)) as workspace:
-            self.show(run_tool(workspace, self.tool.name, self.arguments(options)), options)
+            self.show(self.ask(workspace, self.arguments(options)), options)
         return 0
 
     def parse(self, argv: Sequence[str]) -> argparse.Namespace:
@@ -39,7 +41,10 @@ class ToolCommand:
         return given_fields(options, self._fields)
 
     def workspace(self, options: argparse.Namespace) -> Workspace:
-        return Workspace([shell_root(Path.cwd())], given_settings(options), shell=True, on_progress=draw_progress)
+        return Workspace([project_around(Path.cwd())], given_settings(options), watch=False, on_progress=draw_progress)
+
+    def ask(self, workspace: Workspace, arguments: dict[str, Any]) -> dict[str, Any]:
+        return run_tool(CATALOG, workspace, self.tool.name, arguments, caller=self.caller)
 
     def show(self, result: dict[str, Any], options: argparse.Namespace) -> None:
         if options.json:

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from ctxe_server.client.session import Session, StrPath
 
 if TYPE_CHECKING:
-    from ctxe_index.languages.facts import Kind
+    from ctxe_index.model.facts import Kind
     from ctxe_server.tools.context import ContextResult
     from ctxe_server.tools.files import Files
     from ctxe_server.tools.find import Found

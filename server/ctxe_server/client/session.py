@@ -9,13 +9,14 @@ from typing import Any, Self
 
 from lsprotocol import types as lsp
 
-from ctxe_index.errors import InputError
-from ctxe_index.languages import language_of
-from ctxe_index.source import decode
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.source import decode
+from ctxe_index.model.languages import language_of
+from ctxe_server.calls.catalog import ToolSchema
 from ctxe_server.client.connection import OWN_SERVER, Connection, RequestError, ServerExited
-from ctxe_server.paths import parse_path
-from ctxe_server.settings import client_layer
-from ctxe_server.tools import COMMANDS, schemas
+from ctxe_server.inputs.paths import parse_path
+from ctxe_server.inputs.settings import client_layer
+from ctxe_server.tools import CATALOG, COMMANDS, EVERYDAY_TOOLS
 
 StrPath = str | os.PathLike[str]
 
@@ -73,18 +74,18 @@ class Session:
         await self._connection.close()
 
     @staticmethod
-    def tool_schemas(names: Iterable[str] | None = None, *, everyday: bool = False) -> list[schemas.ToolSchema]:
+    def tool_schemas(names: Iterable[str] | None = None, *, everyday: bool = False) -> list[ToolSchema]:
         """`name`, `description` and `inputSchema` of each tool. `everyday` gives fewer tools and arguments."""
         try:
-            usual = schemas.EVERYDAY_TOOLS if everyday else COMMANDS
-            return schemas.tool_schemas(usual if names is None else names, everyday=everyday)
+            usual = EVERYDAY_TOOLS if everyday else COMMANDS
+            return CATALOG.schemas(usual if names is None else names, everyday=everyday)
         except InputError as error:
             raise ValueError(error) from None
 
     async def call(self, tool: str, arguments: Mapping[str, object] | str | None = None) -> dict[str, Any]:
         """Run a tool as a model asked for it: the arguments are an object, or its JSON. The model reads `text`."""
         try:
-            method = f"ctxe/{schemas.tool_called(tool)}"
+            method = f"ctxe/{CATALOG.named(tool)}"
             given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
             plain = json.loads(json.dumps(given, default=os.fspath))
         except InputError as error:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxe_index.errors import Cancellation
-from ctxe_index.source import open_regular
-from ctxe_index.tree.stamps import stamp_of
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.base.source import open_regular
+from ctxe_index.base.stamps import stamp_of
 from ctxe_server.conversations.claude_code import is_sidechain
 from ctxe_server.conversations.fields import as_object, as_text
 from ctxe_server.conversations.lines import Lines

@@ -5,8 +5,8 @@ import threading
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from ctxe_index.errors import Cancellation, Cancelled
-from ctxe_index.source import open_regular
+from ctxe_index.base.errors import Cancellation, Cancelled
+from ctxe_index.base.source import open_regular
 from ctxe_server.conversations.claude_code import ClaudeCodeReader
 from ctxe_server.conversations.codex import CodexReader
 from ctxe_server.conversations.dsh import DshReader

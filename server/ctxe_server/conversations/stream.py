@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import zstandard
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_server.conversations.records import UnusableLog
 
 MAX_LINE_BYTES = 256 * 2**20

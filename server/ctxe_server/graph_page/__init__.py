@@ -7,10 +7,10 @@ import json
 from importlib.resources import files
 from string import Template
 
-from ctxe_index.graph.pagerank import ImportGraph
-from ctxe_index.graph.ranks import page_ranks
-from ctxe_index.view import View
-from ctxe_server.tools.text import shown
+from ctxe_index.indexing.view import View
+from ctxe_index.queries.graph.pagerank import ImportGraph
+from ctxe_index.queries.graph.ranks import page_ranks
+from ctxe_server.render.text import shown
 
 SCRIPTS = ("model.js", "drawing.js", "page.js")
 

@@ -2,16 +2,17 @@
 
 import sqlite3
 import threading
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ctxe_index.base.caches import SharedCache
+from ctxe_server.inputs.settings import data_folder
 from ctxe_server.ledger import tables
 from ctxe_server.ledger.file import WAIT_SECONDS, LedgerFile, Unusable, read_empty
 from ctxe_server.ledger.tables import Entry, ShellMemory
-from ctxe_server.settings import data_folder
-from ctxe_server.tools.text import shown
+from ctxe_server.render.text import shown
 
 T = TypeVar("T")
 
@@ -39,7 +40,7 @@ class Book:
 
     def __init__(self) -> None:
         self._file = LedgerFile(data_folder(), self._note_set_aside)
-        self._seen: OrderedDict[bytes, None] = OrderedDict()
+        self._seen: SharedCache[bytes, bool] | None = None
         self._waiting: deque[tuple[Entry, int]] = deque(maxlen=MAX_WAITING)
         self._lost = 0
         self._fault: str | None = None
@@ -97,11 +98,9 @@ class Book:
                 logging.getLogger("ctxe").warning("warning: %s", shown(news))
 
     def _is_new(self, digest: bytes) -> bool:
-        known = digest in self._seen
-        self._seen[digest] = None
-        self._seen.move_to_end(digest)
-        if len(self._seen) > MAX_REMEMBERED:
-            self._seen.popitem(last=False)
+        self._seen = self._seen or SharedCache(MAX_REMEMBERED)
+        known = self._seen.get(digest)
+        self._seen.put(digest, True)
         return not known
 
     def _append(self, entry: Entry, max_rows: int) -> None:

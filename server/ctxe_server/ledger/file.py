@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TypeVar
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.base.stamps import stamp_of
 from ctxe_index.store.lock import file_lock
-from ctxe_index.tree.stamps import stamp_of
 from ctxe_server.ledger.tables import APPLICATION_ID, SCHEMA, VERSION
 
 T = TypeVar("T")

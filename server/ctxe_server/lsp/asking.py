@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from ctxe_index.barrier import PLAIN, Barrier
-from ctxe_index.errors import Cancellation
-from ctxe_index.navigation.navigator import Navigator
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.indexing.barrier import PLAIN, Barrier
+from ctxe_index.queries.navigation.navigator import Navigator
+from ctxe_server.calls.workspace import Workspace, is_too_wide
+from ctxe_server.inputs.paths import relative_to
 from ctxe_server.lsp.documents import file_of
 from ctxe_server.lsp.places import Cursor, Places, Spelling
 from ctxe_server.lsp.server import Server
-from ctxe_server.paths import relative_to
-from ctxe_server.shortfalls import shortfall_lines
-from ctxe_server.workspace import Workspace, is_too_wide
+from ctxe_server.render.shortfalls import shortfall_lines
 
 T = TypeVar("T")
 

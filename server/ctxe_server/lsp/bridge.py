@@ -7,10 +7,11 @@ from typing import Any
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
-from ctxe_server.checking import suggestion
+from ctxe_server.calls.roots import Caller
+from ctxe_server.calls.runner import run_tool
+from ctxe_server.inputs.fields import suggestion
 from ctxe_server.lsp.server import Server
-from ctxe_server.tools import COMMANDS
-from ctxe_server.tools.runner import run_tool
+from ctxe_server.tools import CATALOG, COMMANDS
 
 
 def serve_tools(server: Server) -> None:
@@ -24,7 +25,7 @@ def _handler(name: str) -> Callable[[Server, object], Awaitable[dict[str, Any]]]
     async def handle(ls: Server, arguments: object) -> dict[str, Any]:
         meta = arguments.pop("_meta", None) if isinstance(arguments, dict) else None
         display = isinstance(meta, dict) and meta.get("display") is True
-        return await ls.work(partial(run_tool, ls.project, name, arguments, display=display))
+        return await ls.work(partial(run_tool, CATALOG, ls.project, name, arguments, caller=Caller(display=display)))
 
     return handle
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
-from ctxe_index.buffers import Buffers
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.buffers import Buffers
+from ctxe_server.inputs.paths import parse_path, real
 from ctxe_server.lsp.positions import edited
-from ctxe_server.paths import parse_path, real
 
 
 class Document(NamedTuple):

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from lsprotocol import types as lsp
 
-from ctxe_index.navigation.answers import Calls, Declaration
-from ctxe_index.navigation.navigator import Navigator
+from ctxe_index.model.answers import Calls, Declaration
+from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_server.lsp.asking import EARLY, Json, about_position
 from ctxe_server.lsp.places import Cursor, Places
 from ctxe_server.lsp.server import Server

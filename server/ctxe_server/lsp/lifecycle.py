@@ -6,15 +6,15 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from ctxe_index.barrier import Barrier
-from ctxe_index.languages import BY_EXTENSION
-from ctxe_server.checking import fields_of
+from ctxe_index.indexing.barrier import Barrier
+from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_server.calls.upkeep import exit_with, keep_log
+from ctxe_server.calls.workspace import NAME_A_ROOT, is_too_wide
+from ctxe_server.inputs.fields import fields_of
+from ctxe_server.inputs.paths import real
+from ctxe_server.inputs.settings import Layer, Settings, client_layer
 from ctxe_server.lsp.documents import file_of
 from ctxe_server.lsp.server import Server
-from ctxe_server.paths import real
-from ctxe_server.settings import Layer, Settings, client_layer
-from ctxe_server.upkeep import exit_with, keep_log
-from ctxe_server.workspace import NAME_A_ROOT, is_too_wide
 
 
 def initialize(ls: Server, params: lsp.InitializeParams) -> None:

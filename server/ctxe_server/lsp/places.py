@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
-from ctxe_index.languages.facts import Symbol
-from ctxe_index.navigation.answers import Declaration, Occurrence
-from ctxe_index.view import View
+from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import Declaration, Occurrence
+from ctxe_index.model.facts import Symbol
+from ctxe_server.inputs.paths import parse_path, real
 from ctxe_server.lsp.documents import Document, file_of
 from ctxe_server.lsp.positions import byte_column, client_column, to_units
 from ctxe_server.lsp.server import Server
-from ctxe_server.paths import parse_path, real
 
 BOM = "\ufeff"
 

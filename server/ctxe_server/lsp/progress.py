@@ -7,7 +7,7 @@ from uuid import uuid4
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
-from ctxe_index.progress import Progress
+from ctxe_index.base.progress import Progress
 
 
 class ProgressBar:

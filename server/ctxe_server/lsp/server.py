@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcRequestCancelled
 from pygls.lsp.server import LanguageServer
 
-from ctxe_index.errors import Cancellation, Cancelled, InputError
-from ctxe_index.progress import Progress
+from ctxe_index.base.errors import Cancellation, Cancelled, InputError
+from ctxe_index.base.progress import Progress
 from ctxe_index.workers.pool import WorkerPool
 from ctxe_server import __version__
+from ctxe_server.calls.upkeep import Timer
+from ctxe_server.calls.workspace import Workspace
+from ctxe_server.inputs.settings import Layer
 from ctxe_server.lsp.documents import Documents
 from ctxe_server.lsp.progress import ProgressBar
 from ctxe_server.lsp.protocol import Protocol
-from ctxe_server.settings import Layer
-from ctxe_server.upkeep import Timer
-from ctxe_server.workspace import Workspace
 
 T = TypeVar("T")
 

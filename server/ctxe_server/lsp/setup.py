@@ -8,10 +8,10 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams
 
 from ctxe_index.workers.pool import WorkerPool
+from ctxe_server.inputs.settings import Layer
 from ctxe_server.lsp import hierarchies, lifecycle, navigation, symbols, synchronisation
 from ctxe_server.lsp.bridge import serve_tools
 from ctxe_server.lsp.server import Server
-from ctxe_server.settings import Layer
 
 HANDLERS: dict[str, Callable[..., Any]] = {
     lsp.INITIALIZE: lifecycle.initialize,

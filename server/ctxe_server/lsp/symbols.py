@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from lsprotocol import types as lsp
 
-from ctxe_index.barrier import PLAIN
-from ctxe_index.errors import Cancellation, InputError
-from ctxe_index.languages.facts import Symbol
-from ctxe_index.lookup import find_symbols, ranked
-from ctxe_index.navigation.answers import DeclarationKind
-from ctxe_index.view import View
+from ctxe_index.base.errors import Cancellation, InputError
+from ctxe_index.indexing.barrier import PLAIN
+from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import DeclarationKind
+from ctxe_index.model.facts import Symbol
+from ctxe_index.queries.symbols import find_symbols, ranked
 from ctxe_server.lsp.asking import EARLY, Json, about_document, as_json, declared
 from ctxe_server.lsp.places import Places, Spelling
 from ctxe_server.lsp.server import Server

@@ -4,9 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ctxe_index.errors import InputError
-from ctxe_server.tools import COMMANDS
-from ctxe_server.tools.schemas import EVERYDAY_TOOLS, tool_called, tool_schemas
+from ctxe_index.base.errors import InputError
+from ctxe_server.tools import CATALOG, COMMANDS, EVERYDAY_TOOLS
 
 INSTRUCTIONS = (
     "Always-fresh code index. Prefer these tools to grep and to reading whole files."
@@ -33,7 +32,7 @@ def listing(chosen: Sequence[str] = ()) -> Listing:
     An answer may point to a tool that the default leaves out, so only a chosen list forbids the rest.
     """
     names = list(dict.fromkeys(name for word in chosen for name in GROUPS.get(word) or [_tool(word)]))
-    schemas = tool_schemas(names or EVERYDAY_TOOLS, everyday=not names)
+    schemas = CATALOG.schemas(names or EVERYDAY_TOOLS, everyday=not names)
     allowed = names or list(COMMANDS)
     instructions = INSTRUCTIONS if set(allowed).issuperset(EVERYDAY_TOOLS) else None
     return Listing([{**schema, "annotations": {"readOnlyHint": True}} for schema in schemas], instructions, allowed)
@@ -41,6 +40,6 @@ def listing(chosen: Sequence[str] = ()) -> Listing:
 
 def _tool(word: str) -> str:
     try:
-        return tool_called(word)
+        return CATALOG.named(word)
     except InputError as error:
         raise InputError(f"--tools takes all, default or names of tools: {error}") from None

@@ -12,10 +12,10 @@ from mcp.server import ServerRequestContext
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from ctxe_index.barrier import Barrier
-from ctxe_index.errors import InputError
-from ctxe_server.paths import parse_path
-from ctxe_server.workspace import Workspace
+from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.barrier import Barrier
+from ctxe_server.calls.workspace import Workspace
+from ctxe_server.inputs.paths import parse_path
 
 # Some clients declare roots and then never answer.
 ANSWER_SECONDS = 3

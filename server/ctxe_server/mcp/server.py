@@ -10,17 +10,17 @@ import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from ctxe_index.errors import Cancellation, InputError
-from ctxe_index.progress import Progress, StillIndexing
+from ctxe_index.base.errors import Cancellation, InputError
+from ctxe_index.base.progress import Progress, StillIndexing
 from ctxe_server import __version__
-from ctxe_server.ledger.recording import charge_for_schemas
+from ctxe_server.calls.recording import charge_for_schemas
+from ctxe_server.calls.roots import Caller
+from ctxe_server.calls.runner import run_tool
+from ctxe_server.calls.workspace import Workspace
 from ctxe_server.mcp.listing import Listing
 from ctxe_server.mcp.roots import Roots
-from ctxe_server.tools import load_tool
-from ctxe_server.tools.runner import run_tool
-from ctxe_server.tools.schemas import tool_called
-from ctxe_server.tools.text import shown
-from ctxe_server.workspace import Workspace
+from ctxe_server.render.text import shown
+from ctxe_server.tools import CATALOG
 
 Context = ServerRequestContext[Any]
 
@@ -87,7 +87,7 @@ class Bridge:
 
     async def _list_prompts(self, *_: object) -> types.ListPromptsResult:
         log = types.PromptArgument(name="log", description="conversation log (default: this project's latest)")
-        prompt = types.Prompt(name=PROMPT, description=load_tool(PROMPT_TOOL).summary, arguments=[log])
+        prompt = types.Prompt(name=PROMPT, description=CATALOG.load(PROMPT_TOOL).summary, arguments=[log])
         return types.ListPromptsResult(prompts=[prompt])
 
     async def _get_prompt(
@@ -107,7 +107,7 @@ class Bridge:
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text))])
 
     def _allowed(self, name: str) -> str:
-        tool = tool_called(name)
+        tool = CATALOG.named(name)
         if tool not in self._listing.allowed:
             raise InputError(f"{tool} is not among this server's --tools; use {', '.join(self._listing.allowed)}")
         return tool
@@ -116,7 +116,7 @@ class Bridge:
         """Runs on a thread. A cancelled request ends at once, and its work is told to stop."""
         cancellation = Cancellation()
         patience = PATIENCE_SECONDS - (time.monotonic() - asked_at)
-        work = partial(run_tool, self._workspace, tool, arguments, cancellation, patience)
+        work = partial(run_tool, CATALOG, self._workspace, tool, arguments, cancellation, Caller(patience=patience))
         try:
             return str((await anyio.to_thread.run_sync(work, abandon_on_cancel=True))["text"])
         finally:

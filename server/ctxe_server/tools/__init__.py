@@ -1,14 +1,7 @@
-"""The table of tools. A tool's module is imported on first use, which keeps the shell quick."""
+"""One module a tool: its arguments, its result and its text."""
 
-from __future__ import annotations
+from ctxe_server.calls.catalog import Catalog
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from ctxe_server.tools.definition import Tool
-
-# Each tool's shell subcommand, which is also the name of its module.
 COMMANDS = {
     "project_index_status": "status",
     "project_files": "files",
@@ -23,8 +16,14 @@ COMMANDS = {
     "project_savings": "savings",
     "context_report": "context",
 }
-
-
-def load_tool(name: str) -> Tool[Any, Any]:
-    tool: Tool[Any, Any] = import_module(f"{__name__}.{COMMANDS[name]}").TOOL
-    return tool
+CATALOG = Catalog(__name__, COMMANDS)
+EVERYDAY_TOOLS = (
+    "project_symbols_find",
+    "project_read",
+    "project_references",
+    "project_imports",
+    "project_map",
+    "project_slice_read",
+    "project_json_read",
+)
+"""What an agent needs on every task."""

@@ -6,16 +6,16 @@ from typing import NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
 from ctxe_server.conversations.discovery import Finder
 from ctxe_server.conversations.layout import full_text
 from ctxe_server.conversations.log import FollowedLogs
 from ctxe_server.conversations.places import Places
 from ctxe_server.conversations.records import Basis, Format, UnusableLog
 from ctxe_server.conversations.report import MAX_TOP, Overrides, Report, make_report
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.text import shown
+from ctxe_server.render.text import shown
 
 
 @attrs.frozen
@@ -79,7 +79,7 @@ def run(arguments: Arguments, call: Call) -> ContextResult:
 def _log_path(arguments: Arguments, call: Call) -> Path:
     # Without a root, the shell starts from the current folder, where its agent runs, and not from the repository.
     workspace = call.workspace
-    if arguments.root or (not workspace.shell and (workspace.roots or not arguments.log)):
+    if arguments.root or (not call.in_shell and (workspace.roots or not arguments.log)):
         call.enter(arguments.root, arguments.log)
         call.notes.clear()  # They are about the root's settings, which play no part here.
     places = Places.from_environment()
@@ -88,7 +88,7 @@ def _log_path(arguments: Arguments, call: Call) -> Path:
 
 
 def _latest_log(places: Places, call: Call) -> Path:
-    folder = call.root or Path.cwd().resolve()
+    folder = call.root or (call.caller.shell_folder or Path.cwd()).resolve()
     path = call.workspace.kept(Finder).latest(places, folder, call.cancellation)
     if path is None:
         searched = ", ".join(map(str, places.searched_for(folder)))

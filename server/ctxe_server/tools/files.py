@@ -5,12 +5,12 @@ from typing import TypedDict
 
 import attrs
 
-from ctxe_index.lookup import file_filter, is_glob
-from ctxe_index.view import View
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
-from ctxe_server.tools.paging import Counts, page
-from ctxe_server.tools.text import UNSAVED, counted, folder_lines
+from ctxe_index.indexing.view import View
+from ctxe_index.queries.symbols import file_filter, is_glob
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.calls.paging import Counts, page
+from ctxe_server.render.text import UNSAVED, counted, folder_lines
 
 
 @attrs.frozen

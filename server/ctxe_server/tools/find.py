@@ -5,15 +5,15 @@ from typing import NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.errors import InputError
-from ctxe_index.languages.facts import Kind
-from ctxe_index.lookup import EXACT, Hit, file_filter, find_symbols, names_near, ranked
-from ctxe_index.view import View
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.coverage import gaps
-from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
-from ctxe_server.tools.paging import Counts, page
-from ctxe_server.tools.text import UNCERTAIN_END, UNSAVED, clipped, counted, shown
+from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.view import View
+from ctxe_index.model.facts import Kind
+from ctxe_index.queries.symbols import EXACT, Hit, file_filter, find_symbols, names_near, ranked
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.calls.paging import Counts, page
+from ctxe_server.render.coverage import gaps
+from ctxe_server.render.text import UNCERTAIN_END, UNSAVED, clipped, counted, shown
 
 MAX_NAME_LENGTH = 1000
 NEAR_HITS_SHOWN = 3

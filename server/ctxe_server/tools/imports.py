@@ -7,16 +7,16 @@ from typing import Literal, NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.errors import InputError
-from ctxe_index.graph.reach import Centrality, hotspots, loners, reach
-from ctxe_index.health import input_problems
-from ctxe_index.store.records import Edge
-from ctxe_index.view import View
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.coverage import gaps
-from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
-from ctxe_server.tools.paging import Counts, page
-from ctxe_server.tools.text import UNSAVED, clipped, counted, folder_lines, shown
+from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.view import View
+from ctxe_index.model.rows import Edge
+from ctxe_index.queries.graph.reach import Centrality, hotspots, loners, reach
+from ctxe_index.queries.health import input_problems
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
+from ctxe_server.calls.paging import Counts, page
+from ctxe_server.render.coverage import gaps
+from ctxe_server.render.text import UNSAVED, clipped, counted, folder_lines, shown
 
 Step = tuple[int, Edge]
 NAMED_PROBLEMS = 3

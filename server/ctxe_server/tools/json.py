@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.cursors import Cursors
@@ -15,12 +15,12 @@ from ctxe_index.readers.json.dialects import Dialect, dialect_of
 from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation
 from ctxe_index.readers.json.pointer import parse_pointer, spell_pointer
 from ctxe_index.readers.json.scanner import Fault, Kind
-from ctxe_server.checking import suggestion
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.cursor_key import cursor_key
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.on_disk import credit_file, name_of_file
-from ctxe_server.tools.text import clipped, counted, shown
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.cursor_key import cursor_key
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
+from ctxe_server.calls.on_disk import credit_file, name_of_file
+from ctxe_server.inputs.fields import suggestion
+from ctxe_server.render.text import clipped, counted, shown
 
 MAX_ENTRIES = 1000
 MAX_OUTPUT_BYTES = 64 << 10
@@ -78,7 +78,7 @@ def run(arguments: Arguments, call: Call) -> JsonPage:
     with FileBytes(str(call.readable_file(arguments.path))) as file:
         name = name_of_file(call, file)
         dialect = dialect_of(arguments.path, file.path)
-        cursors = Cursors(cursor_key(call.workspace), file, dialect, arguments.pointer)
+        cursors = Cursors(cursor_key(call), file, dialect, arguments.pointer)
         place = cursors.open(arguments.cursor) if arguments.cursor else Place()
         again = call.continuation(TOOL.name, **attrs.asdict(arguments))
         room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 3 * len(json.dumps([name, again]))

@@ -6,22 +6,22 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.barrier import PLAIN, Barrier
-from ctxe_index.errors import InputError
-from ctxe_index.languages import extension_of
-from ctxe_index.languages.facts import Symbol
-from ctxe_index.lookup import file_filter, find_symbols, names_near
-from ctxe_index.search.locate import locate
-from ctxe_index.search.overview import Overview
-from ctxe_index.search.places import MAX_PLACES, MIN_PLACES, Focus, Place
-from ctxe_index.search.tables import update_search_tables
-from ctxe_index.view import View
-from ctxe_server.tools import map_text
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.coverage import gaps
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.map_text import Piece, cost_of, most_that_fit
-from ctxe_server.tools.text import clipped, counted, shown
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.paths import extension_of
+from ctxe_index.indexing.barrier import PLAIN, Barrier
+from ctxe_index.indexing.view import View
+from ctxe_index.model.facts import Symbol
+from ctxe_index.queries.map.locate import locate
+from ctxe_index.queries.map.overview import Overview
+from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Place
+from ctxe_index.queries.map.tables import update_search_tables
+from ctxe_index.queries.symbols import file_filter, find_symbols, names_near
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
+from ctxe_server.render import map_text
+from ctxe_server.render.coverage import gaps
+from ctxe_server.render.map_text import Piece, cost_of, most_that_fit
+from ctxe_server.render.text import clipped, counted, shown
 
 MAX_QUERY_BYTES = 100 * 1024
 MAX_FOCUS = 100
@@ -177,14 +177,14 @@ def _focus(view: View, items: Sequence[str], call: Call) -> Focus:
 def _files_named(view: View, item: str, call: Call) -> list[str]:
     """A file, or the sources of a folder or glob."""
     path = call.project_path(item, "focus")
-    if view.tree.is_file(path):
+    if view.is_file(path):
         return [path]
     wanted = file_filter(view, path)
     return [file for file in view.files() if view.parses(file) and wanted(file)] if wanted else []
 
 
 def _unknown(view: View, item: str, call: Call) -> str:
-    is_path = "/" in item or "\\" in item or extension_of(item) in view.index.options.extensions
+    is_path = "/" in item or "\\" in item or extension_of(item) in view.options.extensions
     nearest = view.files_near(call.project_path(item, "focus")) if is_path else names_near(view, item)
     cure = f"did you mean {', '.join(nearest)}?" if nearest else "put plain words in query"
     return shown(f"focus {clipped(item, 200)} names no indexed file or symbol; {cure}")

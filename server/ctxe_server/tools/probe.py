@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import attrs
 
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
-from ctxe_index.view import View
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.view import View
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
+from ctxe_server.render.text import counted
 from ctxe_server.tools import find
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
 from ctxe_server.tools.savings import ESTIMATES, saved_percent
-from ctxe_server.tools.text import counted
 
 
 @attrs.frozen

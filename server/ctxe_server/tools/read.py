@@ -11,30 +11,31 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired
 
 import attrs
 
-from ctxe_index.barrier import Barrier
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
-from ctxe_server.tools import naming
-from ctxe_server.tools.budget import budget_argument, fits, shares
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.excerpts import Excerpt, Part, excerpts_of, fitted
-from ctxe_server.tools.naming import Match, Place
-from ctxe_server.tools.outline import outline
-from ctxe_server.tools.source_file import (
-    SourceFile,
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.barrier import Barrier
+from ctxe_index.queries.names import Match, Narrowing, matches_in_file, matches_in_project, namesakes, own_name
+from ctxe_server.calls import naming
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, budget_argument, root_argument
+from ctxe_server.calls.source_file import (
     credit,
     indexed_file,
     named_file,
     on_disk,
+    slice_within_line,
     split_place,
     unsaved_text,
 )
-from ctxe_server.tools.text import counted, shown
-from ctxe_server.workspace import is_too_wide
+from ctxe_server.calls.workspace import is_too_wide
+from ctxe_server.render.budget import fits, shares
+from ctxe_server.render.excerpts import Continuations, Excerpt, Part, SourceFile, excerpts_of, fitted
+from ctxe_server.render.outline import outline
+from ctxe_server.render.places import Place, places_of
+from ctxe_server.render.text import counted, shown
 
 if TYPE_CHECKING:
-    from ctxe_index.view import View
+    from ctxe_index.indexing.view import View
 
 MAX_NAMES = 50
 LINES_AROUND = 10
@@ -131,7 +132,7 @@ def _around(file: SourceFile, line: int) -> list[Excerpt]:
         return [Excerpt(file, max(line - LINES_AROUND, 1), min(line + LINES_AROUND, len(file.lines)), note)]
     # Of the symbols that start on one line, the first is the one that the line declares.
     innermost = max(holders, key=lambda symbol: symbol.start_line)
-    return list(excerpts_of(file, Match(file.path, naming.namesakes(file.symbols, innermost))))
+    return list(excerpts_of(file, Match(file.path, namesakes(file.symbols, innermost))))
 
 
 def _outline(file: SourceFile, arguments: Arguments, call: Call) -> Reading:
@@ -168,8 +169,8 @@ def _by_name(call: Call, names: Sequence[str], path: str | None, line: int | Non
 def _in_file(call: Call, file: SourceFile, name: str, line: int | None) -> Sequence[Found]:
     """The index is asked only for a name that the file does not declare, which may be inherited or elsewhere."""
     here = [symbol for symbol in file.symbols if line and symbol.start_line <= line <= symbol.end_line]
-    matches = naming.matches_in_file(file.path, here, name) or naming.matches_in_file(file.path, file.symbols, name)
-    matches = matches or naming.matches_in_file(file.path, file.symbols, name, any_case=True)
+    matches = matches_in_file(file.path, here, name) or matches_in_file(file.path, file.symbols, name)
+    matches = matches or matches_in_file(file.path, file.symbols, name, any_case=True)
     if len(matches) == 1:
         return list(excerpts_of(file, matches[0]))
     if matches:
@@ -181,11 +182,11 @@ def _in_file(call: Call, file: SourceFile, name: str, line: int | None) -> Seque
     if _is_indexable(call, file.path):
         return call.query(lambda view: _in_project(view, call, name, file.path.__eq__))
     known = {symbol.name for symbol in file.symbols}
-    return [Choice(name, naming.no_symbol(name, get_close_matches(naming.own_name(name)[:100], known)))]
+    return [Choice(name, naming.no_symbol(name, get_close_matches(own_name(name)[:100], known)))]
 
 
-def _in_project(view: View, call: Call, name: str, wanted: naming.Narrowing) -> Sequence[Found]:
-    matches = naming.matches_in_project(view, name, wanted)
+def _in_project(view: View, call: Call, name: str, wanted: Narrowing) -> Sequence[Found]:
+    matches = matches_in_project(view, name, wanted)
     if len(matches) == 1:
         call.stands_for(view, [matches[0].file])
         return list(excerpts_of(indexed_file(view, matches[0].file), matches[0]))
@@ -193,8 +194,8 @@ def _in_project(view: View, call: Call, name: str, wanted: naming.Narrowing) -> 
         return [_ambiguous(name, matches)]
     if several := _listed_in(name):
         return [found for each in several for found in _in_project(view, call, each, wanted)]
-    if wanted and (elsewhere := naming.matches_in_project(view, name)):
-        return [Choice(name, shown(f"No symbol {name} in that path. Elsewhere:"), naming.places_of(elsewhere))]
+    if wanted and (elsewhere := matches_in_project(view, name)):
+        return [Choice(name, shown(f"No symbol {name} in that path. Elsewhere:"), places_of(elsewhere))]
     return [Choice(name, naming.not_found(view, call, name))]
 
 
@@ -205,13 +206,15 @@ def _listed_in(name: str) -> list[str]:
 
 def _ambiguous(name: str, matches: Sequence[Match]) -> Choice:
     message = shown(f"{len(matches)} symbols match {name}; give its container, or path:line")
-    return Choice(name, message, naming.places_of(matches))
+    return Choice(name, message, places_of(matches))
 
 
 def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Reading:
+    more = Continuations(partial(_again, arguments, call), partial(slice_within_line, call))
+
     def render(item: Found, budget: int) -> tuple[str, Part | None]:
         if isinstance(item, Excerpt):
-            return fitted(item, budget, call, partial(_again, arguments, call))
+            return fitted(item, budget, call.settings.max_context_len, more)
         return naming.candidate_list(call, item.name, item.message, item.places, budget), None
 
     # Two names may mean the same lines.
@@ -236,7 +239,7 @@ def _result(text: str, parts: list[Part]) -> Reading:
 
 
 def _again(arguments: Arguments, call: Call, /, **changed: object) -> str:
-    return call.continuation(TOOL.name, **{"budget": arguments.budget, "root": naming.root_to_name(call), **changed})
+    return call.continuation(TOOL.name, **{"budget": arguments.budget, "root": call.root_to_name, **changed})
 
 
 TOOL = Tool(

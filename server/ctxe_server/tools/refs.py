@@ -7,25 +7,34 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
 
 import attrs
 
-from ctxe_index.errors import InputError
-from ctxe_index.navigation.answers import Declaration, Occurrence, References
-from ctxe_index.navigation.shortfall import Shortfall
-from ctxe_server.paths import PLACE
-from ctxe_server.shortfalls import shortfall_lines
-from ctxe_server.tools import naming
-from ctxe_server.tools.budget import budget_argument
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.coverage import gaps
-from ctxe_server.tools.definition import Result, Tool, argument, limit_argument, root_argument
-from ctxe_server.tools.naming import Match, Place
-from ctxe_server.tools.paging import Counts, page
-from ctxe_server.tools.source_file import split_place
-from ctxe_server.tools.text import counted, shown
-from ctxe_server.tools.use_list import Quoter, Use, UseList
+from ctxe_index.base.errors import InputError
+from ctxe_index.model.answers import Declaration, Occurrence, References
+from ctxe_index.model.shortfall import Shortfall
+from ctxe_index.queries.health import unparsed_relatives
+from ctxe_index.queries.names import (
+    Match,
+    Narrowing,
+    matches_in_file,
+    matches_in_project,
+    namesakes,
+    own_name,
+    qualified,
+)
+from ctxe_server.calls import naming
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, budget_argument, limit_argument, root_argument
+from ctxe_server.calls.paging import Counts, page
+from ctxe_server.calls.source_file import split_place
+from ctxe_server.inputs.paths import PLACE
+from ctxe_server.render.coverage import gaps
+from ctxe_server.render.places import Place, label_of, place_of, places_of
+from ctxe_server.render.shortfalls import shortfall_lines
+from ctxe_server.render.text import counted, shown
+from ctxe_server.render.use_list import Quoter, Use, UseList
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.navigator import Navigator
-    from ctxe_index.view import View
+    from ctxe_index.indexing.view import View
+    from ctxe_index.queries.navigation.navigator import Navigator
 
 
 @attrs.frozen
@@ -92,7 +101,9 @@ def _with_place_split(arguments: Arguments, call: Call) -> Arguments:
 
 
 def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
-    from ctxe_index.navigation.navigator import Navigator  # Here, since every bridge loads this module to list it.
+    from ctxe_index.queries.navigation.navigator import (
+        Navigator,  # Here, since every bridge loads this module to list it.
+    )
 
     navigator = Navigator(view)
     name = naming.checked_name(arguments.symbol) if arguments.symbol else ""
@@ -115,32 +126,32 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
     return result
 
 
-def _by_name(view: View, call: Call, name: str, wanted: naming.Narrowing) -> Subject | Unsettled:
-    matches = naming.matches_in_project(view, name, wanted)
+def _by_name(view: View, call: Call, name: str, wanted: Narrowing) -> Subject | Unsettled:
+    matches = matches_in_project(view, name, wanted)
     if len(matches) == 1:
         return _declared(matches[0])
     if matches:
         message = f"{len(matches)} symbols match {name}; give its container, or file and line"
-        return Unsettled(shown(message), naming.places_of(matches))
-    if wanted and (elsewhere := naming.matches_in_project(view, name)):
-        return Unsettled(shown(f"No symbol {name} in that file. Elsewhere:"), naming.places_of(elsewhere))
+        return Unsettled(shown(message), places_of(matches))
+    if wanted and (elsewhere := matches_in_project(view, name)):
+        return Unsettled(shown(f"No symbol {name} in that file. Elsewhere:"), places_of(elsewhere))
     return Unsettled(naming.not_found(view, call, name))
 
 
 def _declared(match: Match) -> Subject:
     positions = [(each.file, symbol.line, symbol.column) for each in (match, *match.twins) for symbol in each.symbols]
-    return Subject(naming.place_of(match.file, match.symbols[0]), match.label, positions)
+    return Subject(place_of(match.file, match.symbols[0]), label_of(match), positions)
 
 
 def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) -> Subject | Unsettled:
     """A symbol that the line declares; else a local that it declares; else the one thing that it uses."""
     declared = [symbol for symbol in view.symbols_in(path) if symbol.line == line]
-    if chosen := [symbol for symbol in declared if not name or naming.matches_in_file(path, [symbol], name)]:
+    if chosen := [symbol for symbol in declared if not name or matches_in_file(path, [symbol], name)]:
         others = dict.fromkeys(symbol.name for symbol in chosen if symbol.name != chosen[0].name)
         notes = [shown(f"The line also declares {', '.join(others)}; pick one with symbol.")] if others else []
         return _declared(Match(path, chosen[:1]))._replace(notes=notes)
     everything = navigator.names_on(path, line)
-    names = [each for each in everything if not name or each.name == naming.own_name(name)]
+    names = [each for each in everything if not name or each.name == own_name(name)]
     meanings = _meanings(navigator, [each for each in names if each.role == "declaration"]) or _meanings(
         navigator, names
     )
@@ -149,9 +160,9 @@ def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) 
     where = shown(f"{path}:{line}")
     if len(meanings) == 1:
         [(found, at)] = meanings.items()
-        return Subject(naming.place_of(found.path, found), naming.qualified(found), [at[:3]])
+        return Subject(place_of(found.path, found), qualified(found), [at[:3]])
     if meanings:
-        places = [naming.place_of(found.path, found) for found in meanings]
+        places = [place_of(found.path, found) for found in meanings]
         return Unsettled(f"{where} names {len(places)} symbols; pick one with symbol", places)
     if reason := view.unparsed(path) if view.parses(path) else "unsupported language":
         return Unsettled(f"{shown(path)} is not parsed ({reason}), so its names are unknown.")
@@ -163,10 +174,10 @@ def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) 
 
 def _other_meanings(navigator: Navigator, subject: Subject, path: str, line: int, name: str) -> list[str]:
     """As in `self.size = size`, where the declaration wins."""
-    spelled = [each for each in navigator.names_on(path, line) if each.name == naming.own_name(name)]
+    spelled = [each for each in navigator.names_on(path, line) if each.name == own_name(name)]
     chosen = {found for position in subject.positions for found in navigator.definition(*position)}
     others = [found for found in _meanings(navigator, spelled) if found not in chosen]
-    return [shown(f"The line also uses {naming.qualified(found)} ({found.path}:{found.line}).") for found in others]
+    return [shown(f"The line also uses {qualified(found)} ({found.path}:{found.line}).") for found in others]
 
 
 def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declaration, Occurrence]:
@@ -175,7 +186,7 @@ def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declara
 
 def _is_shared(view: View, found: Declaration) -> bool:
     """Whether other code can use it: it is no local, parameter or module."""
-    return found.kind in ("field", "property") or bool(naming.namesakes(view.symbols_in(found.path), found))
+    return found.kind in ("field", "property") or bool(namesakes(view.symbols_in(found.path), found))
 
 
 def _references(navigator: Navigator, subject: Subject) -> References:
@@ -205,7 +216,7 @@ def _uses(
     room = call.room_in(arguments.budget)
 
     def again(budget: int) -> str:
-        changed = {"budget": budget + arguments.budget - room, "root": naming.root_to_name(call)}
+        changed = {"budget": budget + arguments.budget - room, "root": call.root_to_name}
         return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
 
     footer = [*first.footer, *subject.notes, *_left_out(view, subject.place["file"], shortfall)]
@@ -218,12 +229,7 @@ def _uses(
 
 def _left_out(view: View, home: str, shortfall: Shortfall) -> list[str]:
     """The shortfall, the files with no facts whose language could use the declaration, and unsupported languages."""
-    from ctxe_index.navigation.rules import related, rules_for
-
-    own, rows = rules_for(home), view.store.unread_sources()
-    rows = [row for row in rows if own and row.path not in view.overlay and related(own, rules_for(row.path))]
-    reasons = {row.path: row.reason or "unreadable" for row in rows}
-    return shortfall_lines(shortfall, reasons) + gaps(view, unread=False)
+    return shortfall_lines(shortfall, unparsed_relatives(view, home)) + gaps(view, unread=False)
 
 
 def _entry(use: Use, quoter: Quoter) -> UseEntry:
@@ -232,7 +238,7 @@ def _entry(use: Use, quoter: Quoter) -> UseEntry:
         file=name.path, line=name.line, column=quoter.column(name) + 1, context=quoter.quote(name), certain=use.certain
     )
     if name.enclosing:
-        entry["container"] = naming.qualified(name.enclosing)
+        entry["container"] = qualified(name.enclosing)
     return entry
 
 

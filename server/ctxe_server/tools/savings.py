@@ -9,16 +9,15 @@ from typing import TypedDict
 
 import attrs
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument
+from ctxe_server.calls.recording import SCHEMAS, root_key
+from ctxe_server.inputs.paths import parse_path, real
 from ctxe_server.ledger.book import Book
-from ctxe_server.ledger.recording import SCHEMAS, root_key
 from ctxe_server.ledger.reports import Selection, Sums, grouped, report, summed
 from ctxe_server.ledger.tables import Entry
-from ctxe_server.paths import parse_path, real
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument
-from ctxe_server.tools.schemas import tool_called
-from ctxe_server.tools.text import counted, shown
+from ctxe_server.render.text import counted, shown
 
 ESTIMATES = "Estimates of reading, not of a bill."
 ROOTS_SHOWN = 5
@@ -72,7 +71,7 @@ class Savings(Result):
 
 def run(arguments: Arguments, call: Call) -> Savings:
     root, unknown = _root(arguments.root, call)
-    tool = arguments.tool if arguments.tool in (None, SCHEMAS) else tool_called(arguments.tool or "")
+    tool = arguments.tool if arguments.tool in (None, SCHEMAS) else call.catalog.named(arguments.tool or "")
     selection = Selection(root, tool, _since(arguments.since) if arguments.since else 0)
     enabled, limit = call.settings.savings_enabled, arguments.limit or call.settings.max_hits
     found, problems = call.workspace.kept(Book).read(lambda db: report(db, selection, limit), repair=enabled)

@@ -4,15 +4,15 @@ from typing import Any, Literal, NotRequired
 
 import attrs
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.marks import foreign_encoding
 from ctxe_index.readers.search import Budget, Search, Status, find_literal, find_pattern
 from ctxe_index.readers.windows import Window, end_of_whole_characters, first_invalid_byte, read_window
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.on_disk import credit_file, name_of_file
-from ctxe_server.tools.text import counted
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
+from ctxe_server.calls.on_disk import credit_file, name_of_file
+from ctxe_server.render.text import counted
 
 MAX_WINDOW = 16 << 20
 MAX_SEARCH_BYTES, REGEX_BYTES = 64 << 20, 16 << 20

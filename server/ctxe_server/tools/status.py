@@ -7,12 +7,12 @@ from typing import TypedDict
 
 import attrs
 
-from ctxe_index.barrier import Barrier
-from ctxe_index.health import health_of
-from ctxe_index.view import View
-from ctxe_server.tools.call import Call
-from ctxe_server.tools.definition import Result, Tool, argument, root_argument
-from ctxe_server.tools.text import counted, shown
+from ctxe_index.indexing.barrier import Barrier
+from ctxe_index.indexing.view import View
+from ctxe_index.queries.health import health_of, recent_heals
+from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import Result, Tool, argument, root_argument
+from ctxe_server.render.text import counted, shown
 
 NAMED_IN_TEXT = 20
 
@@ -66,8 +66,8 @@ def run(arguments: Arguments, call: Call) -> Status:
 
 
 def _status(view: View, history: int) -> Status:
-    health, index = health_of(view), view.index
-    verified_at = index.verified_at or time.time()
+    health = health_of(view)
+    verified_at = view.watch.verified_at or time.time()
     status = Status(
         text="",
         root=view.root,
@@ -84,10 +84,10 @@ def _status(view: View, history: int) -> Status:
         reasons=health.pending | health.failed | health.unparsed,
         skippedFolders=health.skipped,
         unsavedFiles=sorted(filter(view.is_unsaved, view.overlay)),
-        scanErrors=health.errors + ([f"not watching: {index.watcher.problem}"] if index.watcher.problem else []),
-        cacheWriteError=index.database.write_error,
+        scanErrors=health.errors,
+        cacheWriteError=health.write_error,
         cacheInvalidReason=view.meta.invalid_reason,
-        watching=index.watcher.watching,
+        watching=view.watch.is_watching,
         history=[
             HealEntry(
                 at=_instant(heal.at),
@@ -98,7 +98,7 @@ def _status(view: View, history: int) -> Status:
                 scannedBytes=heal.scanned_bytes,
                 ms=heal.ms,
             )
-            for heal in view.store.history(history)
+            for heal in recent_heals(view, history)
         ],
     )
     status["text"] = "\n".join(map(shown, _lines(status)))

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from ctxe_index.languages import language_of
+from ctxe_index.model.languages import language_of
 from tests.support import indexed, write_tree
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe_index.languages.brackets import without_strays
+from ctxe_index.syntax.brackets import without_strays
 
 
 @pytest.mark.parametrize(

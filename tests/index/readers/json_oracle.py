@@ -3,7 +3,7 @@
 import json
 import re
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.cursors import Cursors

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.dialects import Dialect

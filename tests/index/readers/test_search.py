@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxe_index.errors import Cancellation, Cancelled, InputError
+from ctxe_index.base.errors import Cancellation, Cancelled, InputError
 from ctxe_index.readers import search
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.needle import Needle, fold

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.windows import read_window
 

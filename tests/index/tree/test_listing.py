@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxe_index.health import health_of
-from ctxe_index.options import DEFAULT_SKIP_DIRS
+from ctxe_index.model.options import DEFAULT_SKIP_DIRS
+from ctxe_index.queries.health import health_of
 from tests.support import git, indexed, write_tree
 
 

@@ -4,7 +4,7 @@ import json
 
 import zstandard
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_server.conversations.log import Log
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.server.conversations.logs import codex, codex_event, item, read, report, said, text, token_count, write_log
 
 

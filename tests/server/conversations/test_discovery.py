@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.conversations.places import Places, claude_slugs, dsh_slug
 from tests.server.conversations.logs import codex, dsh, frames, prompt, write_log
 

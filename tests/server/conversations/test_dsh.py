@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.server.conversations.logs import dsh, event, header, message, report, rows, text
 
 REMINDER = " \n<system-reminder>"

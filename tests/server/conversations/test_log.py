@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 import pytest
 import zstandard
 
-from ctxe_index.errors import Cancellation, Cancelled, InputError
+from ctxe_index.base.errors import Cancellation, Cancelled, InputError
 from ctxe_server.conversations import stream
 from ctxe_server.conversations.dsh import DshReader
 from ctxe_server.conversations.log import Log

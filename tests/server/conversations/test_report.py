@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.conversations.layout import tokens
 from tests.server.conversations.logs import (
     EXAMPLES,

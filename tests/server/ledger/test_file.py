@@ -16,7 +16,8 @@ from ctxe_server.workspace import Workspace
 
 workspace = Workspace([Path(sys.argv[1])])
 for start in range(int(sys.argv[2])):
-    run_tool(workspace, "project_slice_read", {"path": "cart.py", "startBytes": start % 1000, "lengthBytes": 8})
+    arguments = {"path": "cart.py", "startBytes": start % 1000, "lengthBytes": 8}
+    run_tool(CATALOG, workspace, "project_slice_read", arguments)
     print(flush=True)
 workspace.close()
 """

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.ledger import tables
 from tests.server.ledger.support import FILLER, ledger_in, run_sql, write_shop
 from tests.support import Tools, write_tree

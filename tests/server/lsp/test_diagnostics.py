@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types as lsp
 
-from ctxe_server.lsp.dead_imports import dead_imports
+from ctxe_index.queries.dead_imports import dead_imports
 from tests.server.lsp.session import eventually
 from tests.support import indexed, write_tree
 

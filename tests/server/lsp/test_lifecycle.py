@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcRequestCancelled
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.store.lock import file_lock
 from ctxe_server.tools import COMMANDS
 from tests.server.lsp.session import eventually

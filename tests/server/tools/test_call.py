@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import CTXE, Tools, ctxe, git, write_tree
 

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from ctxe_index.errors import InputError
-from ctxe_server.tools import paging
+from ctxe_index.base.errors import InputError
+from ctxe_server.calls import paging
 from tests.support import write_tree
 
 FILES = ["Notes.txt", "a.py", "old notes/b.py", "pages/[id]/view.ts", "pages/i/view.ts"]

@@ -1,7 +1,7 @@
 import igraph
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.support import write_tree
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_index.readers.json.page import Limits
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import Tools, ctxe

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxe_index.errors import InputError
-from ctxe_index.search import tables
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.queries.map import tables
 from ctxe_server.tools import map as map_tool
 from tests.support import Tools, write_tree
 

@@ -1,7 +1,7 @@
 import pytest
 
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from tests.support import write_tree
 
 CART = "class Cart:\n    def total(self): ...\n" + "# Nothing to see.\n" * 200

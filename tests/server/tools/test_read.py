@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.errors import Cancellation, InputError
-from ctxe_index.tokens import estimate_tokens
-from ctxe_server.tools.call import Call
+from ctxe_index.base.errors import Cancellation, InputError
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_server.calls.call import Call
 from ctxe_server.tools.read import TOOL
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import Tools, ctxe, write_tree

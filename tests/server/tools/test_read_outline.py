@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.languages.facts import Symbol
-from ctxe_index.scan import scan_text
-from ctxe_index.tokens import estimate_tokens
-from ctxe_server.tools.naming import matches_in_file
-from ctxe_server.tools.outline import bare_parameters, outline
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.scan import scan_text
+from ctxe_index.model.facts import Symbol
+from ctxe_index.queries.names import matches_in_file
+from ctxe_server.render.outline import bare_parameters, outline
 from tests.server.tools.pasting import paste
 from tests.support import write_tree
 

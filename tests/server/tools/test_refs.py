@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxe_index.errors import InputError
-from ctxe_index.tokens import estimate_tokens
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from tests.server.tools.pasting import paste
 from tests.support import ctxe, write_tree
 

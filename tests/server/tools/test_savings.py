@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from ctxe_server.cli.savings import chart, drawn
 from tests.server.ledger.support import write_format_1
 from tests.support import CTXE, ctxe

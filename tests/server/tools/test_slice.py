@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import ctxe
 

@@ -9,8 +9,8 @@ from ctxe_index.languages.c.heads import macro_likeness
 from ctxe_index.languages.c.mending import mend
 from ctxe_index.languages.c.preprocessor import Preprocessed, preprocess
 from ctxe_index.languages.c.tokens import COMMENT, LITERAL
-from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.syntax import first_part, parse, text_of
+from ctxe_index.model.facts import Kind
+from ctxe_index.syntax.parsing import first_part, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ctxe_index.languages.c import tokens as lexicon
 from ctxe_index.languages.c.tokens import BUILTIN_TYPES, TYPE_OPERATORS, Tokens, is_word, words
-from ctxe_index.languages.masking import erase
+from ctxe_index.syntax.masking import erase
 
 Place = Literal["declarations", "parameters", "code"]
 

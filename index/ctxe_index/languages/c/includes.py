@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
+from ctxe_index.base.paths import folder_of, join
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 QUOTED, ANGLED, NEXT = "", "angled", "next"
 

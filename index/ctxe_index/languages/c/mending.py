@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from ctxe_index.languages.brackets import without_strays
 from ctxe_index.languages.c.heads import ATTRIBUTES, Heads, macro_likeness
 from ctxe_index.languages.c.simplifying import simplify
 from ctxe_index.languages.c.tokens import BUILTIN_TYPES, COMMENT, LITERAL, Tokens, is_word, words
+from ctxe_index.syntax.brackets import without_strays
 
 Content = Literal["declarations", "code", "values"]
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ctxe_index.languages.c.includes import ANGLED, NEXT, QUOTED
 from ctxe_index.languages.c.tokens import COMMENT, LITERAL, WORD, Tokens
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.masking import erase
+from ctxe_index.model.facts import Import
+from ctxe_index.syntax.masking import erase
 
 _REST = rb"""(?>[^\n\\/"']++|\\[ \t]*\n|""" + COMMENT + rb"""|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|[^\n])*+"""
 _DIRECTIVE = re.compile(

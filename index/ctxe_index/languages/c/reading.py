@@ -11,8 +11,8 @@ from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import CLASS_KINDS, Declarator
 from ctxe_index.languages.c.preprocessor import Macro
 from ctxe_index.languages.c.signatures import declaration_start, doc_row, signature
-from ctxe_index.languages.facts import Facts, Kind
-from ctxe_index.languages.syntax import TOP, Collector, Owner, last_row, text_of
+from ctxe_index.model.facts import Facts, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, last_row, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

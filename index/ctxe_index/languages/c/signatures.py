@@ -3,7 +3,7 @@
 import re
 
 from ctxe_index.languages.c.tokens import COMMENT, LITERAL
-from ctxe_index.languages.syntax import MAX_SIGNATURE, MAX_VALUE, one_line
+from ctxe_index.syntax.parsing import MAX_SIGNATURE, MAX_VALUE, one_line
 
 _NOISE = re.compile(rb"(?P<kept>%b)|%b|\\\n|(?<=\n)[ \t]*\#[^\n]*" % (LITERAL, COMMENT), re.DOTALL)
 _EXPORT_MACRO = re.compile(r"\b((?:class|struct) )[A-Z_0-9]+_(?:API|EXPORT)_? (?=\w)")

@@ -2,8 +2,8 @@
 
 from ctxe_index.languages import typescript
 from ctxe_index.languages.components.blocks import script_of
-from ctxe_index.languages.facts import Facts
 from ctxe_index.languages.typescript import link
+from ctxe_index.model.facts import Facts
 
 __all__ = ["extract", "link"]
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.masking import blank
+from ctxe_index.model.facts import Import
+from ctxe_index.syntax.masking import blank
 
 # What never closes runs to the end, so that a component is still read while it is being typed.
 _BLOCK = re.compile(

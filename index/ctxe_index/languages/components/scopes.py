@@ -2,7 +2,7 @@
 
 from ctxe_index.languages.components.blocks import script_of
 from ctxe_index.languages.typescript.scopes.rules import TypeScriptRules
-from ctxe_index.navigation.record import Record
+from ctxe_index.model.record import Record
 
 
 class ComponentRules(TypeScriptRules):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ctxe_index.languages.masking import erase, masked
+from ctxe_index.syntax.masking import erase, masked
 
 COMMENT_OR_LITERAL = re.compile(
     rb'(//[^\n]*|/\*.*?(?:\*/|\Z))|("{3,}+).*?\2|@\$?"(?>[^"]|"")*+"|"(?>[^"\\\n]|\\.)*+"?'

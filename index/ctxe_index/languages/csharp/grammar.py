@@ -6,9 +6,9 @@ import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp.conditionals import COMMENT_OR_LITERAL, Conditionals
-from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.mending import Mender
-from ctxe_index.languages.syntax import child, children, parse, text_of
+from ctxe_index.model.facts import Kind
+from ctxe_index.syntax.parsing import child, children, parse, text_of
+from ctxe_index.syntax.recovery import Mender
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ctxe_index.base.paths import child_of, folder_of
 from ctxe_index.languages.csharp import keys, projects
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import EXTERNAL, Link, Tree, child_of, folder_of, resolved
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, Link, Tree, resolved
 
 
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:

@@ -4,19 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import (
-    EXTERNAL,
-    OUTSIDE,
-    UNRESOLVED,
-    Link,
-    Tree,
-    child_of,
-    folder_of,
-    folders_above,
-    join,
-    resolved,
-)
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 NOT_IMPORTABLE = "go-program"
 """Provided by the files of a `main` package, and by those that every build ignores."""

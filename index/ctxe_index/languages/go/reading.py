@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.go import grammar
 from ctxe_index.languages.go.modules import NOT_IMPORTABLE, package_key
-from ctxe_index.languages.syntax import (
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.resolve.rules import extension_key
+from ctxe_index.syntax.parsing import (
     TOP,
     Collector,
     Owner,
@@ -18,7 +19,6 @@ from ctxe_index.languages.syntax import (
     short_head,
     text_of,
 )
-from ctxe_index.navigation.rules import extension_key
 
 if TYPE_CHECKING:
     from tree_sitter import Node

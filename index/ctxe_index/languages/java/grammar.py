@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.masking import blank
-from ctxe_index.languages.mending import Mender
-from ctxe_index.languages.syntax import child, header, parse
+from ctxe_index.model.facts import Kind
+from ctxe_index.syntax.masking import blank
+from ctxe_index.syntax.parsing import child, header, parse
+from ctxe_index.syntax.recovery import Mender
 
 if TYPE_CHECKING:
     from tree_sitter import Node

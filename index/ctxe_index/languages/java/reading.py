@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.grammar import after_annotations, signature
 from ctxe_index.languages.jvm.packages import keys_of, type_key
-from ctxe_index.languages.syntax import TOP, Collector, Owner, child, doc_start, last_row, parts, short_head, text_of
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, child, doc_start, last_row, parts, short_head, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

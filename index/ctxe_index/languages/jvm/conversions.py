@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.prelude import BOXES
 from ctxe_index.languages.jvm.vocabulary import ARRAY, FUNCTIONS, NULL, SINGLETON, SMALL_NUMBER, jdk
-from ctxe_index.navigation.members import Type, same_type
-from ctxe_index.navigation.overloads import EXACT, UNKNOWN
-from ctxe_index.navigation.record import OPTIONAL
-from ctxe_index.navigation.terms import NOWHERE
-from ctxe_index.navigation.values import (
+from ctxe_index.model.record import OPTIONAL
+from ctxe_index.model.terms import NOWHERE
+from ctxe_index.resolve.members import Type, same_type
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Function,
@@ -25,7 +25,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 TO_OBJECT = 60
 BOXING = 100

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import ConditionBuilder
-from ctxe_index.navigation.record import HIDDEN, Binding, Scope
-from ctxe_index.navigation.terms import ANY, NOWHERE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, Binding, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, Term
+from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.conversions import BOXING, Conversions, erasure
 from ctxe_index.languages.jvm.vocabulary import TRAILING
-from ctxe_index.navigation.overloads import UNKNOWN, Fit, unbeaten
-from ctxe_index.navigation.record import OPTIONAL, REST, Binding, Scope
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Function, Values, merged, type_argument
+from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.overloads import UNKNOWN, Fit, unbeaten
+from ctxe_index.resolve.values import Context, Function, Values, merged, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _STRICT, _LOOSE, _VARIADIC = range(3)
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import EXTERNAL, UNRESOLVED, Link, Tree, folder_of, resolved
+from ctxe_index.base.paths import folder_of
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree, resolved
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/")
 _TESTS = re.compile(r"(?:test|it$)|.*Test")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
+from ctxe_index.languages import rules_for
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.conversions import NUMBERS, primitive_of, standard_name
 from ctxe_index.languages.jvm.overloads import Ranking, paired
@@ -20,11 +21,11 @@ from ctxe_index.languages.jvm.vocabulary import (
     STRING,
     jdk,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, PRIVATE, Binding, Scope
-from ctxe_index.navigation.rules import Rules, rules_for
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, PRIVATE, Binding, Scope
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
@@ -42,7 +43,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _STANDARD_ROOTS = ("java", "javax", "kotlin")
 
@@ -87,7 +88,7 @@ class JvmRules(Rules):
 
     def in_package(self, resolver: Resolver, package: str, use: Term, asker: File) -> list[Entity]:
         name = use[1]
-        declaring = resolver.files(resolver.view.tree.cached(packages.declaring, asker.path, package, name))
+        declaring = resolver.files(resolver.project.tree.cached(packages.declaring, asker.path, package, name))
         if use[4] & TYPE and any(file.rules is not self and name not in file.scopes[0].names for file in declaring):
             # The class that Kotlin makes of a file's top level.
             return [resolver.stand_in(name, terms.namespace(package), asker.context)]
@@ -131,7 +132,7 @@ class JvmRules(Rules):
             return []
         if found := in_jdk(resolver, name):
             return found
-        is_root = name in _STANDARD_ROOTS or resolver.view.tree.providers(packages.root_key(name))
+        is_root = name in _STANDARD_ROOTS or resolver.project.tree.providers(packages.root_key(name))
         return [resolver.stand_in(name, terms.namespace(name), context)] if is_root else []
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:

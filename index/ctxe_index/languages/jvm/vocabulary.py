@@ -1,7 +1,7 @@
 """The spaces, flags and terms that both languages' records hold."""
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
 
 METHOD = 4
 NAMED = terms.VALUE | terms.TYPE | METHOD

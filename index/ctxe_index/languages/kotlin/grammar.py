@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.masking import blank, masked
-from ctxe_index.languages.mending import Mender, Span
-from ctxe_index.languages.syntax import child, first_part, parse, parse_part
+from ctxe_index.syntax.masking import blank, masked
+from ctxe_index.syntax.parsing import child, first_part, parse, parse_part
+from ctxe_index.syntax.recovery import Mender, Span
 
 if TYPE_CHECKING:
     from tree_sitter import Node

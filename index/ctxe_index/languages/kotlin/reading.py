@@ -7,11 +7,11 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.jvm.packages import callable_key, keys_of, type_key
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import facade_name, parse_kotlin
-from ctxe_index.languages.syntax import TOP, Collector, Owner, child, header, short_head
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, child, header, short_head
 
 if TYPE_CHECKING:
     from tree_sitter import Node

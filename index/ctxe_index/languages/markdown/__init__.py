@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.facts import Facts, Import
-from ctxe_index.languages.links import UNRESOLVED, Link, Tree
-from ctxe_index.languages.syntax import TOP, Collector, Owner, last_row, one_line, parse
+from ctxe_index.model.facts import Facts, Import
+from ctxe_index.model.links import UNRESOLVED, Link, Tree
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, last_row, one_line, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.brackets import without_strays
-from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.syntax import first_part, parse, text_of
+from ctxe_index.model.facts import Kind
+from ctxe_index.syntax.brackets import without_strays
+from ctxe_index.syntax.parsing import first_part, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

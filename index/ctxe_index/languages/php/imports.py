@@ -4,19 +4,9 @@ import json
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import (
-    EXTERNAL,
-    OUTSIDE,
-    UNRESOLVED,
-    Link,
-    Tree,
-    child_of,
-    folder_of,
-    folders_above,
-    join,
-    resolved,
-)
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 # A namespace's prefix, a folder, and whether the folder stands for the prefix (PSR-4) or holds it (PSR-0).
 _Mapping = tuple[str, str, bool]

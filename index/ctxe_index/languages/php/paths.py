@@ -6,9 +6,9 @@ import posixpath
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.php import grammar
-from ctxe_index.languages.syntax import text_of
+from ctxe_index.model.facts import Import
+from ctxe_index.syntax.parsing import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

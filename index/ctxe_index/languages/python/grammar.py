@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.statements import breaks_before_outdented
-from ctxe_index.languages.syntax import parse, parse_part, parse_stretches
+from ctxe_index.syntax.parsing import parse, parse_part, parse_stretches
 
 if TYPE_CHECKING:
     from tree_sitter import Node

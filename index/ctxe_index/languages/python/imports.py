@@ -4,18 +4,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import (
-    EXTERNAL,
-    OUTSIDE,
-    UNRESOLVED,
-    Link,
-    Tree,
-    child_of,
-    folder_of,
-    join,
-    resolved,
-)
+from ctxe_index.base.paths import child_of, folder_of, join
 from ctxe_index.languages.python.layout import (
     SCRIPT,
     SearchPath,
@@ -25,6 +14,8 @@ from ctxe_index.languages.python.layout import (
     search_path,
 )
 from ctxe_index.languages.python.projects import project_in
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 # The interpreter has these before it searches any folder, so no file can shadow them.
 _PRELOADED = frozenset(

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above
+from ctxe_index.base.paths import child_of, folder_of, folders_above
 from ctxe_index.languages.python.projects import MANIFESTS, Project, project_in, pyright_environments, tool_roots
 from ctxe_index.languages.python.settings import SETTINGS_FILES
+from ctxe_index.model.links import Tree
 
 SCRIPT = "python:script"
 """Provided by a file that is made to be run: it has a `#!` line or a main guard, and no relative import."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, join
+from ctxe_index.base.paths import child_of, join
 from ctxe_index.languages.python.settings import (
     Table,
     pyright_setting,
@@ -13,6 +13,7 @@ from ctxe_index.languages.python.settings import (
     tables_at,
     tool_settings,
 )
+from ctxe_index.model.links import Tree
 
 MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 

@@ -5,21 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.python.grammar import parse_python
 from ctxe_index.languages.python.layout import SCRIPT
 from ctxe_index.languages.python.skeleton import may_declare, skeleton_of
 from ctxe_index.languages.python.statements import Statement, split_statements, without_comments_before_outdented
-from ctxe_index.languages.syntax import (
-    TOP,
-    Collector,
-    Owner,
-    first_part,
-    header,
-    one_line,
-    parse,
-    short_head,
-)
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, first_part, header, one_line, parse, short_head
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, join
+from ctxe_index.base.paths import child_of, folder_of, join
 from ctxe_index.languages.manifests import read_json, read_toml
+from ctxe_index.model.links import Tree
 
 Table = dict[str, Any]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.syntax import first_part, parse, text_of
+from ctxe_index.syntax.parsing import first_part, parse, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

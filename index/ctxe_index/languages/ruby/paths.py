@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.ruby import grammar
-from ctxe_index.languages.syntax import text_of
+from ctxe_index.syntax.parsing import text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

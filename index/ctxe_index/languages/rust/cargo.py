@@ -2,18 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ctxe_index.languages.links import (
-    EXTERNAL,
-    OUTSIDE,
-    UNRESOLVED,
-    Link,
-    Tree,
-    child_of,
-    folder_of,
-    folders_above,
-    join,
-)
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.languages.manifests import read_toml
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree
 
 Table = dict[str, Any]
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, folder_of, join, resolved
+from ctxe_index.base.paths import folder_of, join
 from ctxe_index.languages.rust import cargo, modules
 from ctxe_index.languages.rust.modules import Place
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 # An import's forms. Its `names` are the inline modules around it.
 USE, MOD, PLACED, CRATE, INCLUDE = "use", "mod", "path", "crate", "include"

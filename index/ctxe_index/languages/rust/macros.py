@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.syntax import first_part, parse_part
+from ctxe_index.syntax.parsing import first_part, parse_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

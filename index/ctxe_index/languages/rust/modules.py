@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.languages.rust.cargo import package_of
+from ctxe_index.model.links import Tree
 
 PATH_ATTRIBUTE = r'path\s*=\s*r?#*"([^"]+)"'
 

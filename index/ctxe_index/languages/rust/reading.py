@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.rust import grammar, modules
 from ctxe_index.languages.rust.imports import CRATE, INCLUDE, MOD, USE
 from ctxe_index.languages.rust.macros import MacroArguments
-from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
-from ctxe_index.navigation.rules import extension_key
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.resolve.rules import extension_key
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -6,9 +6,9 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.shell.imports import BESIDE, ROOT, SYSTEM, WORKING_FOLDER
-from ctxe_index.languages.syntax import one_line, text_of
+from ctxe_index.model.facts import Import
+from ctxe_index.syntax.parsing import one_line, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
-from ctxe_index.languages.syntax import TOP, Collector, Owner, doc_start, last_row, short_head, text_of
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, last_row, short_head, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

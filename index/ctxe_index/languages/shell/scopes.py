@@ -6,20 +6,20 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages import extension_of
+from ctxe_index.base.paths import extension_of
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import ASSIGNED, ORDERED, Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Entity
+from ctxe_index.model import terms
+from ctxe_index.model.record import ASSIGNED, ORDERED, Record
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import Context, Entity
+from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 VARIABLE, COMMAND = terms.VALUE, 4
 _DIALECTS = (".bats", ".ksh", ".zsh")
@@ -120,13 +120,13 @@ class _ShellRules(Rules):
         if not resolver.declaring(use[1]):
             return []
         seen = {context.file.path}
-        paths = resolver.view.importers(seen)
+        paths = resolver.project.importers(seen)
         while paths:
             scripts = filter(None, map(resolver.module, sorted(paths)))
             if found := [entity for script in scripts for entity in resolver.names.in_module(script, use)]:
                 return list(dict.fromkeys(found))
             seen |= paths
-            paths = resolver.view.importers(paths) - seen
+            paths = resolver.project.importers(paths) - seen
         return []
 
     def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
@@ -135,12 +135,12 @@ class _ShellRules(Rules):
 
     def unparsed_users(self, resolver: Resolver, name: str) -> Iterator[str]:
         """The index goes by extension, which commands mostly lack."""
-        view, word = resolver.view, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        for path in view.files():
+        project, word = resolver.project, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        for path in project.files():
             extension = extension_of(path)
             if extension in ("", *_DIALECTS):
-                view.cancellation.check()
-                source = view.source(path)
+                project.cancellation.check()
+                source = project.source(path)
                 if source and (extension or _SHEBANG.match(source.text)) and word.search(source.text):
                     yield path
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import, Kind
-from ctxe_index.languages.syntax import child, children, text_of
+from ctxe_index.model.facts import Import, Kind
+from ctxe_index.syntax.parsing import child, children, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

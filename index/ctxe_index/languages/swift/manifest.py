@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, join
+from ctxe_index.base.paths import child_of, join
+from ctxe_index.model.links import Tree
 
 MANIFEST = "Package.swift"
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.masking import blank
-from ctxe_index.languages.mending import Mender
-from ctxe_index.languages.syntax import parse
+from ctxe_index.syntax.masking import blank
+from ctxe_index.syntax.parsing import parse
+from ctxe_index.syntax.recovery import Mender
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import EXTERNAL, Link, Tree, child_of, folder_of, folders_above, resolved
+from ctxe_index.base.paths import child_of, folder_of, folders_above
 from ctxe_index.languages.swift.manifest import MANIFEST, placed_targets
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, Link, Tree, resolved
 
 SOURCE = "swift-source"
 """Provided by every file."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Import, Kind
 from ctxe_index.languages.swift import grammar, modules
 from ctxe_index.languages.swift.grammar import name_of
 from ctxe_index.languages.swift.mending import parse_swift, without_directives
-from ctxe_index.languages.syntax import (
+from ctxe_index.model.facts import Facts, Import, Kind
+from ctxe_index.resolve.rules import extension_key
+from ctxe_index.syntax.parsing import (
     TOP,
     Collector,
     Owner,
@@ -20,7 +21,6 @@ from ctxe_index.languages.syntax import (
     short_head,
     text_of,
 )
-from ctxe_index.navigation.rules import extension_key
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,8 +7,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Kind
-from ctxe_index.languages.syntax import Collector, Owner, first_part, header, short_head
 from ctxe_index.languages.typescript.nodes import (
     CLASSES,
     FUNCTIONS,
@@ -21,6 +19,8 @@ from ctxe_index.languages.typescript.nodes import (
     unwrapped,
     wrapper_bodies,
 )
+from ctxe_index.model.facts import Kind
+from ctxe_index.syntax.parsing import Collector, Owner, first_part, header, short_head
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.syntax import parse
+from ctxe_index.syntax.parsing import parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,18 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import (
-    EXTERNAL,
-    OUTSIDE,
-    UNRESOLVED,
-    Link,
-    Tree,
-    child_of,
-    folder_of,
-    join,
-    resolved,
-)
+from ctxe_index.base.paths import child_of, folder_of, join
 from ctxe_index.languages.typescript.exports import mapped_targets
 from ctxe_index.languages.typescript.lookups import lookups_for
 from ctxe_index.languages.typescript.manifests import best_pattern
@@ -30,6 +19,8 @@ from ctxe_index.languages.typescript.workspaces import (
     packages_above,
     split_specifier,
 )
+from ctxe_index.model.facts import Import
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
 MAX_PRIVATE_HOPS = 4
 _RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")

@@ -1,12 +1,12 @@
 """How a file's imports are looked up: as its compiler would, and then as a bundler or Node.js might."""
 
-from ctxe_index.languages import extension_of
-from ctxe_index.languages.links import Tree, folder_of, folders_above
+from ctxe_index.base.paths import extension_of, folder_of, folders_above
 from ctxe_index.languages.typescript.probing import JAVASCRIPT, Lookup
 from ctxe_index.languages.typescript.projects import configs_for
 from ctxe_index.languages.typescript.specifiers import AS_IMPORT, AS_REQUIRE, DYNAMIC, REQUIRE
 from ctxe_index.languages.typescript.tsconfig import Config, load_config
 from ctxe_index.languages.typescript.workspaces import manifest_in, packages_above
+from ctxe_index.model.links import Tree
 
 
 def lookups_for(tree: Tree, path: str, form: str) -> tuple[Lookup, ...]:

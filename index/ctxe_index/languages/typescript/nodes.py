@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.syntax import doc_start
+from ctxe_index.syntax.parsing import doc_start
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,11 +4,12 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, join
+from ctxe_index.base.paths import child_of, folder_of, join
 from ctxe_index.languages.typescript.probing import Lookup, file_or_index, index_in
 from ctxe_index.languages.typescript.projects import configs_in, with_references
 from ctxe_index.languages.typescript.tsconfig import load_config
 from ctxe_index.languages.typescript.wildcards import fixed_part
+from ctxe_index.model.links import Tree
 
 _OUTPUT_FOLDERS = frozenset({"build", "cjs", "commonjs", "dist", "dts", "es", "esm", "lib", "out", "types", "umd"})
 _SOURCE_FOLDERS = ("src", "source", "lib", "")

@@ -1,6 +1,6 @@
 """The entries of a package in the tree: `exports`, `typesVersions`, `types` and `main`."""
 
-from ctxe_index.languages.links import Tree, child_of, join
+from ctxe_index.base.paths import child_of, join
 from ctxe_index.languages.typescript.exports import exported_targets
 from ctxe_index.languages.typescript.manifests import Json, best_pattern, strings, table
 from ctxe_index.languages.typescript.outputs import bundled_source, stated_source, usual_source
@@ -17,6 +17,7 @@ from ctxe_index.languages.typescript.probing import (
 )
 from ctxe_index.languages.typescript.versions import satisfies
 from ctxe_index.languages.typescript.workspaces import manifest_in
+from ctxe_index.model.links import Tree
 
 _ENTRY_FIELDS: dict[Files, tuple[str, ...]] = {
     "types": ("typings", "types", "main"),

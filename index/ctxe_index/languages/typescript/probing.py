@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of
+from ctxe_index.base.paths import child_of
 from ctxe_index.languages.typescript.versions import NEWEST, Version
+from ctxe_index.model.links import Tree
 
 Files = Literal["types", "scripts", "both", "any", "runnable"]
 """What a lookup accepts. The first three are the compiler's: TypeScript, JavaScript, or either.

@@ -7,12 +7,12 @@ from bisect import bisect_right
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Facts, Kind
-from ctxe_index.languages.syntax import TOP, Collector, Owner, first_part, one_line
 from ctxe_index.languages.typescript.declarations import Declarations
 from ctxe_index.languages.typescript.grammar import Grammar, parse_mended, parse_script
 from ctxe_index.languages.typescript.pieces import Line, Piece, lines_of, split_pieces
 from ctxe_index.languages.typescript.specifiers import imports_in
+from ctxe_index.model.facts import Facts, Kind
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, first_part, one_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.typescript.pieces import comment_spans
+from ctxe_index.model.facts import Import
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.languages.manifests import read_json
 from ctxe_index.languages.typescript.exports import exported_targets, mapped_targets
 from ctxe_index.languages.typescript.manifests import Json, strings, table
@@ -17,6 +17,7 @@ from ctxe_index.languages.typescript.workspaces import (
     packages_above,
     split_specifier,
 )
+from ctxe_index.model.links import Tree
 
 MAX_EXTENDED = 64
 _CONFIG_DIR = "${configDir}"

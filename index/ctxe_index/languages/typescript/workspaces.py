@@ -2,9 +2,10 @@
 
 import re
 
-from ctxe_index.languages.links import Tree, child_of, folder_of, folders_above, join
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.languages.manifests import read_json
 from ctxe_index.languages.typescript.manifests import Json, matches_globs, strings, table
+from ctxe_index.model.links import Tree
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _BY_PATH = re.compile(r"(?:file|link|portal):(.+)|(?:workspace:)?(\.\.?/.*)")

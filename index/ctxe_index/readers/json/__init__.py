@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.lines import LinePager

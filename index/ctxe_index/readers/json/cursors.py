@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.stamps import stamp_of
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.page import Phase, Place
 from ctxe_index.readers.json.scanner import Expect, Kind, ScanState, Skipping
-from ctxe_index.tree.stamps import stamp_of
 
 VERSION = 2
 """Raise it whenever a place is packed or understood differently."""

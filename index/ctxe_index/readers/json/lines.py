@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Sequence
 from itertools import islice
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation

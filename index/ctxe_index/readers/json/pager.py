@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ctxe_index.errors import Cancellation
+from ctxe_index.base.errors import Cancellation
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.comments import as_strict
 from ctxe_index.readers.json.dialects import Dialect

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ctxe_index.errors import InputError
+from ctxe_index.base.errors import InputError
 
 MAX_POINTER_BYTES = 8192
 

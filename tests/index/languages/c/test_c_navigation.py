@@ -1,5 +1,5 @@
-from ctxe_index.navigation.navigator import Navigator
-from tests.index.navigation.fixture import check, check_definition, check_references
+from ctxe_index.queries.navigation.navigator import Navigator
+from tests.index.queries.navigation.fixture import check, check_definition, check_references
 
 LIBRARY = """
     //- lib/sum.h

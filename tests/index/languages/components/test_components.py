@@ -2,7 +2,7 @@ from textwrap import dedent
 
 from ctxe_index.languages.components import extract
 from tests.index.languages.checks import empty, targets
-from tests.index.navigation.fixture import check_definition, check_references
+from tests.index.queries.navigation.fixture import check_definition, check_references
 
 
 def read(source):

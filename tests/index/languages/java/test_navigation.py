@@ -1,7 +1,7 @@
 import pytest
 
-from ctxe_index.navigation.navigator import Navigator
-from tests.index.navigation.fixture import check, check_definition, check_references, project
+from ctxe_index.queries.navigation.navigator import Navigator
+from tests.index.queries.navigation.fixture import check, check_definition, check_references, project
 
 ITEM = """
 //- shop/Item.java

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.index.navigation.fixture import check_definition, check_references
+from tests.index.queries.navigation.fixture import check_definition, check_references
 
 ITEM = """
 //- shop/model.kt

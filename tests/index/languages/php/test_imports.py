@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ctxe_index.health import input_problems
+from ctxe_index.queries.health import input_problems
 from tests.index.languages.checks import empty, targets
 from tests.support import indexed, write_tree
 

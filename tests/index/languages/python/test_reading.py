@@ -4,8 +4,8 @@ from importlib import import_module
 
 import pytest
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.python import extract
+from ctxe_index.model.facts import Import
 from tests.index.languages.checks import facts_of, outline, signatures
 
 

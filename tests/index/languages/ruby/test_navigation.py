@@ -1,7 +1,7 @@
 import pytest
 
-from ctxe_index.navigation.navigator import Navigator
-from tests.index.navigation.fixture import check, check_definition, check_references
+from ctxe_index.queries.navigation.navigator import Navigator
+from tests.index.queries.navigation.fixture import check, check_definition, check_references
 
 BEE = """
     #- bee.rb

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.index.languages.checks import empty, outline, targets
-from tests.index.navigation.fixture import check_definition, check_references, project
+from tests.index.queries.navigation.fixture import check_definition, check_references, project
 
 
 def test_symbols():

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes.declarations import DeclarationLowering
 from ctxe_index.languages.c.scopes.marks import FIELDS_OF, INCOMPLETE, TAG, UNSEEN, key_in
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import PRIVATE, Binding, Scope
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, Binding, Scope
+from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -10,9 +10,9 @@ from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator, Parsed
 from ctxe_index.languages.c.scopes.expressions import ExpressionLowering
 from ctxe_index.languages.c.scopes.marks import FIELD, HOSTS, INCOMPLETE, SIGNATURES, TAG, UNSEEN
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ORDERED, PRIVATE, STATIC, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED, PRIVATE, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes.marks import ARROW, DEREFERENCE, LABEL, MEMBERS, pointer_to
 from ctxe_index.languages.c.scopes.types import TypeLowering
-from ctxe_index.languages.syntax import first_part
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ORDERED
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.parsing import first_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
+from ctxe_index.base.paths import folder_of
+from ctxe_index.languages import rules_for
 from ctxe_index.languages.c.reading import using_key
 from ctxe_index.languages.c.scopes.marks import INCOMPLETE, IS_CPP, SIGNATURES, Signature
 from ctxe_index.languages.c.scopes.visibility import includes
-from ctxe_index.languages.links import folder_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import PRIVATE, Binding
-from ctxe_index.navigation.rules import related, rules_for
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, Instance, Namespace, Static
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, Binding
+from ctxe_index.resolve.rules import related
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, Instance, Namespace, Static
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 FUNCTIONS = ("function", "method", "constructor")
 CLASSES = ("class", "struct", "enum")
@@ -80,7 +81,7 @@ def _other_spellings(resolver: Resolver, entity: Entity) -> list[Entity]:
     name = entity.binding.name
     if entity.binding.kind == "type":
         return _tags_named_by(resolver, entity)
-    paths = {path for path, symbol in resolver.view.symbols_named(name) if symbol.kind == "type"}
+    paths = {path for path, symbol in resolver.project.symbols_named(name) if symbol.kind == "type"}
     aliases = [
         Entity(binding, file.context)
         for file in (resolver.files(sorted(paths)) if entity.binding.kind in CLASSES else ())
@@ -121,10 +122,10 @@ class _Kin:
         owner = "" if isinstance(home, str) else entity.scope.owner.name if entity.scope.owner else ""
         paths = {
             path
-            for path, symbol in resolver.view.symbols_named(binding.name)
+            for path, symbol in resolver.project.symbols_named(binding.name)
             if symbol.container.endswith(owner) and related(file.rules, rules_for(path))
         }
-        paths.update(resolver.view.tree.providers(using_key(binding.name)))
+        paths.update(resolver.project.tree.providers(using_key(binding.name)))
         if binding.flags & PRIVATE or file.path == PRELUDE:
             paths &= includes(resolver).below(file.path) | includes(resolver).above(file.path)
         found = [

@@ -12,10 +12,10 @@ from ctxe_index.languages.c.preprocessor import Macro, Span
 from ctxe_index.languages.c.scopes.classes import ClassLowering
 from ctxe_index.languages.c.scopes.marks import ARGUMENT, ARROW, EXPANSION, MEMBERS, UNDEFINED
 from ctxe_index.languages.c.tokens import C_KEYWORDS, COMMENT, CPP_KEYWORDS, LITERAL, STATEMENTS, WORD, Tokens, is_word
-from ctxe_index.languages.syntax import parse_part
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import REST, Binding, Record, Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import REST, Binding, Record, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.syntax.parsing import parse_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

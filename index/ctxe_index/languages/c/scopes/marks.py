@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import TYPE, VALUE, Term
 
 # Spaces
 TAG = 4

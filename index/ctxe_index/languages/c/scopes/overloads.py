@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c.scopes.marks import POINTER
-from ctxe_index.navigation.members import Type
-from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, shape_of, unbeaten
-from ctxe_index.navigation.record import OPTIONAL, REST
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Function, Instance, Outside, Value, Values, Variable, type_argument
+from ctxe_index.model.record import OPTIONAL, REST
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.members import Type
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, shape_of, unbeaten
+from ctxe_index.resolve.values import Context, Function, Instance, Outside, Value, Values, Variable, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _PROMOTED, _CONVERTED, _CONSTRUCTED, _ELLIPSIS = range(1, 5)
 _NUMBER_WORDS = frozenset(["bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"])

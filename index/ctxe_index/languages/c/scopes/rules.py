@@ -24,11 +24,11 @@ from ctxe_index.languages.c.scopes.marks import (
 )
 from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.signatures import declaration_start
-from ctxe_index.navigation import comments, terms
-from ctxe_index.navigation.record import PRIVATE, STATIC, Binding, Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, STATIC, Binding, Record
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     Context,
     Entity,
     File,
@@ -41,9 +41,10 @@ from ctxe_index.navigation.values import (
     merged,
     type_argument,
 )
+from ctxe_index.syntax import comments
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _OPERATORS = {ARROW: "->", DEREFERENCE: "*", "item": "[]"}
 _STD = key_in(GLOBAL, "std")

@@ -9,11 +9,11 @@ from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator, Parsed
 from ctxe_index.languages.c.scopes import marks
 from ctxe_index.languages.c.scopes.marks import GLOBAL, MEMBERS, ORDINARY, TAG, UNSEEN, Signature, pointer_to
-from ctxe_index.languages.syntax import first_part
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, ORDERED, REST, Binding
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, OPTIONAL, ORDERED, REST, Binding
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.builder import Builder
+from ctxe_index.syntax.parsing import first_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

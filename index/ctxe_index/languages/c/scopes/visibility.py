@@ -8,21 +8,21 @@ from weakref import WeakKeyDictionary
 
 from ctxe_index.languages.c.reading import macro_namespace_key, using_key
 from ctxe_index.languages.c.scopes.marks import GLOBAL
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import PRELUDE, Entity, File, Namespace
+from ctxe_index.model import terms
+from ctxe_index.model.record import Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.values import PRELUDE, Entity, File, Namespace
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
-    from ctxe_index.view import View
+    from ctxe_index.resolve.project import Project
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class Includes:
     """The include graph, as far as it has been asked for. Each set holds the file itself."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._direct: dict[str, set[str]] = {}
         self._leaves_project: set[str] = set()
         self._below: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
@@ -36,7 +36,7 @@ class Includes:
 
     def above(self, path: str) -> set[str]:
         if path not in self._above:
-            self._above[path] = _closure({path}, self._view.importers)
+            self._above[path] = _closure({path}, self._project.importers)
         return self._above[path]
 
     def meet(self, one: str, other: str) -> bool:
@@ -56,7 +56,7 @@ class Includes:
     def _included_by(self, paths: set[str]) -> set[str]:
         if new := paths - self._direct.keys():
             self._direct |= {path: set() for path in new}
-            for edge in self._view.edges_from(new):
+            for edge in self._project.edges_from(new):
                 if edge.target:
                     self._direct[edge.source].add(edge.target)
                 else:
@@ -69,7 +69,7 @@ _INCLUDES: WeakKeyDictionary[Resolver, Includes] = WeakKeyDictionary()
 
 def includes(resolver: Resolver) -> Includes:
     if resolver not in _INCLUDES:
-        _INCLUDES[resolver] = Includes(resolver.view)
+        _INCLUDES[resolver] = Includes(resolver.project)
     return _INCLUDES[resolver]
 
 
@@ -128,16 +128,16 @@ def through_includers(resolver: Resolver, use: Term, asker: File) -> list[Entity
 
 def is_opened_by_macro(resolver: Resolver, name: str) -> bool:
     """What such a namespace holds was read as if it stood outside it."""
-    return bool(resolver.view.tree.providers(macro_namespace_key(name)))
+    return bool(resolver.project.tree.providers(macro_namespace_key(name)))
 
 
 def _declaring(resolver: Resolver, name: str) -> set[str]:
-    return resolver.declaring(name).union(resolver.view.tree.providers(using_key(name)))
+    return resolver.declaring(name).union(resolver.project.tree.providers(using_key(name)))
 
 
 def _is_namespace(resolver: Resolver, name: str) -> bool:
     return len(resolver.declaring(name)) > 1 and all(
-        s.kind == "namespace" for _, s in resolver.view.symbols_named(name)
+        s.kind == "namespace" for _, s in resolver.project.symbols_named(name)
     )
 
 
@@ -147,7 +147,7 @@ def _each(resolver: Resolver, asker: File, paths: Collection[str]) -> Iterator[F
 
 
 def _nominated(resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
-    users = includes(resolver).below(asker.path).intersection(resolver.view.tree.providers(using_key("")))
+    users = includes(resolver).below(asker.path).intersection(resolver.project.tree.providers(using_key("")))
     keys = [
         value.key
         for file in resolver.files(sorted(users))

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.csharp.scopes.conversions import Conversions
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.notes import EXPLICIT, PARTIAL, Extension, notes_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import UNKNOWN, kind_of
-from ctxe_index.navigation.record import PRIVATE, STATIC
-from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Function, Instance, Static, Value
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, STATIC
+from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.resolve.overloads import UNKNOWN, kind_of
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Function, Instance, Static, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _TYPE_KINDS = ("class", "struct", "interface", "enum", "type")
 

@@ -6,24 +6,15 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, CONVERTS, REFERENCE, notes_of
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.members import Type, same_type
-from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
-from ctxe_index.navigation.record import OPTIONAL, REST, Binding, Scope
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import (
-    Context,
-    Function,
-    Instance,
-    Outside,
-    Value,
-    Values,
-    Variable,
-    type_argument,
-)
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.members import Type, same_type
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
+from ctxe_index.resolve.values import Context, Function, Instance, Outside, Value, Values, Variable, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _NEAR, _CONVERTED, _TO_OBJECT = 1, 60, 90
 _SEALED = ("String", "Uri")

@@ -10,10 +10,10 @@ from ctxe_index.languages.csharp.grammar import modifiers
 from ctxe_index.languages.csharp.scopes import notes
 from ctxe_index.languages.csharp.scopes.notes import Extension, Usings, type_space
 from ctxe_index.languages.csharp.scopes.statements import StatementBuilder
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import PRIVATE, STATIC, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

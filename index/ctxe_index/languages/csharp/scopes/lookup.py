@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages.csharp import keys, projects
 from ctxe_index.languages.csharp.scopes.notes import OUTSIDE_NAME, Extension, Usings, notes_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import PRIVATE
-from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Instance, Static
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE
+from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class _Level(NamedTuple):
@@ -60,7 +60,7 @@ class Lookup:
 
     def is_near(self, path: str) -> bool:
         """Whether a file is compiled together with this one."""
-        tree = self._resolver.view.tree
+        tree = self._resolver.project.tree
         return projects.home_of(tree, path) == projects.home_of(tree, self._file.path)
 
     def extensions(self, use: Term) -> Iterator[list[tuple[Extension, File]]]:
@@ -80,7 +80,7 @@ class Lookup:
             ]
 
     def _providers(self, key: str) -> list[str]:
-        tree, path = self._resolver.view.tree, self._file.path
+        tree, path = self._resolver.project.tree, self._file.path
         providers = tree.providers(key) if path != PRELUDE else ()
         return projects.visible(tree, path, providers) if providers else []
 
@@ -95,7 +95,7 @@ class Lookup:
             index = file.scopes[index].parent
 
     def _global_usings(self, file: File, context: Context) -> list[tuple[Usings, Context]]:
-        tree = self._resolver.view.tree
+        tree = self._resolver.project.tree
         home = projects.home_of(tree, file.path)
         paths = [path for path in self._providers(keys.GLOBAL_USINGS) if projects.home_of(tree, path) in (home, None)]
         declared = Usings()
@@ -123,7 +123,7 @@ class Lookup:
 
     def _opened(self, level: _Level) -> list[str]:
         """The name in a using may start from any namespace around the directive."""
-        tree, opened = self._resolver.view.tree, []
+        tree, opened = self._resolver.project.tree, []
         for name in dict.fromkeys(name for usings, _ in level.usings for name in usings.namespaces):
             readings = (keys.joined(around, name) for around in keys.outwards(level.namespace)[:-1])
             opened.append(next((full for full in readings if tree.providers(keys.within_key(full))), name))

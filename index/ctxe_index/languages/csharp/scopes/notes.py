@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ctxe_index.navigation.record import Binding
-from ctxe_index.navigation.terms import TYPE, Term
-from ctxe_index.navigation.values import File
+from ctxe_index.model.record import Binding
+from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.resolve.values import File
 
 # Spaces. Types of one name differ by their number of type parameters, which take the bits from 8 to 64.
 CONSTRUCTOR = 4

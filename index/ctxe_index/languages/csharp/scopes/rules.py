@@ -14,12 +14,12 @@ from ctxe_index.languages.csharp.scopes.declarations import Lowering
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import kind_of, shape_of, standard_name
-from ctxe_index.navigation.record import Binding, Record
-from ctxe_index.navigation.rules import Rules, extension_key
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding, Record
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.overloads import kind_of, shape_of, standard_name
+from ctxe_index.resolve.rules import Rules, extension_key
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
@@ -36,7 +36,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _REFERENCE_TAG = re.compile(r'<(?:see|seealso|paramref|typeparamref) \w+="([^"]*)"\s*/>')
 _NAMED_TAG = re.compile(r'<(?:param|typeparam|exception) \w+="([^"]*)"\s*>')
@@ -63,7 +63,7 @@ class CSharpRules(Rules):
         return ()  # Which files count depends on the asker's project, so `missing_member` looks.
 
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
-        tree = resolver.view.tree
+        tree = resolver.project.tree
         paths = tree.providers(extension_key(type_name)) if home.path != PRELUDE else ()
         own = projects.home_of(tree, home.path) if paths else None
         return [path for path in paths if own is None or projects.home_of(tree, path) in (own, None)]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.csharp.grammar import modifiers
 from ctxe_index.languages.csharp.scopes.expressions import BOOLEAN, ExpressionBuilder, either
 from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, PLAIN
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import OPTIONAL, REST, BindingKind
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, REST, BindingKind
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

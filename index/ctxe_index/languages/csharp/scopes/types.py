@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp.scopes.notes import GENERIC_METHOD, NULLABLE, Notes, type_space
 from ctxe_index.languages.csharp.scopes.prelude import KEYWORD_TYPES
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import Binding
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.builder import Builder
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

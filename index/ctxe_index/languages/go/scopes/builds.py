@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctxe_index.languages.go.scopes.statements import CONSTRAINT
-from ctxe_index.navigation.values import File
+from ctxe_index.resolve.values import File
 
 # In the order in which they are assumed.
 _SYSTEM_NAMES = "linux darwin windows freebsd openbsd netbsd dragonfly solaris illumos aix android ios plan9 js wasip1"

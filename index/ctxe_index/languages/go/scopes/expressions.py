@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.go.scopes.types import NAMES, TypeLowering
-from ctxe_index.languages.syntax import first_part
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
+from ctxe_index.syntax.builder import Builder
+from ctxe_index.syntax.parsing import first_part
 
 if TYPE_CHECKING:
     from tree_sitter import Node

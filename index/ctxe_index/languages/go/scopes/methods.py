@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.members import Type
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Entity, Instance, Value
+from ctxe_index.model import terms
+from ctxe_index.model.record import Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.members import Type
+from ctxe_index.resolve.values import Context, Entity, Instance, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def embedded(resolver: Resolver, value: Value, context: Context) -> Iterator[list[Type]]:

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
+from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.go import modules
 from ctxe_index.languages.go.grammar import parse_go
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
 from ctxe_index.languages.go.scopes.methods import embedded, implementers, may_run
 from ctxe_index.languages.go.scopes.statements import IMPORTS, PACKAGE, Lowering
 from ctxe_index.languages.go.scopes.types import CALLED, CHANNEL, MAP, SLICE
-from ctxe_index.languages.links import folder_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.record import Record
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
@@ -36,7 +36,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _PRELUDE = """package standard
 type Seq[V any] func(yield func(V) bool)
@@ -69,7 +69,7 @@ class GoRules(Rules):
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
         """Any one file stands for its package: what it lacks, `missing_member` finds in the others."""
-        link = resolver.view.link(file.path, statement)[0]
+        link = resolver.project.link(file.path, statement)[0]
         if link.target:
             return (module,) if (module := resolver.module(link.target)) else ()
         return (Outside(statement.specifier, is_instance=False),) if link.status == "external" else ()
@@ -145,8 +145,8 @@ def _is_package_level(entity: Entity) -> bool:
 
 def _is_called(resolver: Resolver, file: File, statement: Import, name: str) -> bool:
     """Whether an import binds this name. Only convention says so for a package that is not in the project."""
-    if target := resolver.view.link(file.path, statement)[0].target:
-        return target in resolver.view.tree.providers(modules.package_key(name))
+    if target := resolver.project.link(file.path, statement)[0].target:
+        return target in resolver.project.tree.providers(modules.package_key(name))
     *folders, last = statement.specifier.split("/")
     if folders and last[:1] == "v" and last[1:].isdigit() and last != name:
         last = folders[-1]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.go import grammar
 from ctxe_index.languages.go.scopes.expressions import ExpressionLowering
 from ctxe_index.languages.go.scopes.types import LABELS, NAMES
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, ORDERED, Binding
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, ORDERED, Binding
+from ctxe_index.model.terms import Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

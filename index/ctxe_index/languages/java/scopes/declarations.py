@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.statements import Statements
 from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, COMPONENTS, CONSTRUCTOR, METHOD, NAMED, jdk
-from ctxe_index.languages.syntax import child, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import PRIVATE, REST, STATIC, Binding, Scope
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, REST, STATIC, Binding, Scope
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

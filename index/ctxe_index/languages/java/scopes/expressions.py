@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.jvm.lowering import JvmBuilder
 from ctxe_index.languages.jvm.vocabulary import ARITHMETIC, ARRAY, BOOLEAN, METHOD, NULL, STRING, jdk
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

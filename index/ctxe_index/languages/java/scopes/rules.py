@@ -11,14 +11,14 @@ from ctxe_index.languages.jvm.overloads import paired
 from ctxe_index.languages.jvm.prelude import JDK_SOURCE
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scopes_around
 from ctxe_index.languages.jvm.vocabulary import ACCESSOR, CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, SINGLETON
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.names import visible_at
-from ctxe_index.navigation.record import PRIVATE, STATIC, Record, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
-from ctxe_index.navigation.values import Context, Entity, Instance, Outside, Static, Value
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE, STATIC, Record, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.resolve.names import visible_at
+from ctxe_index.resolve.values import Context, Entity, Instance, Outside, Static, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)|is[A-Z]\w*")
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.expressions import Expressions
 from ctxe_index.languages.jvm.vocabulary import ARRAY, BOOLEAN, NULL, OR_NAME, jdk
-from ctxe_index.languages.syntax import child, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ORDERED, REST
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED, REST
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.parsing import child, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

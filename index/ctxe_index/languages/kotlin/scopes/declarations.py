@@ -19,9 +19,8 @@ from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import parse_lifted
 from ctxe_index.languages.kotlin.scopes.platforms import PER_PLATFORM
 from ctxe_index.languages.kotlin.scopes.statements import Statements
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import (
     EXTENSION,
     GETTER,
     HIDDEN,
@@ -33,7 +32,8 @@ from ctxe_index.navigation.record import (
     Record,
     Scope,
 )
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -20,10 +20,10 @@ from ctxe_index.languages.jvm.vocabulary import (
 )
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import Parsed, parse_type_arguments
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, Binding
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm import packages
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Binding
-from ctxe_index.navigation.terms import NOWHERE
-from ctxe_index.navigation.values import Entity, File
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding
+from ctxe_index.model.terms import NOWHERE
+from ctxe_index.resolve.values import Entity, File
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 PER_PLATFORM = 2048
 """A flag: it is `expect` or `actual`."""
@@ -22,7 +22,7 @@ def counterparts(resolver: Resolver, declared: Entity) -> list[Entity]:
     own = _nesting(declared.file, declared.binding)
     if not own or not own[-1].flags & PER_PLATFORM:
         return [declared]
-    package, tree = declared.file.record.notes.get("package", ""), resolver.view.tree
+    package, tree = declared.file.record.notes.get("package", ""), resolver.project.tree
     keys = (key(package, own[-1].name) for key in (packages.type_key, packages.callable_key))
     paths = {path for key in keys for path in tree.providers(key)} - {declared.file.path}
     wanted = _spelling(declared.file, own)

@@ -7,22 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.conversions import Conversions, as_instance
-from ctxe_index.navigation.overloads import UNKNOWN
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.values import (
-    Context,
-    Entity,
-    Function,
-    Instance,
-    Static,
-    Value,
-    Values,
-    Variable,
-    merged,
-)
+from ctxe_index.model.record import Scope
+from ctxe_index.resolve.overloads import UNKNOWN
+from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, Value, Values, Variable, merged
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def declared_receiver(resolver: Resolver, function: Function) -> Values:

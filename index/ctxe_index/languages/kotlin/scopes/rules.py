@@ -12,13 +12,13 @@ from ctxe_index.languages.kotlin.scopes.platforms import counterparts
 from ctxe_index.languages.kotlin.scopes.prelude import IN_JDK, KOTLIN_SOURCE, PRIMITIVES
 from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
 from ctxe_index.languages.kotlin.scopes.tower import Tower
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Record
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
-from ctxe_index.navigation.values import Context, Entity, Value, Values, type_argument
+from ctxe_index.model import terms
+from ctxe_index.model.record import Record
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.resolve.values import Context, Entity, Value, Values, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class KotlinRules(JvmRules):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.jvm.vocabulary import BOOLEAN, NULL
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.scopes.expressions import Expressions
-from ctxe_index.languages.syntax import child, children, parts
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Test
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, ORDERED, Binding
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, OPTIONAL, ORDERED, Binding
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.conditions import Test
+from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node

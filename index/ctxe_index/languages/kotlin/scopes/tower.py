@@ -11,15 +11,15 @@ from ctxe_index.languages.jvm.conversions import as_instance
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scopes_around
 from ctxe_index.languages.jvm.vocabulary import FUNCTIONS, METHOD
 from ctxe_index.languages.kotlin.scopes.receivers import applied_to, implicit_receivers
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.names import visible_at
-from ctxe_index.navigation.overloads import UNKNOWN
-from ctxe_index.navigation.record import EXTENSION, GETTER, HIDDEN, Binding, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
-from ctxe_index.navigation.values import Context, Entity, Function, Instance, Namespace, Outside, Static, Value, Values
+from ctxe_index.model import terms
+from ctxe_index.model.record import EXTENSION, GETTER, HIDDEN, Binding, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.resolve.names import visible_at
+from ctxe_index.resolve.overloads import UNKNOWN
+from ctxe_index.resolve.values import Context, Entity, Function, Instance, Namespace, Outside, Static, Value, Values
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 Level = list[Entity]
 
@@ -157,7 +157,7 @@ class Tower:
         file, name = self._context.file, self._use[1]
         is_chosen = name in file.scopes[0].names or all(entity.file is file for entity in own)
         homes = {(entity.file.path, entity.file.record.position(entity.binding.at)[0]) for entity in own}
-        namesakes = self._resolver.view.symbols_named(name)
+        namesakes = self._resolver.project.symbols_named(name)
         has_rivals = any(symbol.container and (path, symbol.line) not in homes for path, symbol in namesakes)
         return fitting if is_chosen and not has_rivals else []
 

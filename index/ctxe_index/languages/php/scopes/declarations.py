@@ -17,9 +17,9 @@ from ctxe_index.languages.php.scopes.vocabulary import (
     STATIC_PROPERTY,
     VARIABLE,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, YIELDS, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import TYPE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, OPTIONAL, REST, YIELDS, Binding, BindingKind, Scope
+from ctxe_index.model.terms import TYPE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
 
 _TAG = re.compile(rb"(?m)(?:^[ \t]*\*|/\*\*?)[ \t]*@(phpstan-|psalm-)?([a-z-]+)[ \t]+")
 _GAP = rb"(?:\s|(?<=[\n \t])\*(?!/))*"

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.declarations import Declarations
 from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, PROPERTY, STATIC_PROPERTY
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
+from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

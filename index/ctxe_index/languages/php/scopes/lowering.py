@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.expressions import Expressions
 from ctxe_index.languages.php.scopes.vocabulary import PROPERTY, UNKNOWN, VARIABLE
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Test
-from ctxe_index.navigation.record import PRIVATE
-from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import PRIVATE
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,10 +8,10 @@ from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import namespace_key
 from ctxe_index.languages.php.scopes.doc_comments import DocComment
 from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, DOCUMENTED, FUNCTION
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import ConditionBuilder
-from ctxe_index.navigation.record import Record, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Record, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import declaration_key, declaring_files, namespace_key
 from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, VARIABLE
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import TYPE, Term
-from ctxe_index.navigation.values import Context, Entity, Instance, Lazy, Outside, Value, Values, merged, type_argument
+from ctxe_index.model import terms
+from ctxe_index.model.record import Record
+from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import Context, Entity, Instance, Lazy, Outside, Value, Values, merged, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _FORMS = {TYPE: "class", FUNCTION: "function", CONSTANT: "const"}
 
@@ -32,7 +32,9 @@ class PhpRules(Rules):
 
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         path = grammar.qualified(key.partition(":")[2], name)
-        return [file for form in _FORMS.values() for file in resolver.view.tree.providers(declaration_key(form, path))]
+        return [
+            file for form in _FORMS.values() for file in resolver.project.tree.providers(declaration_key(form, path))
+        ]
 
     def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
         """Functions and constants fall back to the global namespace, and classes do not."""
@@ -54,12 +56,12 @@ class PhpRules(Rules):
         paths = {entity.file.path for entity in found}
         if len(paths) < 2 or use[4] not in _FORMS or any(entity.scope.kind != "namespace" for entity in found):
             return found
-        view, asker = resolver.view, context.file.path
+        project, asker = resolver.project, context.file.path
         name = grammar.qualified(found[0].scope.key.partition(":")[2], found[0].binding.name)
         loaded = (
             paths & {asker}
-            or paths & {edge.target for edge in view.edges_from([asker])}
-            or declaring_files(view.tree, asker, _FORMS[use[4]], name)
+            or paths & {edge.target for edge in project.edges_from([asker])}
+            or declaring_files(project.tree, asker, _FORMS[use[4]], name)
         )
         return [entity for entity in found if entity.file.path in loaded] or found
 

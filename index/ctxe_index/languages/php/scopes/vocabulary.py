@@ -1,6 +1,6 @@
 """What the lowering and the rules both speak of."""
 
-from ctxe_index.navigation import terms
+from ctxe_index.model import terms
 
 # Spaces, beside `terms.TYPE`. Variables and properties are named without their `$`.
 VARIABLE = terms.VALUE

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from sys import intern
 from typing import TYPE_CHECKING
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import ConditionBuilder, Test
-from ctxe_index.navigation.terms import ANY, Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import ANY, Term
+from ctxe_index.syntax.conditions import ConditionBuilder, Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node

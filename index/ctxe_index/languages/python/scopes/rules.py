@@ -7,19 +7,18 @@ from collections.abc import Iterable, Sequence
 from inspect import cleandoc
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.languages.links import folder_of
+from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.mending import parse_mended
 from ctxe_index.languages.python.scopes.prelude import PRELUDE
 from ctxe_index.languages.python.scopes.statements import Statements
-from ctxe_index.languages.syntax import one_line
-from ctxe_index.navigation import comments, terms
-from ctxe_index.navigation.record import NEVER, Binding, Record, Scope
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.record import NEVER, Binding, Record, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     Context,
     Entity,
     File,
@@ -37,9 +36,11 @@ from ctxe_index.navigation.values import (
     merged,
     type_argument,
 )
+from ctxe_index.syntax import comments
+from ctxe_index.syntax.parsing import one_line
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _PACKAGE = "package"  # A term for a module that has been found already.
 _STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
@@ -64,7 +65,7 @@ class PythonRules(Rules):
         return Statements(source, fragments).build(root)
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
-        if found := imports.find_module(resolver.view.tree, file.path, statement.specifier):
+        if found := imports.find_module(resolver.project.tree, file.path, statement.specifier):
             return _module_value(resolver, found)
         return super().module(resolver, file, statement)
 
@@ -90,7 +91,7 @@ class PythonRules(Rules):
                 return found_above or resolver.members.find(instance, use, context)
             case _:
                 return []
-        found = imports.find_submodule(resolver.view.tree, imports.Module(None, folders), use[1])
+        found = imports.find_submodule(resolver.project.tree, imports.Module(None, folders), use[1])
         return resolver.names.follow([resolver.stand_in(use[1], (_PACKAGE, found), context)]) if found else []
 
     def _in_metaclass(self, resolver: Resolver, instance: Value, use: Term, context: Context) -> list[Entity]:

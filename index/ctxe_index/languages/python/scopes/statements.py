@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.targets import Targets
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import GETTER, NEVER, OPTIONAL, REST, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import GETTER, NEVER, OPTIONAL, REST, Binding, BindingKind, Scope
+from ctxe_index.model.terms import Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

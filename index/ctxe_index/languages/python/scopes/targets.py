@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.python.scopes.expressions import Expressions, any_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, NEVER, BindingKind, Scope
-from ctxe_index.navigation.terms import ANY, Term
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.record import ASSIGNED, NEVER, BindingKind, Scope
+from ctxe_index.model.terms import ANY, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages.ruby.scopes.vocabulary import SINGLETON, notes_of
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.values import Context, Entity, Instance, Value
+from ctxe_index.model.record import Scope
+from ctxe_index.resolve.values import Context, Entity, Instance, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class Step(NamedTuple):

@@ -19,9 +19,9 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
     SINGLETON,
     either,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Binding, Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding, Scope
+from ctxe_index.model.terms import NOWHERE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.links import Tree, child_of, folders_above
+from ctxe_index.base.paths import child_of, folders_above
 from ctxe_index.languages.ruby.grammar import qualified
 from ctxe_index.languages.ruby.imports import constant_key, members_key, prefix_key
 from ctxe_index.languages.ruby.scopes.ancestry import Ancestry
 from ctxe_index.languages.ruby.scopes.vocabulary import WRAPPER, notes_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import Context, Entity, Instance, Namespace, Static, Value
+from ctxe_index.model import terms
+from ctxe_index.model.links import Tree
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.values import Context, Entity, Instance, Namespace, Static, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def lexical(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
@@ -53,7 +54,7 @@ def inside(resolver: Resolver, holder: Value, use: Term, context: Context) -> li
 
 def declared(resolver: Resolver, path: str, use: Term, context: Context) -> list[Entity]:
     """A class's openings that give it members, or else one opening. The file that is named after it comes first."""
-    tree, asker = resolver.view.tree, context.file
+    tree, asker = resolver.project.tree, context.file
     paths = in_same_application(tree, asker.path, path, tree.providers(constant_key(path)))
     own = notes_of(asker.record).constants.get(path, ())
     if not paths or any(binding.at < use[2] < binding.since for binding in own):
@@ -92,5 +93,5 @@ def _ancestors(resolver: Resolver, value: Instance) -> list[str]:
 
 def _implied(resolver: Resolver, paths: list[str], use: Term, context: Context) -> list[Entity]:
     """The `A` of `class A::B`, where an autoloader or another gem makes it."""
-    known = [path for path in paths if resolver.view.tree.providers(prefix_key(path))]
+    known = [path for path in paths if resolver.project.tree.providers(prefix_key(path))]
     return [resolver.stand_in(use[1], terms.namespace(path), context) for path in known[:1]]

@@ -24,10 +24,10 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
     Notes,
     either,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import ConditionBuilder
-from ctxe_index.navigation.record import HIDDEN, Binding, BindingKind, Record, Scope
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, Binding, BindingKind, Record, Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

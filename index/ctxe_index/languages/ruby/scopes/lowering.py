@@ -17,10 +17,10 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
     UNKNOWN,
     either,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Test
-from ctxe_index.navigation.record import Binding, BindingKind
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding, BindingKind
+from ctxe_index.model.terms import Term
+from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -20,14 +20,14 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
     either,
     notes_of,
 )
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Entity, File, Instance, Outside, Static, Super, Value, Values, merged
+from ctxe_index.model import terms
+from ctxe_index.model.record import Record
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import Context, Entity, File, Instance, Outside, Static, Super, Value, Values, merged
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class RubyRules(Rules):
@@ -41,7 +41,7 @@ class RubyRules(Rules):
         return Lowering(source).build(grammar.parse_ruby(source))
 
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
-        tree = resolver.view.tree
+        tree = resolver.project.tree
         files = list(super().extension_files(resolver, type_name, home))
         for path in notes_of(home.record).constants:
             if path.rpartition("::")[2] == type_name:
@@ -132,11 +132,11 @@ def _top_level(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
     receiver = use[5] and (use[5][1] if use[5][0] == terms.STATIC else use[5])
     if not receiver or receiver[0] != terms.THIS or use[1].startswith("@"):
         return []
-    view = resolver.view
-    homes = set(view.tree.providers(function_key(use[1])))
+    project = resolver.project
+    homes = set(project.tree.providers(function_key(use[1])))
     reached = frontier = {context.file.path}
     while homes and frontier and not homes & frontier:
-        frontier = {edge.target for edge in view.edges_from(frontier) if edge.target} - reached
+        frontier = {edge.target for edge in project.edges_from(frontier) if edge.target} - reached
         reached = reached | frontier
     return [
         Entity(binding, file.context)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Binding, Record
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding, Record
+from ctxe_index.model.terms import Term
 
 # The spaces of bindings. A setter is named without its `=`, and an instance variable counts as a method.
 LOCAL = terms.VALUE

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.rust.macros import MacroArguments
 from ctxe_index.languages.rust.scopes.expressions import ExpressionLowering
 from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, MACRO, METHOD
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

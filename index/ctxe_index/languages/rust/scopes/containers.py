@@ -2,8 +2,8 @@
 
 from itertools import zip_longest
 
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
 
 _COLLECTIONS = ("Vec", "VecDeque", "BinaryHeap", "HashSet", "BTreeSet", "HashMap", "BTreeMap")
 FILLING = ("push", "push_back", "push_front", "insert")

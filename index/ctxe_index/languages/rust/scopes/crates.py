@@ -10,13 +10,13 @@ from ctxe_index.languages.rust import cargo, modules
 from ctxe_index.languages.rust.imports import CRATE, crate_named
 from ctxe_index.languages.rust.scopes.items import EXPORTED, MACRO_USE, PUBLIC, PUBLIC_GLOBS
 from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, MACRO
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, File, Module
+from ctxe_index.model import terms
+from ctxe_index.model.record import Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Module
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def root_of(resolver: Resolver, file: File) -> Module | None:
@@ -33,7 +33,7 @@ def module_above(resolver: Resolver, module: Module) -> Module | None:
     file = module.context.file
     if module.scope.owner:
         return module_around(file, file.scopes[module.scope.owner.scope])
-    place = modules.parent_of(resolver.view.tree, modules.Place(file.path))
+    place = modules.parent_of(resolver.project.tree, modules.Place(file.path))
     if not place or not (parent := resolver.file(place.file)):
         return None
     scope = parent.scopes[0]
@@ -45,7 +45,7 @@ def module_above(resolver: Resolver, module: Module) -> Module | None:
 def seen_by_glob(resolver: Resolver, module: Module, importer: File) -> Module:
     """A glob takes private names only from the modules around it."""
     path = module.context.file.path
-    if path == importer.path or path in resolver.view.tree.cached(modules.ancestry, importer.path):
+    if path == importer.path or path in resolver.project.tree.cached(modules.ancestry, importer.path):
         return module
     return resolver.remembered(_public_part, module.scope, module.context)[0]
 
@@ -58,7 +58,7 @@ def _public_part(scope: Scope, context: Context) -> list[Module]:
 
 def crates_named(resolver: Resolver, use: Term, file: File) -> list[Entity]:
     """What the first name of a path means where no scope has it."""
-    tree = resolver.view.tree
+    tree = resolver.project.tree
     link = crate_named(tree, file.path, use[1])
     if link:
         crate = resolver.module(link.target) if link.target else None
@@ -120,4 +120,4 @@ def _is_crate(module: Term | None) -> bool:
 
 
 def _root_path(resolver: Resolver, path: str) -> str:
-    return path if path == PRELUDE else resolver.view.tree.cached(modules.crate_root, path)
+    return path if path == PRELUDE else resolver.project.tree.cached(modules.crate_root, path)

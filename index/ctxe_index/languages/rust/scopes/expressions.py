@@ -9,10 +9,10 @@ from ctxe_index.languages.rust.grammar import SLICE
 from ctxe_index.languages.rust.scopes.containers import FILLING, collected, filled
 from ctxe_index.languages.rust.scopes.patterns import PatternLowering
 from ctxe_index.languages.rust.scopes.types import BUILT, FIELD, LIFETIME, METHOD
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import ORDERED, Binding
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED, Binding
+from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

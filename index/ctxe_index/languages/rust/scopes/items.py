@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.rust import grammar
 from ctxe_index.languages.rust.imports import CRATE
 from ctxe_index.languages.rust.scopes.arguments import MacroLowering
 from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, GLOB, ITEMS, MACRO, METHOD
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.record import Binding, BindingKind, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.scopes.types import FIELD, UNPACKED, TypeLowering
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ORDERED, BindingKind
-from ctxe_index.navigation.terms import TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED, BindingKind
+from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -10,12 +10,12 @@ from ctxe_index.languages.rust.scopes import crates
 from ctxe_index.languages.rust.scopes.items import Lowering
 from ctxe_index.languages.rust.scopes.prelude import CALLED, SOURCE
 from ctxe_index.languages.rust.scopes.types import ABOVE, BUILT, CRATE_ROOT, FIELD, GLOB, MACRO, OWN_MODULE
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.members import same_type
-from ctxe_index.navigation.record import Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import NOWHERE, TYPE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import Record
+from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.resolve.members import same_type
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
@@ -30,7 +30,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _MAX_DEREFS = 32
 _OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future", "unwrap": "Try"}

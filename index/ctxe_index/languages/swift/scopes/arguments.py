@@ -14,12 +14,12 @@ from ctxe_index.languages.swift.scopes.notes import (
     notes_of,
 )
 from ctxe_index.languages.swift.scopes.prelude import INTEGERS, REALS
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.members import Type, same_type
-from ctxe_index.navigation.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, REST, Binding, Scope
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, OPTIONAL, REST, Binding, Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.members import Type, same_type
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
+from ctxe_index.resolve.values import (
     Context,
     Entity,
     Function,
@@ -33,7 +33,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _NEAR, _GENERIC, _TO_ANY = 1, 50, 90
 _LITERAL_TYPES = {"Int": [*INTEGERS, *REALS], "Double": REALS, "String": ["Character", "Substring"], "Array": ["Set"]}

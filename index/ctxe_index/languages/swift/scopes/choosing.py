@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.swift.scopes.arguments import Arguments, holder_name
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
 from ctxe_index.languages.swift.scopes.notes import REQUIREMENT, notes_of
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import kind_of
-from ctxe_index.navigation.record import STATIC, Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, Function, Outside, Static, Value
+from ctxe_index.model import terms
+from ctxe_index.model.record import STATIC, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.overloads import kind_of
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, Function, Outside, Static, Value
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 _FUNCTIONS = ("method", "function", "constructor")
 

@@ -11,10 +11,10 @@ from ctxe_index.languages.swift.grammar import code_in, labelled, split
 from ctxe_index.languages.swift.scopes import notes
 from ctxe_index.languages.swift.scopes.statements import StatementBuilder
 from ctxe_index.languages.swift.scopes.types import is_type
-from ctxe_index.languages.syntax import child, children
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import OPTIONAL, ORDERED, PRIVATE, REST, STATIC, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, ORDERED, PRIVATE, REST, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children
 
 if TYPE_CHECKING:
     from tree_sitter import Node

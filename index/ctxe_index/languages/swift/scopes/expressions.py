@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.swift.grammar import labelled, parts
 from ctxe_index.languages.swift.scopes.notes import LITERAL, RESULT, TRAILING, implicit_root
 from ctxe_index.languages.swift.scopes.types import TypeBuilder, optional
-from ctxe_index.languages.syntax import child, children
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import HIDDEN, Binding
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import child, children
 
 if TYPE_CHECKING:
     from tree_sitter import Node

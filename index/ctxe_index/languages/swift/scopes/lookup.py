@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.swift import modules
 from ctxe_index.languages.swift.modules import Module
 from ctxe_index.languages.swift.scopes.notes import PUBLIC, notes_of
-from ctxe_index.navigation.record import PRIVATE, Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
-from ctxe_index.navigation.values import PRELUDE, Context, Entity, File
+from ctxe_index.model.record import PRIVATE, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def scopes_around(file: File, index: int) -> Iterator[Scope]:
@@ -26,7 +26,7 @@ class Lookup:
     """From one file."""
 
     def __init__(self, resolver: Resolver, file: File) -> None:
-        self._resolver, self._file, self._tree = resolver, file, resolver.view.tree
+        self._resolver, self._file, self._tree = resolver, file, resolver.project.tree
         self.own = modules.module_of(self._tree, file.path)
 
     def top_level(self, use: Term) -> list[list[Entity]]:

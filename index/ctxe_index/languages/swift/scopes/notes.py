@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ctxe_index.languages.facts import Import
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import File
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.values import File
 
 # Flags
 REQUIREMENT = 1024

@@ -12,12 +12,12 @@ from ctxe_index.languages.swift.scopes.choosing import Choice, function_of
 from ctxe_index.languages.swift.scopes.declarations import Lowering
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
 from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.overloads import kind_of, standard_name
-from ctxe_index.navigation.record import HIDDEN, Binding, Record, Scope
-from ctxe_index.navigation.rules import Rules, extension_key
-from ctxe_index.navigation.terms import TYPE, Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, Binding, Record, Scope
+from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.resolve.overloads import kind_of, standard_name
+from ctxe_index.resolve.rules import Rules, extension_key
+from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
@@ -34,7 +34,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class SwiftRules(Rules):
@@ -160,7 +160,9 @@ def _result(resolver: Resolver, call: Term, context: Context) -> Values:
         )
         return plain or resolver.values(call, context)
     # An outside name with a capital may be a function. It is a type if the project extends it, or labels its arguments.
-    is_unsure = any(isinstance(c, Outside) and not resolver.view.tree.providers(extension_key(c.name)) for c in callees)
+    is_unsure = any(
+        isinstance(c, Outside) and not resolver.project.tree.providers(extension_key(c.name)) for c in callees
+    )
     if call[1][0] == terms.MEMBER and call[1][1] == "subscript" and len(callees) > 1:
         results = {
             terms.last_name(f.scope.returns)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.swift.grammar import code_in, parts, split
 from ctxe_index.languages.swift.scopes.expressions import ExpressionBuilder
 from ctxe_index.languages.swift.scopes.notes import PAYLOAD, SPREAD
-from ctxe_index.languages.syntax import child, children
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ORDERED, Scope
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ORDERED, Scope
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.parsing import child, children
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift.grammar import parts
 from ctxe_index.languages.swift.scopes.notes import OPTIONAL_OF, Notes
-from ctxe_index.languages.syntax import child, children
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import Binding
-from ctxe_index.navigation.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.builder import Builder
+from ctxe_index.syntax.parsing import child, children
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -2,9 +2,9 @@
 
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.members import Members
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, STATIC, YIELDS, Binding, Scope
-from ctxe_index.navigation.terms import NOWHERE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ASSIGNED, STATIC, YIELDS, Binding, Scope
+from ctxe_index.model.terms import NOWHERE, Term
 
 
 class Additions:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.additions import Additions
 from ctxe_index.languages.typescript.scopes.members import Members
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import ASSIGNED, Binding, Scope
-from ctxe_index.navigation.terms import ANY, NOWHERE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import ASSIGNED, Binding, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -8,10 +8,10 @@ from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.jsdoc import Docs, Tag, comments_in
 from ctxe_index.languages.typescript.scopes.type_syntax import TypeSyntax
 from ctxe_index.languages.typescript.specifiers import call_form
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Test
-from ctxe_index.navigation.record import Scope
-from ctxe_index.navigation.terms import VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import Scope
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.expressions import Expressions
 from ctxe_index.languages.typescript.scopes.jsdoc import Tag
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import OPTIONAL, REST, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import NOWHERE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, REST, Binding, BindingKind, Scope
+from ctxe_index.model.terms import NOWHERE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

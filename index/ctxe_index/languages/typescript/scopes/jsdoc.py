@@ -8,10 +8,10 @@ from sys import intern
 from typing import NamedTuple
 
 from ctxe_index.languages.typescript.scopes import tags
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.builder import Builder
-from ctxe_index.navigation.record import HIDDEN, OPTIONAL, Binding, BindingKind, Scope, ScopeKind
-from ctxe_index.navigation.terms import ANY, NOWHERE, TYPE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import HIDDEN, OPTIONAL, Binding, BindingKind, Scope, ScopeKind
+from ctxe_index.model.terms import ANY, NOWHERE, TYPE, Term
+from ctxe_index.syntax.builder import Builder
 
 _AFTER_COMMENT = re.compile(rb"\s*(?:export\s+(?:default\s+)?)?")
 _TAG = re.compile(

@@ -8,9 +8,9 @@ from ctxe_index.languages.typescript.nodes import CLASSES, FUNCTIONS
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.expressions import constructed
 from ctxe_index.languages.typescript.scopes.functions import Functions
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import GETTER, HIDDEN, STATIC, Binding, BindingKind, Scope
-from ctxe_index.navigation.terms import ANY, NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import GETTER, HIDDEN, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.brackets import without_strays
 from ctxe_index.languages.typescript.grammar import parse_script
 from ctxe_index.languages.typescript.pieces import lines_of, split_pieces
+from ctxe_index.syntax.brackets import without_strays
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -9,11 +9,11 @@ from ctxe_index.languages.typescript.scopes import tags, type_operators
 from ctxe_index.languages.typescript.scopes.mending import trees_of
 from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
 from ctxe_index.languages.typescript.scopes.statements import Statements
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.record import STATIC, Record
-from ctxe_index.navigation.rules import Rules
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import (
+from ctxe_index.model import terms
+from ctxe_index.model.record import STATIC, Record
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.values import (
     Context,
     Entity,
     Function,
@@ -28,7 +28,7 @@ from ctxe_index.navigation.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 class TypeScriptRules(Rules):
@@ -46,7 +46,7 @@ class TypeScriptRules(Rules):
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         if resolver.standard(self, name):
             return ()
-        named = resolver.view.symbols_named(name)
+        named = resolver.project.symbols_named(name)
         return sorted({path for path, symbol in named if symbol.container in ("", tags.GLOBAL)})
 
     def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:

@@ -8,10 +8,10 @@ from ctxe_index.languages.typescript.nodes import bound_names
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.assignments import Assignments, is_required
 from ctxe_index.languages.typescript.specifiers import statement_form
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import Finding, Test
-from ctxe_index.navigation.record import NEVER, BindingKind, Record, Scope
-from ctxe_index.navigation.terms import ANY, NOWHERE, VALUE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.record import NEVER, BindingKind, Record, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, VALUE, Term
+from ctxe_index.syntax.conditions import Finding, Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node

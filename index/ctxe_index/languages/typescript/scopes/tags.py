@@ -1,9 +1,9 @@
 """The terms and hidden names that only TypeScript and JavaScript have."""
 
-from ctxe_index.languages.facts import Import
 from ctxe_index.languages.typescript.specifiers import REQUIRE
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
+from ctxe_index.model import terms
+from ctxe_index.model.facts import Import
+from ctxe_index.model.terms import Term
 
 CONDITIONAL = "conditional"  # checked type, pattern, the names that it infers, type if it fits, type if not
 INDEXED = "indexed"  # type, key type

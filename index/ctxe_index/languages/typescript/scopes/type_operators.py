@@ -6,12 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import tags
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.terms import Term
-from ctxe_index.navigation.values import Context, Function, Instance, Lazy, Module, Outside, Value, Values, merged
+from ctxe_index.model import terms
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.values import Context, Function, Instance, Lazy, Module, Outside, Value, Values, merged
 
 if TYPE_CHECKING:
-    from ctxe_index.navigation.resolver import Resolver
+    from ctxe_index.resolve.resolver import Resolver
 
 
 def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.specifiers import call_form
-from ctxe_index.navigation import terms
-from ctxe_index.navigation.conditions import ConditionBuilder
-from ctxe_index.navigation.terms import ANY, TYPE, Term
+from ctxe_index.model import terms
+from ctxe_index.model.terms import ANY, TYPE, Term
+from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -1,1 +1,0 @@
-"""Brings the stored index into line with the disk."""

@@ -1,0 +1,50 @@
+"""Names an index file, so that whatever would store other facts has a file of its own."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+from ctxe_index.base.paths import enclosing_repository
+from ctxe_index.base.source import digest_of
+from ctxe_index.model.options import IndexOptions
+from ctxe_index.tree.git import repository_at
+from ctxe_index.tree.git_config import environment_key
+
+# The code that shapes what is stored. Navigation's `scopes` store nothing.
+SHAPING_CODE = ("base", "model", "tree", "syntax", "languages", "store", "indexing", "queries/graph", "queries/map")
+
+
+def file_stem(root: str, options: IndexOptions) -> str:
+    """FAMILY-LISTING. Indexes of one family, such as a repository's worktrees, can start from each other's file."""
+    top = enclosing_repository(root)
+    origin = (os.path.realpath(repository_at(top).common_folder), os.path.relpath(root, top)) if top else root
+    family = origin, options.extensions, options.max_scan_bytes, _code_version()
+    return f"{_short(family)}-{_short((root, options.skip_dirs, options.exclude, environment_key()))}"
+
+
+def _short(value: object) -> str:
+    return digest_of(ascii(value).encode())[:8].hex()
+
+
+@cache
+def _code_version() -> tuple[bytes, list[str]]:
+    package = os.path.dirname(os.path.dirname(__file__))
+    code = b"".join(_code_in(os.path.join(package, name)) for name in SHAPING_CODE)
+    # The names of the installed distributions hold their versions; importlib.metadata would take 30 ms.
+    parser = find_spec("tree_sitter")
+    installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin))) if parser and parser.origin else []
+    return digest_of(code), sorted(name for name in installed if name.startswith("tree_sitter"))
+
+
+def _code_in(folder: str) -> bytes:
+    """A folder that is missing is an error: taken as empty, it would keep outdated indexes valid."""
+    code = []
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith(("scopes", "__pycache__")):
+            continue
+        if entry.is_dir():
+            code.append(_code_in(entry.path))
+        elif entry.name.endswith(".py"):
+            with open(entry.path, "rb") as stream:
+                code.append(stream.read())
+    return b"".join(code)

@@ -1,0 +1,183 @@
+"""Answers the questions of import rules from a snapshot, and records each as a probe."""
+
+import os
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from ctxe_index.base.errors import Interruption, NotReady
+from ctxe_index.base.paths import child_of, folder_of
+from ctxe_index.base.source import digest_of
+from ctxe_index.base.stamps import stamp_at
+from ctxe_index.languages import LanguageModule, load_language
+from ctxe_index.model.facts import Import
+from ctxe_index.model.languages import language_of
+from ctxe_index.model.links import UNRESOLVED, Link
+from ctxe_index.store.database import StoreError
+from ctxe_index.store.snapshot import Snapshot
+from ctxe_index.tree.inputs import Input, read_text_input
+from ctxe_index.tree.listing import Folder
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Question = Literal["root", "file", "folder", "listing", "name", "key", "config"]
+MAX_UNGROUPED_PROBES = 24
+
+
+def probe(question: Question, subject: str) -> bytes:
+    """A collision only makes a file link again for nothing."""
+    return b"%x" % zlib.crc32(f"{question} {subject}".encode(errors="replace"))
+
+
+def group_probe(group: int) -> bytes:
+    return b"g%x" % -group
+
+
+class Answers:
+    """What was asked of one state of the tree. Several threads may share it."""
+
+    def __init__(self) -> None:
+        self.results: dict[tuple[object, ...], tuple[Any, frozenset[bytes]]] = {}
+        self.folders: dict[str, Folder | None] = {}
+        self.listings: dict[str, frozenset[str]] = {}
+        self.configs: dict[str, Input] = {}
+        self.groups: dict[int, frozenset[bytes]] = {}
+        """Large sets of probes that many files share, stored once. Their ids are negative, unlike a source's."""
+
+    def configs_unchanged(self, root: str) -> bool:
+        read = [found for found in list(self.configs.values()) if found.role == "config"]
+        return all(stamp_at(f"{root}/{found.path}") == found.stamp for found in read)
+
+
+class LinkTree:
+    """A `Tree`. `unsaved` gives the keys that each unsaved file provides."""
+
+    def __init__(
+        self,
+        root: str,
+        snapshot: Snapshot,
+        answers: Answers,
+        unsaved: Mapping[str, Callable[[], Sequence[str]]] | None = None,
+        *,
+        complete: bool = True,
+    ) -> None:
+        self.answers = answers
+        self.probes: set[bytes] = set()
+        self._root = root
+        self._snapshot = snapshot
+        self._unsaved = unsaved or {}
+        self._complete = complete
+
+    def link(self, path: str, statement: Import) -> Sequence[Link]:
+        return self.link_all(path, [statement])[0]
+
+    def link_all(self, path: str, statements: Sequence[Import]) -> list[Sequence[Link]]:
+        language = language_of(path)
+        if language is None or not statements:
+            return [UNRESOLVED for _ in statements]
+        rules = load_language(language)
+        return [self._link(rules, path, statement) for statement in statements]
+
+    def _link(self, rules: LanguageModule, path: str, statement: Import) -> Sequence[Link]:
+        try:
+            return rules.link(self, path, statement) or UNRESOLVED
+        except (Interruption, StoreError):
+            raise
+        except Exception as error:
+            # A manifest that the rules did not foresee costs this import, and not the whole index.
+            self.read(path)
+            self.report(path, f"the import of {statement.specifier} could not be followed ({error!r:.200})")
+            return UNRESOLVED
+
+    def root_name(self) -> str:
+        self.probes.add(probe("root", ""))
+        return os.path.basename(self._root)
+
+    def is_file(self, path: str) -> bool:
+        self.probes.add(probe("file", path))
+        return path in self._listing(folder_of(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self.cached(LinkTree._is_folder, path)
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        self.probes.add(probe("listing", folder))
+        return sorted(self._listing(folder))
+
+    def files_named(self, name: str) -> Sequence[str]:
+        return self.cached(LinkTree._files_named, name)
+
+    def providers(self, key: str) -> Sequence[str]:
+        if not self._complete:
+            raise NotReady
+        return self.cached(LinkTree._providers, key)
+
+    def read(self, path: str) -> str | None:
+        return self.cached(LinkTree._read, path)
+
+    def report(self, path: str, problem: str) -> None:
+        found = self.answers.configs.get(path)
+        if found and not found.problem:
+            self.answers.configs[path] = found._replace(problem=problem.encode(errors="replace").decode())
+
+    def cached(self, function: Callable[Concatenate[Any, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        known = self.answers.results.get((function, args))
+        if known is None:
+            outer, self.probes = self.probes, set()
+            try:
+                value = function(self, *args, **kwargs)
+                known = self.answers.results[function, args] = value, self._grouped(self.probes)
+            finally:
+                self.probes = outer
+        self.probes |= known[1]
+        result: T = known[0]
+        return result
+
+    def _grouped(self, probes: set[bytes]) -> frozenset[bytes]:
+        if len(probes) <= MAX_UNGROUPED_PROBES:
+            return frozenset(probes)
+        group = -1 - int.from_bytes(digest_of(b" ".join(sorted(probes)))[:6])
+        self.answers.groups[group] = frozenset(probes)
+        return frozenset([group_probe(group)])
+
+    def _folder(self, path: str) -> Folder | None:
+        if path not in self.answers.folders:
+            self.answers.folders[path] = self._snapshot.folder(path)
+        return self.answers.folders[path]
+
+    def _listing(self, folder: str) -> frozenset[str]:
+        listing = self.answers.listings.get(folder)
+        if listing is None:
+            stored = self._folder(folder)
+            paths = [child_of(folder, name) for name in stored.files] if stored else []
+            unsaved = [path for path in self._unsaved if folder_of(path) == folder]
+            listing = self.answers.listings[folder] = frozenset(paths + unsaved)
+        return listing
+
+    def _is_folder(self, path: str) -> bool:
+        self.probes.add(probe("folder", path))
+        parent, _, name = path.rpartition("/")
+        stored = self._folder(parent)
+        is_saved = not path or (stored is not None and name in stored.folders and self._snapshot.holds_files(path))
+        return is_saved or any(file.startswith(path + "/") for file in self._unsaved)
+
+    def _files_named(self, name: str) -> Sequence[str]:
+        self.probes.add(probe("name", name))
+        unsaved = (path for path in self._unsaved if path.rpartition("/")[2] == name)
+        return sorted({*self._snapshot.files_named(name), *unsaved})
+
+    def _providers(self, key: str) -> Sequence[str]:
+        self.probes.add(probe("key", key))
+        saved = [path for path in self._snapshot.providers(key) if path not in self._unsaved]
+        return sorted(saved + [path for path, keys in self._unsaved.items() if key in keys()])
+
+    def _read(self, path: str) -> str | None:
+        if not path.isprintable() or path.startswith("/") or ".." in path.split("/"):
+            return None
+        self.probes.add(probe("config", path))
+        found, text = read_text_input(self._root, path, "config")
+        if found.stamp is None and self._folder(folder_of(path)):
+            found = Input(path, "absent", folder_of(path))
+        self.answers.configs[path] = found
+        return text

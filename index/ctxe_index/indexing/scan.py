@@ -1,0 +1,104 @@
+"""Turns one file into what is stored of it."""
+
+import json
+import os
+import re
+from functools import partial
+from importlib import import_module
+
+from ctxe_index.base.paths import extension_of
+from ctxe_index.base.source import Source, is_binary, open_regular
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.base.words import words_of
+from ctxe_index.languages import load_language
+from ctxe_index.model.facts import Facts
+from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.scans import Scan
+from ctxe_index.syntax.conflicts import facts_of_both_sides
+from ctxe_index.syntax.extents import with_doubts_marked
+from ctxe_index.syntax.parsing import ERRORS
+from ctxe_index.workers.pool import Failure
+
+PARSE_SECONDS = 10
+MAX_CONTEXT = 400
+MINIFIED_LINE_LENGTH = 400
+MINIFIED_STATEMENTS_A_LINE = 5
+_STRING_OR_COMMENT = re.compile(rb"""(["'`])(?>(?!\1)[^\\\n]|\\.)*+\1?|(?<![^\s;])//.*""")
+
+
+class Unreadable(Exception):
+    """The file has no bytes to parse. `scan` is what to store instead."""
+
+    def __init__(self, scan: Scan) -> None:
+        self.scan = scan
+
+
+def read_file(file: str, max_bytes: int) -> tuple[str, bytes]:
+    """The file's stamp and bytes."""
+    try:
+        # By path, as the sweep does: on Windows, `fstat` may give another ctime.
+        status = os.stat(file)
+        stamp = settled_stamp(status)
+        if status.st_size > max_bytes:
+            raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
+        with open_regular(file) as stream:
+            return stamp, stream.read(min(os.fstat(stream.fileno()).st_size, max_bytes))
+    except OSError as error:
+        raise Unreadable(Scan(UNSETTLED, None, "pending", error.strerror)) from None
+
+
+def failed_scan(failure: Failure) -> Scan:
+    return Scan("", None, "failed", f"the parser failed: {failure.reason}")
+
+
+def load_parser() -> None:
+    """Runs in a worker, ahead of its first file."""
+    import_module("tree_sitter")
+
+
+def scan_file(file: str, max_bytes: int) -> Scan:
+    """Runs in a worker."""
+    try:
+        stamp, data = read_file(file, max_bytes)
+    except Unreadable as error:
+        return error.scan
+    source = Source.from_bytes(data, file)
+    scan = scan_text(source.text, extension_of(file.replace(os.sep, "/")))
+    return scan._replace(stamp=stamp, digest=source.digest, size=len(data), lossy=source.lossy)
+
+
+def scan_text(text: str, extension: str) -> Scan:
+    """Runs in a worker."""
+    source = text.encode()
+    if is_binary(source):
+        return Scan("", None, "unparsed", "binary")
+    if BY_EXTENSION[extension].name == "javascript" and _is_minified(source):
+        return Scan("", None, "unparsed", "minified")
+    facts = facts_of_both_sides(source, partial(_extract, extension=extension))
+    tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
+    return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides, words_of(source))
+
+
+def _is_minified(source: bytes) -> bool:
+    """Long lines of many statements. What stands in a string or a comment is no statement."""
+    lines = source.count(b"\n") + 1
+    if len(source) <= MINIFIED_LINE_LENGTH * (lines + 1):
+        return False
+    code = _STRING_OR_COMMENT.sub(b"", source)
+    statements = code.count(b";") + code.count(b"){")
+    return len(code) > MINIFIED_LINE_LENGTH and statements > MINIFIED_STATEMENTS_A_LINE * lines
+
+
+def _extract(source: bytes, extension: str) -> Facts:
+    errors, language = ERRORS.count, BY_EXTENSION[extension]
+    facts = load_language(language).extract(source, extension)
+    if ERRORS.count == errors or language.prose:
+        return facts
+    return facts._replace(symbols=with_doubts_marked(facts.symbols, source))
+
+
+def _statements(facts: Facts, text: str) -> str:
+    lines = text.split("\n", max((statement.line for statement in facts.imports), default=0))
+    rows = [(*statement, lines[statement.line - 1].strip()[:MAX_CONTEXT]) for statement in facts.imports]
+    return json.dumps(rows, separators=(",", ":"))

@@ -1,0 +1,267 @@
+"""One consistent state of a project: a snapshot of the store, with unsaved text laid over it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.base.caches import Keeper
+from ctxe_index.base.errors import Cancellation, Interruption, NotReady
+from ctxe_index.base.paths import extension_of, is_inside
+from ctxe_index.base.source import Source
+from ctxe_index.base.words import split_words
+from ctxe_index.indexing.link_tree import Answers, LinkTree
+from ctxe_index.indexing.overlay import LooseScans
+from ctxe_index.indexing.scan import Unreadable, read_file
+from ctxe_index.languages import rules_for
+from ctxe_index.model.facts import Import, Symbol
+from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.links import Link
+from ctxe_index.model.options import IndexOptions
+from ctxe_index.model.rows import Edge, SourceRow
+from ctxe_index.model.scans import Scan, statements_in
+from ctxe_index.store.database import Database
+from ctxe_index.store.snapshot import Linked, Snapshot
+from ctxe_index.store.writer import targets_of
+from ctxe_index.tree.listing import Lister
+from ctxe_index.workers.pool import WorkerPool
+
+if TYPE_CHECKING:
+    from ctxe_index.model.record import Record
+    from ctxe_index.resolve.rules import Rules
+
+
+class Outdated(Interruption):
+    """A file changed after the snapshot was taken, so its text and its stored facts disagree."""
+
+    def __init__(self, path: str, source: Source) -> None:
+        super().__init__(path)
+        self.path, self.source = path, source
+
+
+class Resources(NamedTuple):
+    """What the views of one index share."""
+
+    root: str
+    options: IndexOptions
+    workers: WorkerPool
+    kept: Keeper
+    database: Database
+
+
+class Watch(NamedTuple):
+    """How the index learns of changes."""
+
+    verified_at: float | None
+    is_watching: bool
+    problem: str | None
+
+
+class _LatestAnswers:
+    def __init__(self) -> None:
+        self.latest: tuple[Hashable, Answers] = None, Answers()
+
+
+class View:
+    """Belongs to one thread. An early view raises `NotReady` for whatever needs every file's facts."""
+
+    def __init__(
+        self,
+        resources: Resources,
+        watch: Watch,
+        store: Snapshot,
+        texts: Mapping[str, Source],
+        cancellation: Cancellation,
+    ) -> None:
+        self.root, self.options, self.workers, self.kept, self.database = resources
+        self.watch = watch
+        self.meta = meta = store.meta()
+        self.cancellation = cancellation
+        self.version: Hashable = meta[:3], tuple(sorted((path, text.digest) for path, text in texts.items()))
+        self._store = store
+        self._complete = meta.stage == "complete"
+        self._texts = texts
+        self._sources: dict[str, Source | None] = dict(texts)
+        self.overlay = frozenset(filter(self._joins_index, texts))
+        """The files whose stored facts are hidden, or that exist only as unsaved text."""
+
+    @property
+    def store(self) -> Snapshot:
+        """What is stored, without the overlay."""
+        if not self._complete:
+            raise NotReady
+        return self._store
+
+    @cached_property
+    def tree(self) -> LinkTree:
+        kept = self.kept(_LatestAnswers)
+        version, answers = kept.latest
+        if version != self.version or not answers.configs_unchanged(self.root):
+            answers = Answers()
+            kept.latest = self.version, answers
+        unsaved = {path: partial(self._provides, path) for path in self.overlay}
+        return LinkTree(self.root, self._store, answers, unsaved, complete=self._complete)
+
+    def link(self, path: str, statement: Import) -> Sequence[Link]:
+        return self.tree.cached(LinkTree.link, path, statement._replace(line=0))
+
+    def rules_for(self, path: str) -> Rules | None:
+        return rules_for(path)
+
+    def records(self, paths: Iterable[str]) -> dict[str, Record | None]:
+        from ctxe_index.indexing.records import Records  # It brings in the resolver, which most calls do without.
+
+        return self.kept(Records).of_files(self, paths)
+
+    def prelude(self, rules: Rules) -> Record:
+        from ctxe_index.indexing.records import Records
+
+        return self.kept(Records).of_prelude(self, rules)
+
+    def is_file(self, path: str) -> bool:
+        """Whether it is listed, or exists as unsaved text."""
+        return self.tree.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self.tree.is_folder(path)
+
+    def parses(self, path: str) -> bool:
+        """Whether the file is of a language that this index reads."""
+        extension = extension_of(path)
+        return extension in BY_EXTENSION and extension in self.options.extensions
+
+    def is_unsaved(self, path: str) -> bool:
+        return path in self._texts and self._texts[path].unsaved
+
+    def lossy_files(self) -> list[str]:
+        """The sources in which bytes that are not UTF-8 were replaced."""
+        return self._store.lossy_sources()
+
+    def files(self) -> list[str]:
+        return sorted(self.overlay.union(self._store.files()))
+
+    def files_near(self, path: str) -> list[str]:
+        """The listed files that a mistyped path most likely means."""
+        from difflib import get_close_matches
+
+        by_name: dict[str, list[str]] = {}
+        for file in self.files():
+            by_name.setdefault(file.rpartition("/")[2].casefold(), []).append(file)
+        name = path.rpartition("/")[2].casefold()[:200]
+        names = [name] if name in by_name else get_close_matches(name, by_name, n=5)
+        return get_close_matches(path[-200:], [file for near in names for file in by_name[near][:2000]], cutoff=0)
+
+    def source(self, path: str) -> Source | None:
+        """The text that this view's facts came from. None for a file that is missing, too large or unparsable."""
+        if path not in self._sources:
+            self._sources[path] = self._read(path)
+        return self._sources[path]
+
+    def digest(self, path: str) -> bytes | None:
+        if path not in self._sources and (row := self._row(path)):
+            return row.digest if row.state == "parsed" else None
+        source = self.source(path)
+        return source.digest if source else None
+
+    def unparsed(self, path: str) -> str | None:
+        """Why a file of a parsed language has no facts."""
+        return (self._row(path) or self._loose_scan(path)).reason
+
+    def file_tokens(self, paths: Iterable[str]) -> list[tuple[str, str, int]]:
+        """The path, stamp and estimated tokens of each parsed file, as it is on disk."""
+        return [(row.path, row.stamp, row.tokens) for row in self._store.sources(set(paths))]
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        return self._store.symbols_in(path) if self._row(path) else self._loose_scan(path).symbols
+
+    def symbols_matching(self, text: str, *, whole: bool) -> list[tuple[str, Symbol]]:
+        """The symbols whose name is, or holds, the text in any case. In no order."""
+        folded = text.casefold()
+        found = [hit for hit in self.store.symbols_matching(folded, whole=whole) if hit[0] not in self.overlay]
+        for path in self.overlay:
+            names = ((symbol, symbol.name.casefold()) for symbol in self.symbols_in(path))
+            found += [(path, symbol) for symbol, name in names if name == folded or (not whole and folded in name)]
+        return found
+
+    def symbols_named(self, name: str) -> list[tuple[str, Symbol]]:
+        named = [hit for hit in self.symbols_matching(name, whole=True) if hit[1].name == name]
+        return sorted(named, key=lambda hit: (hit[0], hit[1].line, hit[1].column))
+
+    def mentioning(self, name: str) -> list[str]:
+        """The files whose text may hold the name as a word."""
+        words = set(split_words(name.encode()))
+        found = [path for path in self.store.mentioning(name) if path not in self.overlay]
+        for path in self.overlay:
+            held = self._loose_scan(path).words
+            if held and words.issubset(held.text.split()):
+                found.append(path)
+        return sorted(found)
+
+    def imports_of(self, path: str) -> list[Linked]:
+        if self._row(path):
+            return dict(self.store.imports_of([path])).get(path, [])
+        statements = statements_in(self._loose_scan(path).statements)
+        return [(statement, self.link(path, statement.written)) for statement in statements]
+
+    def edges_from(self, paths: Iterable[str]) -> list[Edge]:
+        wanted = set(paths)
+        linked = dict(self.store.imports_of(wanted - self.overlay))
+        linked.update((path, self.imports_of(path)) for path in wanted & self.overlay)
+        return [
+            Edge(path, written.specifier, status, target, written.line, context)
+            for path in sorted(linked)
+            for (written, context), links in linked[path]
+            for status, target in links
+        ]
+
+    def importers(self, paths: Iterable[str]) -> set[str]:
+        targets = set(paths)
+        unsaved = {source for source, target, _ in self._overlay_edges if target in targets}
+        return (self.store.importers(targets) - self.overlay) | unsaved
+
+    def edge_counts(self) -> list[tuple[str, str, int]]:
+        """Source, target, and the number of resolved edges between them."""
+        return [edge for edge in self.store.edge_counts() if edge[0] not in self.overlay] + self._overlay_edges
+
+    @cached_property
+    def _overlay_edges(self) -> list[tuple[str, str, int]]:
+        return [
+            (path, target, count)
+            for path in self.overlay
+            for target, count in targets_of(path, (links for _, links in self.imports_of(path))).items()
+        ]
+
+    def _row(self, path: str) -> SourceRow | None:
+        return self._store.source(path) if self._complete and path not in self._texts else None
+
+    def _joins_index(self, path: str) -> bool:
+        """A buffer of an ignored file can be navigated from, but is no part of the project."""
+        folder, _, name = path.rpartition("/")
+        listed = self._store.folder(folder)
+        if listed and name in listed.files:
+            return self.parses(path)
+        is_new = self._texts[path].unsaved and not os.path.lexists(os.path.join(self.root, path))
+        return is_new and self.parses(path) and Lister(self.root, self.options).would_list(path)
+
+    def _read(self, path: str) -> Source | None:
+        file, row = os.path.join(self.root, path), self._row(path)
+        if (row and row.state != "parsed") or not is_inside(self.root, file):
+            return None
+        try:
+            source = Source.from_bytes(read_file(file, self.options.max_scan_bytes)[1], path)
+        except Unreadable:
+            source = None
+        if row and row.digest != (source and source.digest):
+            raise Outdated(path, source or Source.from_bytes(b""))
+        return source
+
+    def _loose_scan(self, path: str) -> Scan:
+        source = self.source(path) if self.parses(path) else None
+        if source is None or len(source.text) > self.options.max_scan_bytes:
+            return Scan("", None, "unparsed", "too large or unreadable" if self.parses(path) else None)
+        return self.kept(LooseScans).of(path, extension_of(path), source, self.workers, self.cancellation)
+
+    def _provides(self, path: str) -> Sequence[str]:
+        return self._loose_scan(path).provides

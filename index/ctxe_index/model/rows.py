@@ -1,0 +1,56 @@
+"""The plain records that queries return."""
+
+from typing import Literal, NamedTuple
+
+from ctxe_index.model.links import Status
+from ctxe_index.model.scans import State
+
+Stage = Literal["new", "copied", "listed", "complete"]
+
+
+class Meta(NamedTuple):
+    identity: str
+    """Of the file. A rebuilt index has another."""
+    stage: Stage
+    generation: int = 0
+    """Raised by each commit that changes an answer."""
+    folders_version: int = 0
+    """Raised when a folder comes or goes."""
+    edges_version: str = ""
+    updated_at: float | None = None
+    invalid_reason: str | None = None
+    retry_at: float | None = None
+    """When the files that failed are next tried."""
+    retry_seconds: float = 0
+
+
+class SourceRow(NamedTuple):
+    id: int
+    path: str
+    stamp: str
+    digest: bytes | None
+    state: State
+    reason: str | None
+    tokens: int
+    symbols: int
+    imports: int
+    lossy: bool
+
+
+class Edge(NamedTuple):
+    source: str
+    specifier: str
+    status: Status
+    target: str | None
+    line: int
+    context: str
+
+
+class Heal(NamedTuple):
+    at: float
+    trigger: str
+    added: int
+    rescanned: int
+    dropped: int
+    scanned_bytes: int
+    ms: int

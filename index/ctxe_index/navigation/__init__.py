@@ -1,1 +1,0 @@
-"""Definitions, references and hierarchies, for any language. Start at `navigator.Navigator`."""

@@ -1,0 +1,81 @@
+"""What an index holds, and what it had to leave out."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ctxe_index.base.paths import child_of
+from ctxe_index.indexing.view import View
+from ctxe_index.model.languages import language_of
+from ctxe_index.model.rows import Heal
+
+
+class Health(NamedTuple):
+    files: int
+    symbols: int
+    imports: int
+    languages: Counter[str]
+    """Source files, by language."""
+    pending: dict[str, str]
+    """Each of these three gives a file's reason."""
+    failed: dict[str, str]
+    unparsed: dict[str, str]
+    skipped: dict[str, str]
+    """The folders that no ignore file hides, but that are not source."""
+    errors: list[str]
+    write_error: str | None
+
+
+def health_of(view: View) -> Health:
+    """Of the saved files."""
+    rows = view.store.sources()
+    reasons: dict[str, dict[str, str]] = {"pending": {}, "failed": {}, "unparsed": {}}
+    for row in rows:
+        if row.reason:
+            reasons[row.state][row.path] = row.reason
+    errors = input_problems(view)
+    for folder in view.store.troubled_folders():
+        reasons["unparsed"].update((child_of(folder.path, name), reason) for name, reason in folder.left_out)
+        if folder.error:
+            errors.append(f"{folder.path or '.'}/ cannot be listed: {folder.error}")
+    pending, failed, unparsed = (dict(sorted(group.items())) for group in reasons.values())
+    return Health(
+        files=view.store.file_count(),
+        symbols=sum(row.symbols for row in rows),
+        imports=sum(row.imports for row in rows),
+        languages=Counter(language.name for row in rows if (language := language_of(row.path))),
+        pending=pending,
+        failed=failed,
+        unparsed=unparsed,
+        skipped=view.store.skipped_folders(),
+        errors=errors + ([f"not watching: {view.watch.problem}"] if view.watch.problem else []),
+        write_error=view.database.write_error,
+    )
+
+
+def recent_heals(view: View, most: int) -> list[Heal]:
+    return view.store.history(most)
+
+
+def unsupported_code(view: View) -> Counter[str]:
+    """How many files of code are in no language that is parsed, by extension."""
+    return Counter(sorted(view.store.unsupported_extensions()))
+
+
+def unparsed_sources(view: View) -> dict[str, str]:
+    """Why each source that has no facts has none."""
+    return {row.path: row.reason or row.state for row in view.store.unread_sources() if row.path not in view.overlay}
+
+
+def unparsed_relatives(view: View, path: str) -> dict[str, str]:
+    """Those of the unparsed sources whose language could use a declaration of this file."""
+    own = view.rules_for(path)
+    if own is None:
+        return {}
+    from ctxe_index.resolve.rules import related
+
+    return {other: why for other, why in unparsed_sources(view).items() if related(own, view.rules_for(other))}
+
+
+def input_problems(view: View) -> list[str]:
+    """A message for each config or ignore file that is broken."""
+    return [f"{found.path}: {found.problem}" for found in view.store.inputs() if found.problem]

@@ -1,0 +1,265 @@
+"""The questions that navigation answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from ctxe_index.model import terms
+from ctxe_index.model.answers import Calls, Declaration, Hover, Occurrence, References
+from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.shortfall import Shortfall
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.queries.navigation import describing, hierarchy
+from ctxe_index.queries.navigation.describing import Describer, declarations, principal
+from ctxe_index.queries.navigation.search import Hits, Search
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.values import Entity, File, Function
+
+if TYPE_CHECKING:
+    from ctxe_index.indexing.view import View
+
+
+class _Subject(NamedTuple):
+    occurrence: Occurrence
+    meanings: list[Entity]
+
+
+class Navigator:
+    """Answers on one view, for one thread. It is cheap to make: its caches live with the index.
+
+    A position is a path, a 1-based line and a 0-based UTF-8 byte column, anywhere in a name or just after it.
+    An unknown file, a language with no navigation, or a position on no name gives an empty answer.
+    """
+
+    def __init__(self, view: View, shortfall: Shortfall | None = None) -> None:
+        self._view = view
+        self.shortfall = Shortfall() if shortfall is None else shortfall
+        """What the answers so far may lack. Whoever passes an answer on must pass this on too."""
+        self._resolver = Resolver(view, self.shortfall)
+
+    def definition(self, path: str, line: int, column: int) -> list[Declaration]:
+        """What the name means, through imports and aliases; the best first.
+
+        Several come back for overloads, names that are bound more than once, and receivers of several types.
+        """
+        subject = self._subject(path, line, column, through_keys=True)
+        meanings = self._destinations(subject.meanings, path) if subject else []
+        # Any assignment to a variable may be the one that counts, but a field is declared once.
+        variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
+        return declarations(meanings if variables else principal(meanings))
+
+    def namesakes(self, path: str, line: int, column: int) -> list[Declaration]:
+        """Every declaration of what the name means: a prototype and its definition, say."""
+        return declarations(principal(self._targets(path, line, column)))
+
+    def hover(self, path: str, line: int, column: int) -> Hover | None:
+        subject = self._subject(path, line, column)
+        meanings = [entity for entity in principal(subject.meanings) if entity.in_project] if subject else []
+        source = self._view.source(meanings[0].file.path) if meanings else None
+        if not subject or not source:
+            return None
+        text, file = source.text.encode(), meanings[0].file
+        # Overloads often share the doc of one of them.
+        docs = (file.rules.doc(text, entity.binding) for entity in meanings if entity.file is file)
+        declaration = describing.declaration(file, meanings[0].binding)
+        doc = "" if declaration.kind.endswith("parameter") else next(filter(None, docs), "")
+        if declaration.kind == "module":
+            return Hover(subject.occurrence, declaration, file.path, doc)
+        place = declaration.line, declaration.column
+        listed = [s.signature for s in self._view.symbols_in(file.path) if (s.line, s.column) == place]
+        signature = listed[0] if listed else file.rules.signature(text, meanings[0].binding)
+        return Hover(subject.occurrence, declaration, signature, doc)
+
+    def references(self, path: str, line: int, column: int, *, possible: bool = True) -> References:
+        """The uses of what the name means. Without `possible`, only files that can see it are read."""
+        targets = [target for target in self._targets(path, line, column) if target.in_project]
+        if not targets:
+            return References([], [], [])
+        search = Search(self._resolver, targets, possible=possible)
+        certain = [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
+        unsure: list[Occurrence] = []
+        for hits in search.everywhere():
+            certain += _occurrences(hits)
+            unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
+        for construction, is_certain in self._constructions(targets):
+            if is_certain or possible:
+                (certain if is_certain else unsure).append(construction)
+        declared = declarations(principal(targets))
+        places = {declaration[:3] for declaration in declared}
+        certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
+        return References(declared, certain, _in_order(unsure))
+
+    def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
+        """The declarations and certain uses in the same file."""
+        targets, file = self._targets(path, line, column), self._resolver.file(path)
+        if not targets or not file:
+            return []
+        own = [occurrence for occurrence in _own_occurrences(targets) if occurrence.path == path]
+        return _in_order(own + _occurrences(Search(self._resolver, targets).in_file(self._resolver, file)))
+
+    def implementations(self, path: str, line: int, column: int) -> list[Declaration]:
+        """All subtypes of a type, direct or not; all overrides of a member."""
+        return declarations(hierarchy.implementations(self._resolver, self._meanings(path, line, column)))
+
+    def incoming_calls(self, path: str, line: int, column: int) -> list[Calls]:
+        sites: dict[Declaration, list[Occurrence]] = {}
+        module = cache(self._module_declaration)
+        for use in self.references(path, line, column, possible=False).certain:
+            if use.role == "call" and (caller := use.enclosing or module(use.path)):
+                sites.setdefault(caller, []).append(use)
+        return [Calls(*item) for item in sites.items()]
+
+    def outgoing_calls(self, path: str, line: int, column: int) -> list[Calls]:
+        sites: dict[Declaration, list[Occurrence]] = {}
+        for caller in self._targets(path, line, column):
+            file, binding = caller.file, caller.binding
+            describer = Describer(file)
+            for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
+                if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.in_project:
+                    callees = self._resolver.ask_meanings(use, file)
+                    for callee in declarations(principal(self._destinations(callees, file.path)))[:1]:
+                        sites.setdefault(callee, []).append(describer.use(use))
+        return [Calls(*item) for item in sites.items()]
+
+    def supertypes(self, path: str, line: int, column: int) -> list[Declaration]:
+        """The direct ones that the project declares."""
+        return declarations(hierarchy.supertypes(self._resolver, self._meanings(path, line, column)))
+
+    def subtypes(self, path: str, line: int, column: int) -> list[Declaration]:
+        """The direct ones."""
+        return declarations(hierarchy.subtypes(self._resolver, self._meanings(path, line, column)))
+
+    def names_on(self, path: str, line: int) -> list[Occurrence]:
+        """The declarations and uses on a line, from left to right."""
+        file = self._resolver.file(path)
+        if not file or not 0 < line < len(file.record.line_starts):
+            return []
+        start, end = file.record.line_starts[line - 1 : line + 1]
+        describer = Describer(file)
+        declared = map(describer.binding, _bindings_between(file, start, end))
+        return _in_order([*declared, *map(describer.use, _uses_between(file, start, end))])
+
+    def member(self, path: str, line: int, column: int, name: str) -> list[Declaration]:
+        """The member of the type at the position, its own or inherited."""
+        return declarations(principal(hierarchy.members(self._resolver, self._meanings(path, line, column), name)))
+
+    def _subject(self, path: str, line: int, column: int, *, through_keys: bool = False) -> _Subject | None:
+        resolver = self._resolver
+        file = resolver.file(path)
+        if not file or not 0 < line < len(file.record.line_starts):
+            return None
+        start, end = file.record.line_starts[line - 1 : line + 1]
+        offset = start + column
+        # In `{ x }` the variable counts before the key.
+        near = sorted(_uses_between(file, start, end), key=lambda use: use[0] == terms.NAME)
+        uses = {use[2]: use for use in near if _touches(use[1], use[2], offset)}
+        bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
+        at = max([*uses, *bindings], default=NOWHERE)
+        use, binding = uses.get(at), bindings.get(at)
+        # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
+        if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
+            meanings = resolver.ask_meanings(use, file)
+            if not binding or any(entity.in_project or use[0] == terms.NAME for entity in meanings):
+                return _Subject(Describer(file).use(use), meanings)
+        if not binding:
+            return None
+        meanings = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
+        return _Subject(Describer(file).binding(binding), meanings)
+
+    def _destinations(self, meanings: list[Entity], path: str) -> list[Entity]:
+        resolver, asker = self._resolver, self._resolver.file(path)
+        return [
+            destination
+            for entity in meanings
+            for destination in resolver.ask(entity.file.rules.destinations, resolver, entity, asker) or [entity]
+        ]
+
+    def _meanings(self, path: str, line: int, column: int) -> list[Entity]:
+        subject = self._subject(path, line, column)
+        return subject.meanings if subject else []
+
+    def _targets(self, path: str, line: int, column: int) -> list[Entity]:
+        """Every declaration of what the name means."""
+        resolver = self._resolver
+        found = {
+            namesake.identity: namesake
+            for entity in self._meanings(path, line, column)
+            for namesake in resolver.ask(entity.file.rules.namesakes, resolver, entity)
+        }
+        return list(found.values())
+
+    def _constructions(self, targets: list[Entity]) -> Iterator[tuple[Occurrence, bool]]:
+        """A constructor is called by its class's name. Each call comes with whether it can run no other overload."""
+        first, resolver = targets[0], self._resolver
+        rules = first.file.rules
+        if first.binding.kind != "constructor" or not (first.binding.name == rules.constructor or rules.overloads):
+            return
+        owner = [Entity(first.scope.owner, first.file.context)] if first.scope.owner else []
+        owners = owner or resolver.ask(resolver.meanings, _generic(first.scope.extends), first.file.context)
+        classes = [part for one in owners for part in resolver.ask(rules.namesakes, resolver, one) if part.in_project]
+        own = {target.identity for target in targets}
+        for hits in Search(resolver, classes).everywhere() if classes else ():
+            file, describer = hits.file, Describer(hits.file)
+            for use in hits.certain:
+                if (occurrence := describer.use(use)).role != "call":
+                    continue
+                call = file.record.calls[use[2]]
+                run = hits.resolver.ask(hits.resolver.calls.targets, call, file.context) if rules.overloads else []
+                if len(run) == 1 and hits.resolver.ask(_refusals, hits.resolver, run, call, file):
+                    continue
+                meant = [(f.context.file.path, f.scope.owner and f.scope.owner.at) in own for f in run]
+                if any(meant) or not rules.overloads:
+                    yield occurrence, all(meant)
+
+    def _module_declaration(self, path: str) -> Declaration | None:
+        file = self._resolver.successor().file(path)
+        return describing.declaration(file, file.record.module) if file else None
+
+
+def _refusals(resolver: Resolver, functions: list[Function], call: Term, file: File) -> list[Function]:
+    """The functions, if the language finds that none takes the call: a constructor that it implies may."""
+    return functions if file.rules.contenders(resolver, functions, call, file.context) == [] else []
+
+
+def _generic(written: Term | None) -> Term | None:
+    return written[1] if written and written[0] == terms.APPLY else written
+
+
+def _touches(name: str, at: int, offset: int) -> bool:
+    return at <= offset <= at + len(name.encode())
+
+
+def _uses_between(file: File, start: int, end: int) -> list[Term]:
+    return [use for uses in file.record.uses.values() for use in uses if start <= use[2] < end]
+
+
+def _bindings_between(file: File, start: int, end: int) -> list[Binding]:
+    return [binding for binding in file.record.bindings() if start <= binding.at < end and not binding.flags & HIDDEN]
+
+
+def _own_occurrences(targets: list[Entity]) -> list[Occurrence]:
+    declaring = {entity.identity for entity in principal(targets)}
+    describers = {file: Describer(file) for file in {target.file for target in targets}}
+    return [
+        describers[target.file].binding(target.binding, declares=target.identity in declaring)
+        for target in targets
+        if not target.binding.flags & HIDDEN
+    ]
+
+
+def _occurrences(hits: Hits) -> list[Occurrence]:
+    if not hits.certain and not hits.aliases:
+        return []
+    describer = Describer(hits.file)
+    aliases = [describer.binding(alias) for alias in hits.aliases if not alias.flags & HIDDEN]
+    return [*map(describer.use, hits.certain), *aliases]
+
+
+def _in_order(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+    """One for each place: the first that was given."""
+    by_place: dict[tuple[str, int, int], Occurrence] = {}
+    for occurrence in occurrences:
+        by_place.setdefault(occurrence[:3], occurrence)
+    return [by_place[place] for place in sorted(by_place)]

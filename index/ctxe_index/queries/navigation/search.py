@@ -1,0 +1,213 @@
+"""Finds the uses of a declaration: by name first, then by resolving each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ctxe_index.languages import rules_for
+from ctxe_index.model import terms
+from ctxe_index.model.record import EXTENSION, HIDDEN, Binding
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import related
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Super, Value, Variable
+
+FILES_PER_BATCH = 64
+"""Each batch gets a resolver of its own, so that a large search holds few records at a time."""
+
+
+class Hits(NamedTuple):
+    """What one file holds."""
+
+    resolver: Resolver
+    file: File
+    certain: list[Term]
+    possible: list[Term]
+    aliases: list[Binding]
+
+
+class Search:
+    def __init__(self, resolver: Resolver, targets: Sequence[Entity], *, possible: bool = False) -> None:
+        self._resolver = resolver
+        self._project = resolver.project
+        self._targets = targets
+        self._identities = {target.identity for target in targets}
+        self._rules = targets[0].file.rules
+        self._is_member = any(_is_member(target) for target in targets)
+        self._is_module = any(target.binding.kind in ("module", "namespace") for target in targets)
+        self._possible = possible and self._is_member
+        self._lists_ties = possible
+        self._any_receiver = any(
+            resolver.ask(lambda: [t for t in targets if t.file.rules.extends_outside(resolver, t)])
+        )
+        self._seen: set[tuple[str, str]] = set()
+
+    def everywhere(self) -> Iterator[Hits]:
+        waiting: dict[str, set[str]] = {}
+        for target in self._targets:
+            for name in (_name_of(target), *target.file.rules.other_names(target)):
+                waiting.setdefault(name, set()).add(target.file.path)
+        if self._lists_ties and not all(map(_is_local, self._targets)):
+            for name in waiting:
+                self._resolver.shortfall.unread.update(self._rules.unparsed_users(self._resolver, name))
+        is_own_name = True
+        while waiting:
+            passed_on: dict[str, set[str]] = {}
+            for name, homes in waiting.items():
+                for hits in self._in_files(name, homes, self._candidates(name, homes, is_own_name)):
+                    yield hits
+                    for alias in hits.aliases:
+                        if hits.file.scopes[alias.scope].kind not in ("function", "block"):
+                            passed_on.setdefault(alias.name, set()).add(hits.file.path)
+            waiting, is_own_name = passed_on, False
+
+    def in_file(self, resolver: Resolver, file: File, name: str | None = None) -> Hits:
+        """Uses under a name, and under the aliases that the file gives it. With no name, under any."""
+        hits = Hits(resolver, file, [], [], [])
+        imports = [binding for binding in file.record.bindings() if binding.kind == "import"]
+        names = [name] if name else list({_name_of(target) for target in self._targets})
+        for current in names:
+            self._seen.add((file.path, current))
+            taken = set(self._rules.nameless_exports) if current in self._rules.nameless_exports else {current}
+            taken |= {""} if self._is_module else set()
+            for binding in imports:
+                takes_it = not name or _last_names(binding.value) & taken
+                is_new = binding.name != current or current in self._rules.nameless_exports
+                if (
+                    takes_it
+                    and is_new
+                    and binding not in hits.aliases
+                    and self._imports_target(resolver, file, binding)
+                ):
+                    hits.aliases.append(binding)
+                    names += [binding.name] * (binding.name not in names)
+            for use in file.record.uses.get(current, ()):
+                found = resolver.ask_meanings(use, file)
+                meant = [entity.identity in self._identities for entity in found]
+                if any(meant) and not all(meant) and _is_tie(file, use):
+                    hits.possible.extend([use] * self._lists_ties)
+                elif any(meant):
+                    hits.certain.append(use)
+                elif self._may_be_meant(resolver, use, file, found):
+                    hits.possible.append(use)
+        return hits
+
+    def _may_be_meant(self, resolver: Resolver, use: Term, file: File, found: list[Entity]) -> bool:
+        if self._lists_ties and any(file.rules.may_mean(use, found, target) for target in self._targets):
+            return True
+        if self._lists_ties and (file.path, *file.record.position(use[2])) in resolver.shortfall.uses:
+            return True
+        if not self._possible or found or (use[0] == terms.NAME and self._targets[0].binding.kind == "constructor"):
+            return False
+        return (self._any_receiver and use[0] == terms.MEMBER) or _is_possible(resolver, use, file.context)
+
+    def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
+        if (file.path, binding.at) in self._identities:
+            return False
+        found = resolver.ask(resolver.names.follow, [Entity(binding, file.context)])
+        return any(entity.identity in self._identities for entity in found)
+
+    def _in_files(self, name: str, homes: set[str], paths: list[str]) -> Iterator[Hits]:
+        resolver = self._resolver
+        for start in range(0, len(paths), FILES_PER_BATCH):
+            batch = [
+                path for path in paths[start : start + FILES_PER_BATCH] if path in homes or self._holds(path, name)
+            ]
+            for file in resolver.files(batch):
+                self._project.cancellation.check()
+                if (file.path, name) not in self._seen:
+                    yield self.in_file(resolver, file, name)
+            resolver = resolver.successor()
+
+    def _holds(self, path: str, name: str) -> bool:
+        if name in self._rules.nameless_exports or self._targets[0].binding.kind == "module":
+            return True
+        source, rules = self._project.source(path), rules_for(path)
+        return bool(source and rules and rules.may_use(source.text, name, member=self._is_member))
+
+    def _candidates(self, name: str, homes: set[str], is_own_name: bool) -> list[str]:
+        project, target = self._project, self._targets[0]
+        if name in self._rules.nameless_exports:
+            paths = project.importers(homes)
+        elif is_own_name and all(map(_is_local, self._targets)):
+            callee = _callee_name(target) if target.binding.kind == "parameter" else ""
+            paths = set(project.mentioning(callee)).intersection(project.mentioning(name)) if callee else set()
+        else:
+            paths = set(project.mentioning(name)) - homes
+            if not self._possible and all(self._rules.needs_import(target) for target in self._targets):
+                paths = self._importing(homes, paths)
+            if is_own_name and target.binding.kind == "module":
+                paths |= project.importers(homes)
+        return sorted(
+            path for path in paths | homes if (path, name) not in self._seen and related(self._rules, rules_for(path))
+        )
+
+    def _importing(self, homes: Iterable[str], paths: set[str]) -> set[str]:
+        """Those of the paths that import one of the homes, directly or not."""
+        reached = frontier = set(homes)
+        while frontier and not paths <= reached:
+            self._project.cancellation.check()
+            frontier = self._project.importers(frontier) - reached
+            reached = reached | frontier
+        return paths & reached
+
+
+def _name_of(target: Entity) -> str:
+    if target.binding is not target.file.record.module:
+        return target.binding.name
+    # A module goes by its file's name, or by its folder's where the file stands for that.
+    *folders, file = target.file.path.split("/")
+    stem = file.partition(".")[0]
+    return folders[-1] if folders and stem in ("__init__", "index", "mod") else stem
+
+
+def _last_names(value: Term | None) -> set[str]:
+    """The names that an import takes; "" for a whole module."""
+    return {terms.last_name(choice) for choice in (value[1:] if value and value[0] == terms.FIRST else [value])}
+
+
+def _is_tie(file: File, use: Term) -> bool:
+    """An import takes all that have its name."""
+    return file.rules.ties_are_possible and file.record.roles.get(use[2]) != "import"
+
+
+def _is_member(target: Entity) -> bool:
+    if target.binding.flags & EXTENSION:
+        return True
+    return target.binding.scope != NOWHERE and target.scope.kind == "type" and target.binding.kind != "type parameter"
+
+
+def _is_local(target: Entity) -> bool:
+    if target.binding.kind in ("import", "type parameter"):
+        return target.binding.kind == "import" or target.scope.kind != "module"
+    return target.binding.scope != NOWHERE and target.scope.kind in ("function", "block")
+
+
+def _callee_name(parameter: Entity) -> str:
+    """The name that stands in a call which names this parameter."""
+    owner = parameter.scope.owner
+    if owner and owner.kind == "constructor":
+        owner = parameter.file.scopes[owner.scope].owner
+    return owner.name if owner and not owner.flags & HIDDEN and parameter.file.rules.named_arguments else ""
+
+
+def _is_possible(resolver: Resolver, use: Term, context: Context) -> bool:
+    """Whether a use that resolves to nothing could still be of a member of the project's."""
+    if context.file.record.roles.get(use[2]) in ("key", "import") or use[0] in (terms.LABEL, terms.SPELLED):
+        return False
+    if use[0] == terms.NAME:
+        return context.file.rules.members_in_scope == "always"
+    if use[5] and use[5][0] == terms.EXPECTED:
+        return False
+    receivers = resolver.ask(resolver.values, use[5], context)
+    return not receivers or any(map(_may_have_more, receivers))
+
+
+def _may_have_more(receiver: Value) -> bool:
+    """A subclass or a mixin may add members to a type of the project's, and anything may stand for a parameter."""
+    if isinstance(receiver, Static):
+        return _may_have_more(receiver.instance)
+    if isinstance(receiver, Super):
+        return True
+    return isinstance(receiver, Variable) or (isinstance(receiver, Instance) and receiver.context.file.path != PRELUDE)

@@ -1,0 +1,309 @@
+"""Calls: which overload runs, what it returns, and what its type parameters and lambdas get."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.members import Type
+from ctxe_index.resolve.values import (
+    PRELUDE,
+    Context,
+    Entity,
+    Function,
+    Instance,
+    Lazy,
+    Outside,
+    Row,
+    Static,
+    Super,
+    Value,
+    Values,
+    Variable,
+    merged,
+    type_argument,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.resolver import Resolver
+
+_MAX_UNIFY_DEPTH = 4
+_NO_ARGUMENTS = (terms.CALL, None, (), (), NOWHERE)
+
+
+class Calls:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def results(self, callees: Values, context: Context, call: Term = _NO_ARGUMENTS) -> Values:
+        found: list[Values] = []
+        rest: list[Value] = []
+        for callee in callees:
+            match callee:
+                case Static(instance):
+                    found.append((self._construct(instance, call, context),))
+                case Function(closure, scope) if call[0] == terms.NEW and scope.companion != NOWHERE:
+                    found.append((Instance(closure, closure.file.scopes[scope.companion]),))
+                case Outside(name, arguments, False) if call[0] == terms.NEW or name[:1].isupper():
+                    found.append((Outside(name, arguments),))
+                case _:
+                    rest.append(callee)
+        found += [self.returned(self._enter(function, call, context)) for function in self._called(rest, call, context)]
+        return merged(found)
+
+    def returned(self, function: Function) -> Values:
+        return self._resolver.types(function.scope.returns, function.context)
+
+    def tested(self, function: Function) -> Values:
+        """The type that a type guard tests for."""
+        return self._resolver.types(function.scope.tests[1], function.context) if function.scope.tests else ()
+
+    def targets(self, call: Term, context: Context) -> list[Function]:
+        """The functions that a call runs, each in a context that knows the call."""
+        called = self._called(self._resolver.values(call[1], context), call, context)
+        return [self._enter(function, call, context) for function in called]
+
+    def functions(self, value: Value, context: Context) -> list[Function]:
+        """What runs when a value is called, with all overloads."""
+        members, rules = self._resolver.members, context.file.rules
+        match value:
+            case Function():
+                return [value]
+            case Static(Instance() as instance):
+                found = members.get(instance, rules.constructor or instance.name, context)
+            case Super():
+                found = members.get(value, rules.constructor, context)
+            case Variable():
+                found = merged(self.functions(bound, context) for bound in self._bounds(value))
+            case Instance() if rules.call_member:
+                found = members.get(value, rules.call_member, context)
+            case _:
+                return []
+        return [function for function in found if isinstance(function, Function)]
+
+    def overloads_for(self, found: list[Entity], call: Term, context: Context) -> list[Entity]:
+        """Of several functions, the one that fits the call best; the nearest among equals."""
+        functions = {
+            Function(entity.context, scope): entity
+            for entity in found
+            if entity.binding.inner != NOWHERE
+            and (scope := entity.file.scopes[entity.binding.inner]).kind == "function"
+        }
+        return [functions[self._best(list(functions), call, context)]] if len(functions) == len(found) else found
+
+    def labelled(self, label: Term, context: Context) -> list[Entity]:
+        """The parameter that a named argument is for, or else the field of the class that is called."""
+        found: list[Entity] = []
+        for callee in self._resolver.values(label[5], context):
+            functions = self.functions(callee, context)
+            found += [Entity(p, f.context) for f in functions for p in f.scope.parameters if p.name == label[1]]
+            if isinstance(callee, Static) and not functions:
+                found += self._resolver.members.find(callee.instance, label, context)
+        return found
+
+    # What a place calls for
+
+    def expected_argument(self, call: Term, position: int, context: Context) -> Values:
+        return merged(
+            self._parameter_type(parameter, function.context)
+            for function in self.targets(call, context)
+            for parameter, index in _pairs(function.context, function.scope, call)
+            if index == position
+        )
+
+    def expected_functions(self, scope: Scope, context: Context) -> list[Function]:
+        """The function types that the place of a lambda calls for."""
+        context = next((outer.outer for outer in context.chain() if outer.owner is scope and outer.outer), context)
+        expected = self._resolver.values(scope.expected, context)
+        return [function for value in expected for function in self.functions(value, context)]
+
+    def untyped_parameter(self, parameter: Entity) -> Values:
+        resolver = self._resolver
+        binding, context = parameter
+        scope = parameter.scope
+        if binding not in scope.parameters or binding.flags & REST:
+            return resolver.values(binding.value, context)
+        position = scope.parameters.index(binding)
+        if scope.expected and (
+            found := merged(
+                self._parameter_type(wanted[min(position, len(wanted) - 1)], function.context)
+                for function in self.expected_functions(scope, context)
+                if (wanted := function.scope.parameters) and (position < len(wanted) or wanted[-1].flags & REST)
+            )
+        ):
+            return found
+        for outer in context.chain():
+            if outer.owner is scope and outer.call:
+                call, caller = outer.call
+                if given := [call[2][index] for other, index in _pairs(context, scope, call) if other is binding]:
+                    return resolver.guarded(binding, resolver.values, given[0], caller)
+        return context.file.rules.parameter(resolver, parameter)
+
+    # Generics
+
+    def infer(self, name: str, inside: Context) -> Values:
+        """A type parameter's argument in the call that a context stands for."""
+        return self._resolver.guarded(
+            (inside.owner, inside.call and id(inside.call[0]), name), self._infer, name, inside
+        )
+
+    def _infer(self, name: str, inside: Context) -> Values:
+        if not (inside.call and inside.owner and inside.outer):
+            return ()
+        resolver, (call, caller), declared = self._resolver, inside.call, inside.outer
+        # Lambdas come last, since they may need the answer themselves.
+        pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call[2][pair[1]]))
+        for parameter, index in pairs:
+            given = partial(resolver.values, call[2][index], caller)
+            if found := self.unify(name, self._parameter_type(parameter, declared), given, caller):
+                return found
+        if expected := caller.file.record.expected.get(call[4]):
+            wanted = partial(resolver.values, expected, caller)
+            return self.unify(name, resolver.types(inside.owner.returns, declared), wanted, caller)
+        return ()
+
+    def unify(self, name: str, patterns: Values, given: Lazy, context: Context, depth: int = 0) -> Values:
+        """What stands in the given values where the type parameter stands in the patterns."""
+        if depth > _MAX_UNIFY_DEPTH and patterns:
+            self._resolver.cut_short()
+            return ()
+        # In `T | Box<T>`, a box is not the T.
+        for pattern in sorted(patterns, key=lambda pattern: isinstance(pattern, Variable)):
+            if isinstance(pattern, Variable) and pattern.parameter.binding.name == name:
+                return given()
+            for inner, counterpart in self._counterparts(pattern, given, context):
+                if found := self.unify(name, inner, cache(counterpart), context, depth + 1):
+                    return found
+        return ()
+
+    def _counterparts(self, pattern: Value, given: Lazy, context: Context) -> Iterator[tuple[Values, partial[Values]]]:
+        """Each part of a pattern, with a way to get the same part of the given values."""
+
+        def each(take: Callable[[Value], Values]) -> Values:
+            return merged(take(value) for value in given())
+
+        def argument(position: int, value: Value) -> Values:
+            ancestor = (
+                self._resolver.members.as_ancestor(value, pattern, context) if isinstance(pattern, Type) else None
+            )
+            return type_argument(ancestor or value, position) if ancestor or isinstance(pattern, Row) else ()
+
+        def result(value: Value) -> Values:
+            if isinstance(value, Static):
+                return (value.instance,)
+            return merged(self.returned(function) for function in self.functions(value, context)[:1])
+
+        def parameter(position: int, value: Value) -> Values:
+            functions = self.functions(value, context)[:1]
+            return merged(
+                self._parameter_type(p, f.context) for f in functions for p in f.scope.parameters[position:][:1]
+            )
+
+        if isinstance(pattern, Static):
+            yield (pattern.instance,), partial(each, lambda v: (v.instance,) if isinstance(v, Static) else ())
+        if isinstance(pattern, Instance | Outside | Row):
+            for position, inner in enumerate(pattern.arguments):
+                yield inner(), partial(each, partial(argument, position))
+        if isinstance(pattern, Function) or (isinstance(pattern, Instance) and pattern.arguments):
+            for function in self.functions(pattern, context)[:1]:
+                for position, binding in enumerate(function.scope.parameters):
+                    yield self._parameter_type(binding, function.context), partial(each, partial(parameter, position))
+                yield self.returned(function), partial(each, result)
+                yield self.tested(function), partial(each, lambda v: self.tested(v) if isinstance(v, Function) else ())
+
+    # Choosing
+
+    def _called(self, callees: Sequence[Value], call: Term, context: Context) -> list[Function]:
+        """One function from each set of overloads, unless the language ranks them itself."""
+        sets: dict[object, list[Function]] = {}
+        for callee in callees:
+            for function in self.functions(callee, context):
+                owner = function.scope.owner
+                key = (function.context.file, owner.scope, owner.name) if owner else function
+                sets.setdefault(key, []).append(function)
+        every = [function for overloads in sets.values() for function in overloads]
+        if len(every) > 1 and (ranked := context.file.rules.contenders(self._resolver, every, call, context)):
+            return ranked
+        return [self._best(overloads, call, context) for overloads in sets.values()]
+
+    def _best(self, overloads: list[Function], call: Term, context: Context) -> Function:
+        fitting = [function for function in overloads if _takes(function.scope, len(call[2]))] or overloads
+        if len(fitting) == 1:
+            return fitting[0]
+        return max(fitting, key=lambda function: self._fit(function, call, context))
+
+    def _fit(self, function: Function, call: Term, context: Context) -> int:
+        score = 0
+        for parameter, index in _pairs(function.context, function.scope, call):
+            given = self._resolver.values(call[2][index], context)
+            wanted = self._parameter_type(parameter, function.context) if given else ()
+            score += max((self.likeness(value, other, context) for value in given for other in wanted), default=0)
+        return score
+
+    def likeness(self, given: Value, wanted: Value, context: Context) -> int:
+        """Above zero where a value fits a type, and well below where it cannot."""
+        if isinstance(given, Function):
+            return 2 if self.functions(wanted, context) else 0 if isinstance(wanted, Outside | Variable) else -2
+        if isinstance(wanted, Function):
+            return 2 if self.functions(given, context) else -4
+        if not isinstance(wanted, Type) or not isinstance(given, Type | Row):
+            return 0
+        if isinstance(given, Outside) and given.name != wanted.name == context.file.rules.widened(given.name):
+            return 2
+        if ancestor := self._resolver.members.as_ancestor(given, wanted, context):
+            return 3 if ancestor is given else 2
+        both_named = isinstance(wanted, Instance) and wanted.name and isinstance(given, Type) and given.name
+        return -4 if both_named and isinstance(wanted, Instance) and wanted.context.file.path != PRELUDE else -1
+
+    def _enter(self, function: Function, call: Term, caller: Context) -> Function:
+        inside = Context(function.context.file, function.context, owner=function.scope, call=(call, caller))
+        return Function(inside, function.scope)
+
+    def _construct(self, instance: Value, call: Term, context: Context) -> Value:
+        if not isinstance(instance, Instance) or instance.arguments or not call[2]:
+            return instance
+
+        def argument(name: str) -> Values:
+            constructors = self._called([Static(instance)], call, context)
+            return merged(self.infer(name, self._enter(function, call, context).context) for function in constructors)
+
+        names = instance.context.file.rules.type_parameters(self._resolver, instance.context, instance.scope)
+        arguments = tuple(self._resolver.lazy(partial(argument, name), context) for name in names)
+        return Instance(instance.context, instance.scope, arguments)
+
+    def _parameter_type(self, parameter: Binding, context: Context) -> Values:
+        declared = self._resolver.types(parameter.type, context)
+        return merged(type_argument(value, -1) for value in declared) if parameter.flags & REST else declared
+
+    def _bounds(self, variable: Variable) -> list[Value]:
+        binding, context = variable.parameter
+        return [bound for bound in self._resolver.types(binding.type, context) if not isinstance(bound, Variable)]
+
+
+def _pairs(context: Context, function: Scope, call: Term) -> Iterator[tuple[Binding, int]]:
+    """Each argument's parameter and position."""
+    if (paired := context.file.rules.pairs(function, call)) is not None:
+        yield from paired
+        return
+    parameters, labels = function.parameters, call[3]
+    rest = next((index for index, parameter in enumerate(parameters) if parameter.flags & REST), len(parameters))
+    for index in range(len(call[2])):
+        named = [parameter for parameter in parameters if parameter.name == labels[index]] if labels else []
+        if named:
+            yield named[0], index
+        elif min(index, rest) < len(parameters):
+            yield parameters[min(index, rest)], index
+
+
+def _takes(function: Scope, count: int) -> bool:
+    flags = [parameter.flags for parameter in function.parameters]
+    required = sum(not flag & (OPTIONAL | REST) for flag in flags)
+    return required <= count and (count <= len(flags) or any(flag & REST for flag in flags))
+
+
+def _is_lambda(argument: Term | None) -> bool:
+    return bool(argument and argument[0] == terms.FUNCTION)

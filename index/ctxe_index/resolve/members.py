@@ -1,0 +1,230 @@
+"""Finds members: a type's own, those that extensions add, and those that it inherits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ctxe_index.model import terms
+from ctxe_index.model.record import ASSIGNED, YIELDS, Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.rules import related
+from ctxe_index.resolve.values import (
+    Context,
+    Entity,
+    File,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Outside,
+    Row,
+    Static,
+    Super,
+    Value,
+    Values,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.resolver import Resolver
+
+Type = Instance | Outside
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._contexts: dict[tuple[Instance, Value], Context] = {}
+        self._extensions: dict[Scope | str, list[Instance]] = {}
+
+    def meanings(self, use: Term, context: Context) -> list[Entity]:
+        receivers = self._resolver.values(use[5], context)
+        return [entity for receiver in receivers for entity in self.resolve(receiver, use, context)]
+
+    def resolve(self, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        """As `find`, with imports followed and the language's fallback tried."""
+        resolver = self._resolver
+        found = resolver.names.follow(self.find(receiver, use, context), use[4])
+        if any(entity.binding.kind != "import" for entity in found):
+            return found
+        return context.file.rules.missing_member(resolver, receiver, use, context) or found
+
+    def get(self, receiver: Value, name: str, context: Context) -> Values:
+        """The value of a member that the text does not spell."""
+        return self._resolver.evaluation.values_of(self.resolve(receiver, terms.implied(name), context))
+
+    def find(self, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        """The members that have the name and space of a use."""
+        match receiver:
+            case Module():
+                return self._resolver.names.in_module(receiver, use)
+            case Namespace(key):
+                return self._resolver.names.in_namespace(key, use, context.file)
+            case Function(closure, scope) if scope.companion != NOWHERE:
+                return self.find(Static(Instance(closure, closure.file.scopes[scope.companion])), use, context)
+        above = receiver if isinstance(receiver, Super) else None
+        receiver = receiver.receiver if isinstance(receiver, Super) else receiver
+        static = isinstance(receiver, Static)
+        this = receiver.instance if isinstance(receiver, Static) else receiver
+        return [
+            entity
+            for concrete in self.concrete(this, context)
+            for entity in self._first_in(self._searched(concrete, above, context), this, use, context, static=static)
+        ]
+
+    def concrete(self, value: Value, context: Context) -> list[Type]:
+        """The types whose members a value has: a type parameter has its bound's."""
+        resolver = self._resolver
+        resolver.step()  # A union may have any number of alternatives, and each passes here.
+        if isinstance(value, Variable):
+            binding, home = value.parameter
+            bounds = resolver.types(binding.type or binding.value, home)
+            return list(resolver.guarded(binding, lambda: [t for b in bounds for t in self.concrete(b, context)]))
+        if isinstance(value, Row) and (name := context.file.rules.row_type):
+            items = partial(resolver.evaluation.part, value, "element", None, context)
+            return [found for found in resolver.evaluation.standard(name, (items,), context) if isinstance(found, Type)]
+        return [value] if isinstance(value, Type) else []
+
+    def this(self, scope: Scope, context: Context) -> Values:
+        for outer in context.chain():
+            if outer.owner is scope and outer.this:
+                return (outer.this,)
+        if scope.extends and (extended := self._resolver.types(scope.extends, context)):
+            return extended
+        return (Instance(context, scope),)
+
+    def lineage(self, value: Type, context: Context) -> Iterator[Type]:
+        """A type and then its ancestors, each after all that inherit from it."""
+        yield value
+        if isinstance(value, Instance):
+            yield from self._resolver.remembered(self._ancestors, value, value.context)
+        elif context.file.rules.open_types:
+            for base in self.bases(value, context):
+                yield from self.lineage(base, context) if isinstance(base, Instance) else [base]
+
+    def bases(self, value: Type, context: Context, *, interfaces: bool = False) -> list[Type]:
+        found: list[Type] = []
+        for part in self.parts(value, context):
+            inside = self.context_in(part, value)
+            for base in part.scope.bases + part.scope.interfaces if interfaces else part.scope.bases:
+                for alternative in self._resolver.types(base, inside):
+                    found += self.concrete(alternative, inside)
+        return found
+
+    def parts(self, value: Type, context: Context) -> list[Instance]:
+        """The scopes that hold a type's own members."""
+        own = [value] if isinstance(value, Instance) else []
+        file = value.context.file if isinstance(value, Instance) else context.file
+        if not file.rules.open_types or not value.name:
+            return own
+        key = value.scope if isinstance(value, Instance) else value.name
+        if (extensions := self._extensions.get(key)) is None:
+            limits_hit = self._resolver.limits_hit
+            found = self._resolver.guarded(("parts", key), lambda: [self._find_extensions(value, file)])
+            extensions = found[0] if found else []
+            if found and limits_hit == self._resolver.limits_hit:
+                self._extensions[key] = extensions
+        return own + [Instance(part.context, part.scope, value.arguments) for part in extensions]
+
+    def context_in(self, part: Instance, this: Value) -> Context:
+        """Where the members of a type are evaluated, for a receiver."""
+        if (part, this) not in self._contexts:
+            file = part.context.file
+            names = file.rules.type_parameters(self._resolver, part.context, part.scope) if part.arguments else ()
+            arguments = dict(zip(names, part.arguments, strict=False))
+            self._contexts[part, this] = Context(file, part.context, arguments, part.scope, this)
+        return self._contexts[part, this]
+
+    def as_ancestor(self, value: Value, wanted: Type, context: Context) -> Type | None:
+        """The value as an instance of the wanted type, with the type arguments that it gives that type."""
+        for concrete in self.concrete(value, context):
+            for ancestor in self.lineage(concrete, context):
+                if same_type(ancestor, wanted):
+                    return ancestor
+        return None
+
+    def _searched(self, value: Type, above: Super | None, context: Context) -> Iterable[Type]:
+        if not above:
+            return self.lineage(value, context)
+        lineage = list(self.lineage(value, context))
+        own = (at for at, other in enumerate(lineage) if isinstance(other, Instance) and other.scope is above.after)
+        return lineage[next(own, 0) + 1 :]
+
+    def _first_in(
+        self, lineage: Iterable[Type], this: Value, use: Term, context: Context, *, static: bool
+    ) -> list[Entity]:
+        rules = context.file.rules
+        found: list[Entity] = []
+        for ancestor in lineage:
+            own = self._own(ancestor, this, use, context, static=static)
+            if not own:
+                continue
+            if rules.overloads and all(entity.binding.kind == "method" for entity in own):
+                found += own
+                if use[2] not in context.file.record.calls:
+                    break
+            elif all(entity.binding.flags & YIELDS for entity in own):
+                found = own
+            elif rules.declared_members_win and all(_is_only_assigned(entity) for entity in own):
+                found = found or own
+            else:
+                return found if rules.overloads and found else own
+        return found
+
+    def _own(self, value: Type, this: Value, use: Term, context: Context, *, static: bool) -> list[Entity]:
+        found, rules = [], context.file.rules
+        for part in self.parts(value, context):
+            for binding in part.scope.names.get(use[1], ()):
+                if binding.space & use[4] and binding.kind != "type parameter":
+                    found.append(Entity(binding, self.context_in(part, this)))
+            # Java sees a companion's members as static ones, which it also reaches through an instance.
+            if not found and part.scope.companion != NOWHERE and (static or part.context.file.rules is not rules):
+                companion = Instance(part.context, part.context.file.scopes[part.scope.companion])
+                found += self.find(companion, use, context)
+        return found and rules.reachable(found, static=static)
+
+    def _ancestors(self, value: Instance, context: Context) -> list[Type]:
+        def walk() -> list[Type]:
+            return [ancestor for base in self.bases(value, context) for ancestor in self.lineage(base, context)]
+
+        last: dict[Scope | str, Type] = {}
+        for ancestor in self._resolver.guarded(("ancestors", value.scope), walk):
+            key = ancestor.scope if isinstance(ancestor, Instance) else ancestor.name
+            last[key] = last.pop(key, ancestor)
+        last.pop(value.scope, None)
+        return list(last.values())
+
+    def _find_extensions(self, value: Type, home: File) -> list[Instance]:
+        resolver = self._resolver
+        own = value.scope if isinstance(value, Instance) else None
+        found = []
+        # The home may be a prelude, which no path leads to.
+        for file in dict.fromkeys([home, *resolver.files(home.rules.extension_files(resolver, value.name, home))]):
+            for scope in file.scopes if related(home.rules, file.rules) else ():
+                if scope.kind != "type" or scope is own:
+                    continue
+                if scope.extends:
+                    extended = resolver.types(scope.extends, file.context) if _may_name(scope, value.name) else ()
+                    belongs = any(same_type(other, value) for other in extended)
+                else:
+                    belongs = bool(own and own.key and own.key == scope.key)
+                if belongs:
+                    found.append(Instance(file.context, scope))
+        return found
+
+
+def same_type(one: Value, other: Value) -> bool:
+    """Type arguments aside."""
+    if isinstance(one, Instance) and isinstance(other, Instance):
+        return one.scope is other.scope or bool(one.scope.key and one.scope.key == other.scope.key)
+    return isinstance(one, Outside) and isinstance(other, Outside) and one.name == other.name
+
+
+def _may_name(extension: Scope, type_name: str) -> bool:
+    return terms.last_name(extension.extends) in (type_name, "")
+
+
+def _is_only_assigned(entity: Entity) -> bool:
+    return bool(entity.binding.flags & ASSIGNED) and not entity.binding.type

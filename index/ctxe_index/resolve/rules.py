@@ -1,0 +1,216 @@
+"""How a language plugs in: `ctxe_index.languages.<module>.scopes` has `RULES`, an instance of a `Rules` subclass."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from ctxe_index.model.facts import Import
+from ctxe_index.model.record import Binding, Record, Scope
+from ctxe_index.model.terms import Term
+from ctxe_index.resolve.values import (
+    Context,
+    Entity,
+    File,
+    Function,
+    Instance,
+    Lazy,
+    Module,
+    Outside,
+    Value,
+    Values,
+    type_argument,
+)
+from ctxe_index.syntax import comments
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.resolver import Resolver
+
+
+def extension_key(type_name: str) -> str:
+    """What a file puts in `Facts.provides` if it adds to a type of this name, or holds a part of one."""
+    return f"extends:{type_name}"
+
+
+class Rules:
+    """Only `lower` has no default. Rules keep no state."""
+
+    family = ""
+    """Languages that use each other's declarations, such as those of the JVM, share a name here."""
+    prelude = ""
+    """Source that declares the standard types as far as inference needs them. It is never an answer."""
+    prelude_extension = ""
+    members_in_scope: Literal["always", "never", "body"] = "never"
+    """Where a member needs no receiver: anywhere in its type, nowhere, or only directly in the type's body."""
+    overloads = False
+    """Whether functions of one name are different declarations, told apart by their arguments."""
+    ties_are_possible = False
+    """Whether a use that `choose` leaves several meanings is only a possible use of each."""
+    open_types = False
+    """Whether a type gets members from scopes with `extends`, or from parts with its `key`."""
+    declared_members_win = False
+    """Whether a member that is only assigned yields to one that a base declares."""
+    named_arguments = False
+    """Whether a call can name a parameter, which makes it a use of the parameter."""
+    constructor = ""
+    """The name of constructors, where it is not the type's."""
+    call_member = ""
+    """The member that runs when an instance is called."""
+    row_type = ""
+    """The prelude's type that gives a row its members."""
+    nameless_exports: Collection[str] = ()
+    """Names under which a module exports what importers name as they like."""
+
+    def lower(self, source: bytes, extension: str) -> Record:
+        """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""
+        raise NotImplementedError
+
+    # Names
+
+    def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
+        """What `terms.module` evaluates to."""
+        found: list[Value] = []
+        for link in resolver.project.link(file.path, statement):
+            if link.status == "external":
+                found.append(Outside(statement.specifier, is_instance=False))
+            elif link.target and (module := resolver.module(link.target)):
+                found.append(module)
+        return tuple(found)
+
+    def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
+        """The files that may declare a name in a namespace."""
+        providers = resolver.project.tree.providers(key)
+        return sorted(resolver.declaring(name).intersection(providers)) if providers else ()
+
+    def in_namespace(self, resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity] | None:
+        """What a namespace holds for one file, where files see different parts of it. None is all of it."""
+        return None
+
+    def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
+        """The files that may add to a type, besides its own: `home`, which for an outside type is the asking file."""
+        return resolver.project.tree.providers(extension_key(type_name))
+
+    def passes_wildcard(self, source: Module, name: str) -> bool:
+        """Whether a wildcard import of a module brings in this name."""
+        return True
+
+    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity] | None:
+        """What a name means, where the order of search is not that of the scopes. None goes by the scopes."""
+        return None
+
+    def is_built_in(self, name: str) -> bool:
+        """Whether a name that means nothing is from outside, and not a member of a receiver that is unknown."""
+        return True
+
+    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+        """What a name means that no scope binds. The prelude is tried after this."""
+        return []
+
+    def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
+        """Of one type's members of a name, those that the type itself has (`static`), or else an instance."""
+        return members
+
+    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+        """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
+        return []
+
+    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+        """The last word on what a use means."""
+        call = context.file.record.calls.get(use[2]) if self.overloads and len(found) > 1 else None
+        return resolver.calls.overloads_for(found, call, context) if call else found
+
+    def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
+        """All declarations of the same thing, this one included: a prototype and its definition, say."""
+        return resolver.names.redeclarations(declared)
+
+    def destinations(self, resolver: Resolver, meant: Entity, asker: File) -> list[Entity]:
+        """Where go-to-definition leads for a declaration that a use means: from a prototype to its body, say."""
+        return [meant]
+
+    # Calls
+
+    def pairs(self, function: Scope, call: Term) -> Iterable[tuple[Binding, int]] | None:
+        """Each argument's parameter and position. None pairs them by name, or else by position."""
+        return None
+
+    def contenders(
+        self, resolver: Resolver, overloads: list[Function], call: Term, context: Context
+    ) -> list[Function] | None:
+        """The overloads that a call may run, for a language that ranks them itself. See `overloads.py`."""
+        return None
+
+    # Values
+
+    def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
+        """Evaluate a term with a tag of the language's own."""
+        raise NotImplementedError(term[0])
+
+    def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
+        """See `terms.part`. By default a subscript gets the last type argument, and the rest get the first."""
+        return type_argument(whole, -1 if operation == "item" else 0)
+
+    def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
+        """What destructuring gets from a type that is no row, yet has its fields in an order."""
+        return ()
+
+    def field(self, resolver: Resolver, field: Entity, held: Values) -> Values:
+        """What reading a field gives, when it holds these values."""
+        return held
+
+    def widened(self, name: str) -> str:
+        """The type of an outside value that stands for a literal."""
+        return name
+
+    def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
+        """What a variable with a declared type is after an assignment."""
+        return declared
+
+    def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
+        return scope.type_parameters
+
+    def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
+        """What a parameter is that has no type, by its declaration or by its place."""
+        return resolver.values(parameter.binding.value, parameter.context)
+
+    # Searching
+
+    def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
+        """The types that are subtypes of this one without saying so."""
+        return ()
+
+    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+        """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
+        return False
+
+    def unparsed_users(self, resolver: Resolver, name: str) -> Iterable[str]:
+        """The files of this language that hold a name, but that the index does not parse."""
+        return ()
+
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        """Under which any file may use a declaration, such as a property by its getter's."""
+        return ()
+
+    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
+        """Whether a value of an outside type may have this member, since the project adds it to such a type."""
+        return False
+
+    def needs_import(self, declared: Entity) -> bool:
+        """Whether only files that import its file, directly or not, can use a declaration."""
+        return False
+
+    def may_use(self, text: str, name: str, *, member: bool) -> bool:
+        """A quick test that spares parsing a file. It may say yes too often, but never no."""
+        return name in text
+
+    # Text
+
+    def signature(self, source: bytes, binding: Binding) -> str:
+        """Asked only for declarations that are no symbols, such as local ones."""
+        return comments.header(source, binding.start, binding.end)
+
+    def doc(self, source: bytes, binding: Binding) -> str:
+        return comments.comment_above(source, binding.start)
+
+
+def related(one: Rules, other: Rules | None) -> bool:
+    return one is other or bool(other and one.family and one.family == other.family)

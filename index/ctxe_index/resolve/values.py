@@ -1,0 +1,150 @@
+"""What terms evaluate to. These live for one request."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ctxe_index.model.record import Binding, Record, Scope
+from ctxe_index.model.terms import Term
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.rules import Rules
+
+PRELUDE = ""
+"""The path of a language's prelude."""
+
+
+class File:
+    def __init__(self, path: str, record: Record, rules: Rules) -> None:
+        self.path, self.record, self.rules = path, record, rules
+        self.scopes = record.scopes
+        self.context = Context(self)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Context:
+    """Where a term is evaluated: its file, and what is known there of the receiver, the generics and the call."""
+
+    file: File
+    outer: Context | None = None
+    arguments: Mapping[str, Lazy] = field(default_factory=dict)
+    owner: Scope | None = None
+    """The type scope in which `this` is the receiver, or the function scope that `call` calls."""
+    this: Value | None = None
+    call: tuple[Term, Context] | None = None
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    def chain(self) -> list[Context]:
+        return [self, *self.outer.chain()] if self.outer else [self]
+
+
+class Entity(NamedTuple):
+    """A declaration, as seen from a use."""
+
+    binding: Binding
+    context: Context
+
+    @property
+    def file(self) -> File:
+        return self.context.file
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.file.scopes[self.binding.scope]
+
+    @property
+    def identity(self) -> tuple[str, int]:
+        return self.context.file.path, self.binding.at
+
+    @property
+    def in_project(self) -> bool:
+        """An import that is still there after resolving leads out of the project."""
+        return self.binding.kind != "import" and self.context.file.path != PRELUDE
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    context: Context
+    scope: Scope
+    arguments: tuple[Lazy, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.scope.owner.name if self.scope.owner else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Outside:
+    """Something that neither the project nor the prelude declares."""
+
+    name: str
+    arguments: tuple[Lazy, ...] = ()
+    is_instance: bool = True
+    """False for a module or a class, whose members are outside too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    arguments: tuple[Lazy, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Static:
+    """A class, as opposed to its instance."""
+
+    instance: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Super:
+    receiver: Value
+    after: Scope | None = None
+    """The type in which `super` stands, which the receiver may only inherit from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    context: Context
+    scope: Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    """A file, or a namespace that one scope holds."""
+
+    context: Context
+    scope: Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Namespace:
+    """A namespace that several files make up."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A type parameter with no known argument."""
+
+    parameter: Entity
+
+
+Value = Instance | Outside | Row | Static | Super | Function | Module | Namespace | Variable
+Values = tuple[Value, ...]
+"""The alternatives. None at all means that nothing is known."""
+Lazy = Callable[[], Values]
+"""Values that are worked out on need, since most type arguments are never looked at."""
+
+
+def merged(groups: Iterable[Iterable[Value]]) -> Values:
+    values = [value for group in groups for value in group]
+    return tuple(values if len(values) < 2 else dict.fromkeys(values))
+
+
+def type_argument(value: Value, position: int) -> Values:
+    """A negative position counts from the end."""
+    arguments = value.arguments if isinstance(value, Instance | Outside | Row) else ()
+    return arguments[position]() if -len(arguments) <= position < len(arguments) else ()

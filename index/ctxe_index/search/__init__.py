@@ -1,1 +1,0 @@
-"""Ranks files and symbols: for a task in plain words, or for a newcomer."""

@@ -1,0 +1,259 @@
+"""Walks a syntax tree and writes a record. Each language subclasses `Builder`; it runs in a worker."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import accumulate
+from sys import intern
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ctxe_index.model import terms
+from ctxe_index.model.record import (
+    HIDDEN,
+    NEVER,
+    WHOLE_FILE,
+    Binding,
+    BindingKind,
+    Fact,
+    Mark,
+    Record,
+    Scope,
+    ScopeKind,
+)
+from ctxe_index.model.terms import ANY, NOWHERE, TYPE, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Handler = Callable[[Any, "Node"], Term | None]
+
+
+class Builder:
+    """A method `on_<node type>` handles that node and returns its term. Other nodes have their children visited.
+
+    Visit each node once: every visit of a name records a use.
+    """
+
+    _handlers: ClassVar[dict[str, Handler]]
+
+    def __init_subclass__(cls) -> None:
+        cls._handlers = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        starts = array("I", accumulate((len(line) + 1 for line in source.split(b"\n")), initial=0))
+        self.record = Record(Binding("", "module", NOWHERE, NOWHERE, 0, len(source), flags=HIDDEN, inner=0), starts)
+        self.scope = Scope("module", 0, NOWHERE, 0, len(source))
+        self.record.scopes.append(self.scope)
+        self.branch = WHOLE_FILE
+
+    def build(self, root: Node) -> Record:
+        self.visit(root)
+        return self.record
+
+    # Walking
+
+    def visit(self, node: Node | None) -> Term | None:
+        if node is None:
+            return None
+        if handler := self._handlers.get(node.type):
+            return handler(self, node)
+        for child in node.named_children:
+            self.visit(child)
+        return None
+
+    def visit_field(self, node: Node, name: str) -> Term | None:
+        return self.visit(node.child_by_field_name(name))
+
+    def visit_children(self, node: Node) -> list[Term | None]:
+        """The term of each named child, comments left out."""
+        return [self.visit(child) for child in node.named_children if not child.is_extra or child.is_error]
+
+    def visit_last(self, node: Node) -> Term | None:
+        """A handler for nodes that stand for their last child, such as parentheses."""
+        children = self.visit_children(node)
+        return children[-1] if children else None
+
+    def skip(self, node: Node) -> Term | None:
+        """A handler for nodes that hold no names."""
+        return None
+
+    def text(self, node: Node) -> str:
+        return intern(self.source[node.start_byte : node.end_byte].decode(errors="replace"))
+
+    # Scopes
+
+    def add_scope(self, kind: ScopeKind, node: Node, owner: Binding | None = None) -> Scope:
+        """A scope inside the current one, which stays current."""
+        scope = Scope(kind, len(self.record.scopes), self.scope.index, node.start_byte, node.end_byte, {}, owner)
+        self.record.scopes.append(scope)
+        if owner:
+            owner.inner = scope.index
+        return scope
+
+    @contextmanager
+    def inside(self, scope: Scope) -> Iterator[Scope]:
+        outer, branch = self.scope, self.branch
+        self.scope = scope
+        if scope.kind == "function":
+            self.branch = (scope.end, NEVER)
+        yield scope
+        self.scope, self.branch = outer, branch
+
+    def open(self, kind: ScopeKind, node: Node, owner: Binding | None = None) -> AbstractContextManager[Scope]:
+        """`with self.open("function", node, binding) as scope:`"""
+        return self.inside(self.add_scope(kind, node, owner))
+
+    def enclosing(self, *kinds: ScopeKind) -> Scope | None:
+        scope = self.scope
+        while scope.kind not in kinds:
+            if scope.parent == NOWHERE:
+                return None
+            scope = self.record.scopes[scope.parent]
+        return scope
+
+    def this(self) -> Term | None:
+        scope = self.enclosing("type")
+        return terms.this(scope.index) if scope else None
+
+    # Declarations
+
+    def declare(
+        self,
+        name: Node,
+        kind: BindingKind,
+        whole: Node | None = None,
+        *,
+        space: int = ANY,
+        flags: int = 0,
+        type: Term | None = None,
+        value: Term | None = None,
+        scope: Scope | None = None,
+    ) -> Binding:
+        """Bind a name in the current scope, or in `scope`. It takes its value where `whole` ends."""
+        whole = whole or name
+        end = whole.end_byte
+        binding = Binding(
+            self.text(name), kind, name.start_byte, 0, whole.start_byte, end, space, flags, type, value, NOWHERE, end
+        )
+        return self.bind(binding, scope)
+
+    def declare_hidden(
+        self, name: str, kind: BindingKind, whole: Node, *, value: Term | None = None, scope: Scope | None = None
+    ) -> Binding:
+        """Bind a name that the text implies, such as `it`, or that of an import with no alias."""
+        start = whole.start_byte
+        return self.bind(Binding(name, kind, start, 0, start, whole.end_byte, ANY, HIDDEN, None, value), scope)
+
+    def bind(self, binding: Binding, scope: Scope | None = None) -> Binding:
+        scope = scope or self.scope
+        binding.scope, binding.branch = scope.index, self.branch
+        scope.names.setdefault(binding.name, []).append(binding)
+        if value := binding.value:
+            if value[0] in (terms.FUNCTION, terms.OBJECT) and not self.record.scopes[value[1]].owner:
+                self.record.scopes[value[1]].owner = binding
+            self.expect(value, terms.typed(binding.type))
+        return binding
+
+    def parameter(
+        self, name: Node, whole: Node | None = None, *, type: Term | None = None, flags: int = 0, space: int = ANY
+    ) -> Binding:
+        """The next parameter of the current function. With no type, it gets the one that its place calls for."""
+        binding = self.declare(name, "parameter", whole, type=type, flags=flags, space=space)
+        self.scope.parameters += (binding,)
+        return binding
+
+    def type_parameter(self, name: Node, bound: Term | None = None) -> Binding:
+        binding = self.declare(name, "type parameter", space=TYPE, type=bound)
+        self.scope.type_parameters += (binding.name,)
+        return binding
+
+    def wildcard(self, source: Term | None, scope: Scope | None = None) -> None:
+        if source:
+            (scope or self.scope).wildcards += (source,)
+
+    # Uses
+
+    def name(self, node: Node, space: int = ANY) -> Term:
+        return self.use((terms.NAME, self.text(node), node.start_byte, self.scope.index, space))
+
+    def member(self, receiver: Term | None, node: Node, space: int = ANY) -> Term:
+        return self.use((terms.MEMBER, self.text(node), node.start_byte, self.scope.index, space, receiver))
+
+    def label(self, callee: Term | None, node: Node) -> Term:
+        """The name of a named argument."""
+        return self.use((terms.LABEL, self.text(node), node.start_byte, self.scope.index, ANY, callee))
+
+    def spelled(self, meaning: Term | None, node: Node) -> Term:
+        """A name that needs no looking up, since it means what a term does: a part of a module's path, say."""
+        return self.use((terms.SPELLED, self.text(node), node.start_byte, self.scope.index, ANY, meaning))
+
+    def use(self, reference: Term) -> Term:
+        self.record.uses.setdefault(reference[1], []).append(reference)
+        return reference
+
+    def mark(self, use: Term | None, role: Mark) -> Term | None:
+        if use and use[0] in terms.REFERENCES:
+            self.record.roles[use[2]] = role
+        return use
+
+    def call(
+        self,
+        node: Node,
+        callee: Term | None,
+        arguments: Iterable[Term | None] = (),
+        labels: Sequence[str] = (),
+        *,
+        new: bool = False,
+    ) -> Term | None:
+        """Calling a class constructs it. `labels` is empty, or has a name or "" for each argument."""
+        if not callee:
+            return None
+        call = (terms.NEW if new else terms.CALL, callee, tuple(arguments), tuple(labels), node.end_byte)
+        named = callee[1] if callee[0] == terms.APPLY else callee
+        if named[0] in terms.REFERENCES and named[2] != NOWHERE:
+            self.record.calls[named[2]] = call
+        for position, argument in enumerate(call[2]):
+            if argument and argument[0] not in terms.REFERENCES:
+                self.expect(argument, (terms.PARAMETER, call, position))
+        return call
+
+    def expect(self, term: Term | None, expected: Term | None) -> None:
+        """Say what value the place of a term calls for, which gives lambdas in it the types of their parameters."""
+        if not term or not expected:
+            return
+        tag = term[0]
+        if tag in (terms.FUNCTION, terms.OBJECT):
+            self.record.scopes[term[1]].expected = expected
+        elif tag in (terms.UNION, terms.FIRST):
+            for alternative in term[1:]:
+                self.expect(alternative, expected)
+        elif tag in (terms.CALL, terms.NEW):
+            if any(argument and argument[0] == terms.FUNCTION for argument in term[2]):
+                self.record.expected[term[4]] = expected
+        elif tag == terms.STANDARD and len(term[2]) == 1 and (items := term[2][0]) and items[0] == terms.TYPE_OF:
+            self.expect(items[1], terms.element(expected))
+
+    # Flow
+
+    @contextmanager
+    def branching(self, end: int, rejoins: int = NEVER) -> Iterator[None]:
+        """Code that may not run. What it assigns is certain up to `end`, and possible from `rejoins` on."""
+        outer, self.branch = self.branch, (end, rejoins)
+        yield
+        self.branch = outer
+
+    def assign(self, subject: Term | None, value: Term | None, since: int) -> None:
+        """A write to a name or member that is declared elsewhere."""
+        self.mark(subject, "write")
+        self._note(subject, value, since, assigned=True)
+
+    def assume(self, subject: Term | None, value: Term | None, since: int) -> None:
+        """For the rest of the current branch a test has shown the subject to be `value`; see `terms.narrow`."""
+        self._note(subject, value, since, assigned=False)
+
+    def _note(self, subject: Term | None, value: Term | None, since: int, *, assigned: bool) -> None:
+        if subject and subject[0] in terms.REFERENCES:
+            self.record.facts.setdefault(subject[1], []).append(Fact(subject, value, since, self.branch, assigned))

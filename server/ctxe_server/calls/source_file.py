@@ -1,0 +1,117 @@
+"""The lines and symbols of one file. A file that the caller names is read with no index, so it may lie anywhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctxe_index.base.conflicts import conflicts_in
+from ctxe_index.base.errors import InputError
+from ctxe_index.base.paths import extension_of
+from ctxe_index.base.source import Source, is_binary, open_regular
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.overlay import LooseScans
+from ctxe_index.model.facts import Symbol
+from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_server.calls.call import Call
+from ctxe_server.inputs.paths import PLACE
+from ctxe_server.render.excerpts import Saved, SourceFile
+
+if TYPE_CHECKING:
+    from ctxe_index.indexing.view import View
+
+MAX_TEXT_BYTES = 16 << 20
+
+
+def split_place(call: Call, text: str) -> tuple[str, str | None]:
+    """A path and the line or lines that follow it, unless a file has that whole name."""
+    place = PLACE.fullmatch(text)
+    return (place[1], place[2]) if place and not on_disk(call, text) else (text, None)
+
+
+def on_disk(call: Call, text: str) -> Path | None:
+    """What exists at a path argument, whether or not the caller may read it."""
+    path = call.absolute(text, "path")
+    return path if os.path.lexists(path) else None
+
+
+def unsaved_text(call: Call, text: str) -> tuple[str, Source] | None:
+    try:
+        path = call.project_path(text, "path")
+    except InputError:
+        return None
+    source = call.workspace.buffers.below(str(call.root)).get(path)
+    return (path, source) if source else None
+
+
+def named_file(call: Call, text: str, *, parsed: bool) -> SourceFile:
+    saved, buffer = None, unsaved_text(call, text)
+    if buffer is None:
+        saved, source = _saved_text(call, text)
+        # The path may be a symlink to a file with unsaved text.
+        buffer = unsaved_text(call, str(saved.file)) or (call.spelled(saved.file), source)
+    path, source = buffer
+    call.lossy_files.update([path] if source.lossy else [])
+    symbols, reason = _symbols(call, path, source) if parsed else ((), None)
+    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved, conflicts_in(source.text.encode()))
+
+
+def credit(call: Call, file: SourceFile) -> None:
+    """Say that the answer spares its caller a file that they named."""
+    if file.saved:
+        call.stands_for_file(*file.saved, estimate_tokens("\n".join([*file.lines, ""])))
+
+
+def indexed_file(view: View, path: str) -> SourceFile:
+    source = view.source(path)
+    lines, conflicts = (_lines(source), conflicts_in(source.text.encode())) if source else ([], [])
+    return SourceFile(path, lines, view.is_unsaved(path), view.symbols_in(path), conflicts=conflicts)
+
+
+def _lines(source: Source) -> list[str]:
+    return source.text.removesuffix("\n").split("\n") if source.text else []
+
+
+def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
+    file = call.readable_file(text)
+    most = max(MAX_TEXT_BYTES, call.settings.max_scan_bytes)
+    try:
+        with open_regular(file) as stream:
+            status = os.fstat(stream.fileno())
+            source = Source.from_bytes(stream.read(status.st_size), file.name) if status.st_size <= most else None
+    except OSError as error:
+        raise InputError(f"path {text} cannot be read: {error.strerror}") from None
+    if source is None or is_binary(source.text[:8192].encode()):
+        cause = "binary" if source else f"over {most >> 20} MiB"
+        raise InputError(f"path {text} is {cause}; read it with {call.name_of('project_slice_read')}")
+    return Saved(file, status), source
+
+
+def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], str | None]:
+    options, extension = call.settings.index_options(), extension_of(path.replace(os.sep, "/"))
+    if extension not in BY_EXTENSION:
+        return (), "unsupported language"
+    if extension not in options.extensions:
+        return (), "not in includeExts"
+    if len(source.text) > options.max_scan_bytes:
+        return (), "over maxScanBytes"
+    workspace = call.workspace
+    scan = workspace.kept(LooseScans).of(path, extension, source, workspace.workers, call.cancellation)
+    return scan.symbols, scan.reason
+
+
+def slice_within_line(call: Call, file: SourceFile, line: int, column: int) -> str:
+    """The call that reads on from a column, in characters."""
+    offset = _byte_offset(call, file, line) + len(file.lines[line - 1][:column].encode())
+    return call.continuation("project_slice_read", path=file.path, start_bytes=offset, root=call.root_to_name)
+
+
+def _byte_offset(call: Call, file: SourceFile, line: int) -> int:
+    """Where a line starts on disk, whatever the file's line ends are."""
+    if line == 1 or file.unsaved:
+        return sum(len(text.encode()) + 1 for text in file.lines[: line - 1])
+    with open(call.readable_file(file.path), encoding="latin-1", newline="") as stream:
+        return sum(map(len, islice(stream, line - 1)))

@@ -1,0 +1,1 @@
+"""What comes from outside, checked once: arguments, settings and paths."""

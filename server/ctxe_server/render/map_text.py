@@ -1,0 +1,125 @@
+"""The text of a map. What is worth most goes in first, until the budget is spent."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.view import View
+from ctxe_index.model.facts import Symbol
+from ctxe_index.model.languages import language_of
+from ctxe_index.queries.map.overview import Folder, Overview
+from ctxe_index.queries.map.places import MIN_PLACES, Place
+from ctxe_index.queries.map.roles import Role
+from ctxe_server.render.text import UNSAVED, clipped, shown
+
+MAX_SIGNATURE = 80
+NAMED_LANGUAGES = 4
+SAME_FILE_DECAY = 0.5
+MIN_PIECE_TOKENS = 2
+
+
+class Piece(NamedTuple):
+    """A file's path, or one of its symbols."""
+
+    place: int
+    symbol: Symbol | None
+
+
+def most_that_fit(count: int, budget: int, render: Callable[[int], Sequence[str]]) -> int:
+    """How many of `count` things the budget holds, where `render(n)` gives the lines for the first n."""
+    counts = range(1, min(count, budget // MIN_PIECE_TOKENS + 1) + 1)
+    return bisect_right(counts, budget, key=lambda n: cost_of(render(n)))
+
+
+def cost_of(lines: Sequence[str]) -> int:
+    return estimate_tokens("\n".join(lines))
+
+
+def overview_pieces(places: Sequence[Place]) -> list[Piece]:
+    """A file enters with its best symbol. Each further one has to be worth more to get in."""
+    worths: dict[Piece, float] = {}
+    for at, place in enumerate(places):
+        worths[Piece(at, place.symbols[0][0] if place.symbols else None)] = place.score
+        for nth, (symbol, worth) in enumerate(place.symbols):
+            worths[Piece(at, symbol)] = worth / (1 + SAME_FILE_DECAY * nth)
+    return sorted((piece for piece in worths if places[piece.place].score), key=lambda piece: -worths[piece])
+
+
+def task_pieces(places: Sequence[Place], symbols_of_best: int) -> list[Piece]:
+    """The paths matter most. The likelier a file is, the more of its symbols follow."""
+    turns: dict[Piece, float] = {}
+    for at, place in enumerate(places):
+        if place.score:
+            turns[Piece(at, None)] = at / 3 if at < MIN_PLACES else at
+        allowed = place.symbols[: max(1, round(symbols_of_best * place.score**0.4))]
+        for nth, (symbol, worth) in enumerate(allowed):
+            if worth >= place.score / 4:
+                turns[Piece(at, symbol)] = at + nth * (at + 2) / 2
+    return sorted(turns, key=turns.__getitem__)
+
+
+def symbols_by_place(pieces: Sequence[Piece]) -> dict[int, list[Symbol]]:
+    chosen: dict[int, list[Symbol]] = {}
+    for at, symbol in sorted(pieces, key=lambda piece: piece.place):
+        chosen.setdefault(at, []).extend([symbol] if symbol else [])
+    return chosen
+
+
+def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece], *, ranges: bool) -> list[str]:
+    lines = []
+    for at, symbols in symbols_by_place(pieces).items():
+        place = places[at]
+        marks = f" ({place.role})" * (place.role not in ("source", "docs")) + UNSAVED * view.is_unsaved(place.file)
+        rows = [_row(symbol, ranges) for symbol in sorted(symbols, key=lambda symbol: (symbol.line, symbol.column))]
+        path = shown(place.file)
+        lines += [f"{path}:{rows[0]}{marks}"] if len(rows) == 1 else [path + marks, *rows]
+    return lines
+
+
+def head_lines(overview: Overview, budget: int) -> list[str]:
+    """The languages, and as many of the main folders as fit."""
+    folders, census = overview.folders(), _census(overview.roles)
+    total = sum(role != "vendored" for role in overview.roles.values())
+
+    def lines(count: int) -> list[str]:
+        return [f"{census}. By folder:", *_tree_lines(folders, total, count)] if count else [census]
+
+    return lines(most_that_fit(len(folders), budget, lines)) if cost_of([census]) <= budget else []
+
+
+def _census(roles: Mapping[str, Role]) -> str:
+    languages = Counter(
+        language.name for path, role in roles.items() if role != "vendored" and (language := language_of(path))
+    )
+    parts = [f"{count} {name}" for name, count in languages.most_common(NAMED_LANGUAGES)]
+    if others := sum(count for _, count in languages.most_common()[NAMED_LANGUAGES:]):
+        parts.append(f"{others} others")
+    if copies := len(roles) - languages.total():
+        parts.append(f"{copies} third-party")
+    return f"Files: {', '.join(parts)}"
+
+
+def _tree_lines(folders: Sequence[Folder], total: int, count: int) -> list[str]:
+    """The first folders with their numbers of files, a line for each parent: "src/: db 40, web 7, +3"."""
+    siblings = Counter(folder.path.rpartition("/")[0] for folder in folders)
+    files = {folder.path: folder.files for folder in folders}
+    children: dict[str, list[str]] = {}
+    for folder in folders[:count]:
+        children.setdefault(folder.path.rpartition("/")[0], []).append(folder.path)
+    lines = []
+    for parent, paths in sorted(children.items()):
+        if len(paths) == siblings[parent] == 1 and paths[0] in children and files[paths[0]] == files.get(parent, total):
+            continue  # A mere step on the way, which the next line spells out.
+        names = [f"{path.rpartition('/')[2]}/ {files[path]}" for path in paths]
+        names += [f"+{unlisted}"] if (unlisted := siblings[parent] - len(paths)) else []
+        lines.append(shown(f"{parent or '.'}/: {', '.join(names)}"))
+    return lines
+
+
+def _row(symbol: Symbol, ranges: bool) -> str:
+    lines = f"{symbol.line}-{symbol.end_line}" if ranges and symbol.end_line > symbol.line else symbol.line
+    signature = clipped(symbol.signature, MAX_SIGNATURE)
+    named = signature if symbol.name in signature else clipped(f"{symbol.name} {signature}", MAX_SIGNATURE)
+    return shown(f"{lines} {symbol.container}: {named}" if symbol.container else f"{lines} {named}")

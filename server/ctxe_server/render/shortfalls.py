@@ -1,0 +1,27 @@
+"""Says that navigation left something out, in the same words for the tools and for an editor."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+from ctxe_index.model.shortfall import Shortfall
+from ctxe_server.render.text import shown
+
+NAMED = 2
+
+
+def shortfall_lines(shortfall: Shortfall, unread: Mapping[str, str] | None = None) -> list[str]:
+    """Nothing for a complete answer. `unread` has further files that were not searched, with the reasons."""
+    lines = []
+    if shortfall.gave_up:
+        places = list(dict.fromkeys(f"{path}:{line}" for path, line, _ in sorted(shortfall.uses)))
+        where = f" at {_some(places)}" if places else ""
+        lines.append(f"Incomplete: inference reached its limit{where}")
+    for name, count in shortfall.crowded.items():
+        lines.append(f"Incomplete: {count} types are named {name}; give the file to search what it inherits")
+    if reasons := {**dict.fromkeys(sorted(shortfall.unread), "unparsed"), **(unread or {})}:
+        lines.append(f"Not searched: {_some([f'{path} ({reason})' for path, reason in reasons.items()])}")
+    return list(map(shown, lines))
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(islice(items, NAMED)) + (f" and {len(items) - NAMED} more" if len(items) > NAMED else "")

@@ -1,0 +1,65 @@
+import pickle
+import re
+from textwrap import dedent
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.indexing import records
+from ctxe_index.languages import rules_for
+from ctxe_index.model.record import HIDDEN
+from ctxe_index.queries.navigation.navigator import Navigator
+from tests.index.queries.navigation.test_python import WAYS_TO_A_BOX
+from tests.index.queries.navigation.test_typescript import WAYS_IN_JAVASCRIPT, WAYS_IN_TYPESCRIPT
+from tests.support import indexed, open_index, write_tree
+
+SAMPLES = [
+    (extension, re.findall(r"\w+|\s+|.", dedent(code).replace("$0", "")))
+    for extension, ways in {".py": WAYS_TO_A_BOX, ".tsx": WAYS_IN_TYPESCRIPT, ".js": WAYS_IN_JAVASCRIPT}.items()
+    for code in ways.values()
+]
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(SAMPLES), st.integers(0, 80), st.integers(0, 5), st.sampled_from(["", "(", "}", ".", "é", "\n"]))
+def test_damaged_source_is_lowered_with_each_name_where_the_text_has_it(sample, at, removed, typed):
+    extension, tokens = sample
+    source = "".join([*tokens[:at], typed, *tokens[at + removed :]]).encode()
+    record = pickle.loads(pickle.dumps(rules_for(f"a{extension}").lower(source, extension)))
+    names = [use[1:3] for uses in record.uses.values() for use in uses]
+    names += [(binding.name, binding.at) for binding in record.bindings() if not binding.flags & HIDDEN]
+    assert [(name, at) for name, at in names if not source.startswith(name.encode(), at)] == []
+
+
+def test_records_are_kept_until_their_file_changes_or_others_need_the_room(root, monkeypatch):
+    monkeypatch.setattr(records, "CACHE_BYTES", 1 << 20)
+    write_tree(root, dict.fromkeys(["old.py", "unused.py", "new.py"], "f()\n" * 1000))
+    with open_index(root, root.parent / "cache") as index:
+
+        def record(path):
+            return index.query(lambda view: view.records([path])[path], Cancellation())
+
+        old, unused = record("old.py"), record("unused.py")
+        assert record("old.py") is old
+        record("new.py")
+        write_tree(root, {"new.py": "g()\n" * 1000})
+        assert list(record("new.py").uses) == ["g"]
+        assert record("old.py") is old
+        assert record("unused.py") is not unused
+
+
+def test_a_file_that_cannot_be_lowered_is_named_as_unread(root):
+    files = {"a.py": "def f(): ...\n", "deep.py": "from a import f\nf" + "\\\n.g" * 20_000 + "\n"}
+    with indexed(write_tree(root, files)) as view:
+        navigator = Navigator(view)
+        navigator.references("a.py", 1, 4)
+        assert navigator.shortfall.unread == {"deep.py"}
+
+
+def test_an_edit_is_seen_by_the_next_view(root, tmp_path):
+    with open_index(write_tree(root, {"a.py": "x = 1\nx\n"}), tmp_path / "cache") as index:
+        for text, line in (("x = 1\n\nx\n", 1), ("\nx = 1\nx\n", 2)):
+            write_tree(root, {"a.py": text.encode()})
+            with index.view(Cancellation()) as view:
+                assert [found.line for found in Navigator(view).definition("a.py", 3, 0)] == [line]
