@@ -96,6 +96,7 @@ EVERY_TOOL = {
     "project_slice_read": {"path": "main.py"},
     "project_json_read": {"path": "data.json"},
     "project_references": {"symbol": "Square"},
+    "project_search": {"pattern": "area"},
     "project_map": {"query": "area of a square"},
     "project_cost_probe": {"symbol": "Square"},
     "project_savings": {},

@@ -10,10 +10,11 @@ import atheris
 
 with atheris.instrument_imports(include=["ctxe_index.languages"]):
     from ctxe_index.base.paths import folder_of
+    from ctxe_index.languages import load_language
     from ctxe_index.model.languages import LANGUAGES, language_of
 
     for language in LANGUAGES:
-        language.load()
+        load_language(language)
 
 JSON_MANIFESTS = {
     "tsconfig.json": {
@@ -64,7 +65,7 @@ FOLDERS = ["", "a/", "b/", "a/b/", "src/"]
 ODD_VALUES = [None, True, 5, "", "*", "**", "..", "../../x", "/etc", "\ud800", "\0", [], [5], [[]], {}, {"*": None}]
 ODD_TOML = ["5", "true", '""', '"../.."', '"/etc"', "[]", "[5]", "[[]]", "{}", "{x = 5}", "[{}]"]
 IMPORTS = {
-    name: language.load().extract(text.encode(), name[name.rindex(".") :]).imports
+    name: load_language(language).extract(text.encode(), name[name.rindex(".") :]).imports
     for name, text in SOURCES.items()
     if (language := language_of(name))
 }
@@ -139,7 +140,9 @@ def check(data):
         texts[choices.PickValueInList(FOLDERS) + manifest] = mutated_manifest(choices, manifest)
     for written in IMPORTS[name]:
         for specifier in (written.specifier, spliced(choices, written.specifier)):
-            for link in language_of(path).load().link(Files(texts), path, written._replace(specifier=specifier)):
+            for link in load_language(language_of(path)).link(
+                Files(texts), path, written._replace(specifier=specifier)
+            ):
                 assert link.target in texts if link.status == "resolved" else link.target is None, link
 
 

@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 
 from ctxe_server.client import AsyncClient, Client, RequestError, ServerExited
 from ctxe_server.inputs.fields import fields_of
-from ctxe_server.tools import CATALOG, COMMANDS
+from ctxe_server.tools import CATALOG, COMMANDS, EVERYDAY_TOOLS
 from tests.clients.support import left_after_killing, write_shop
 
 # The real server, with a request that ends only when it is cancelled, and one that lists what has befallen it.
@@ -22,7 +22,7 @@ STALLING = [
 import asyncio
 from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.lsp.setup import create_server
-from ctxe_server.settings import Layer
+from ctxe_server.inputs.settings import Layer
 
 server, events = create_server(Layer(), WorkerPool()), []
 
@@ -98,8 +98,8 @@ def test_tools_return_plain_results_and_are_dispatched_by_name(client, root):
 
 def test_schemas_need_no_server():
     assert [schema["name"] for schema in Client.tool_schemas()] == list(COMMANDS)
-    assert len(Client.tool_schemas(everyday=True)) == 7
-    [schema] = Client.CATALOG.schemas(["project_symbols_find"])
+    assert len(Client.tool_schemas(everyday=True)) == len(EVERYDAY_TOOLS)
+    [schema] = Client.tool_schemas(["project_symbols_find"])
     assert schema["inputSchema"]["required"] == ["name"]
     assert schema["inputSchema"]["properties"]["boostFiles"]["items"] == {"type": "string"}
     assert schema["inputSchema"]["properties"]["limit"]["minimum"] == 1

@@ -38,6 +38,7 @@ CALLS = {
     "project_slice_read": ({"path": "prices.json"}, ["prices.json"]),
     "project_json_read": ({"path": "prices.json"}, ["prices.json"]),
     "project_references": ({"symbol": "Cart"}, ["Cart"]),
+    "project_search": ({"pattern": "total"}, ["total"]),
     "project_map": ({"query": "pay the total"}, ["pay the total"]),
     "project_cost_probe": ({"symbol": "pay"}, ["pay"]),
     "project_index_status": ({}, []),
@@ -90,7 +91,7 @@ async def test_every_tool_gives_the_same_text_through_each_bridge(root):
 async def test_the_default_list_is_short_and_read_only(tools):
     async with in_process(tools) as client:
         listed = (await client.list_tools()).tools
-        assert [COMMANDS[tool.name] for tool in listed] == ["find", "read", "refs", "imports", "map", "slice", "json"]
+        assert " ".join(COMMANDS[tool.name] for tool in listed) == "find read refs search imports map slice json"
         assert all(tool.annotations.read_only_hint for tool in listed)
         assert "ranking" not in listed[0].input_schema["properties"]
         assert "till.py" in await text_of(client, "project_symbols_find", name="pay", ranking=False)

@@ -267,6 +267,34 @@ export interface Tools {
       }>;
     };
   };
+  project_search: {
+    arguments: {
+      pattern: Array<string>;
+      fixed?: boolean;
+      ignoreCase?: boolean;
+      word?: boolean;
+      within?: Array<string>;
+      glob?: Array<string>;
+      tests?: boolean;
+      show?: "auto" | "lines" | "code" | "files" | "counts";
+      before?: number;
+      after?: number;
+      budget?: number;
+      limit?: number;
+      root?: string;
+    };
+    result: {
+      text: string;
+      hits: Array<{
+        file: string;
+        line: number;
+        container?: string;
+        context: string;
+      }>;
+      total: number;
+      returned: number;
+    };
+  };
   project_map: {
     arguments: {
       query?: string;

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ctxe_index.base.errors import Cancelled, Closed
-
-if TYPE_CHECKING:
-    from ctxe_index.indexing.refresh import Job
 
 
 class Barrier(NamedTuple):
@@ -22,8 +19,8 @@ class Barrier(NamedTuple):
     """Stat every file, whatever the watcher says."""
     reconcile: bool = False
     """List every folder and hash every source again, and retry those that failed."""
-    derived: Callable[[Job], None] | None = None
-    """Brings tables up to date that only some queries need. It runs once for each generation."""
+    words: bool = True
+    """Bring the index of words up to date too. Without this, a query that turns out to need it starts again."""
     early: bool = False
     """Do not wait for a first index, unless the query turns out to need it."""
     patience: float | None = None
@@ -31,6 +28,10 @@ class Barrier(NamedTuple):
 
 
 PLAIN = Barrier()
+FACTS = Barrier(words=False)
+"""For questions about symbols and imports."""
+EARLY = Barrier(early=True, words=False)
+"""For questions that a few files answer, so that they need not wait for the first index."""
 
 
 class Check:

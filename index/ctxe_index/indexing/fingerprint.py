@@ -11,7 +11,7 @@ from ctxe_index.tree.git import repository_at
 from ctxe_index.tree.git_config import environment_key
 
 # The code that shapes what is stored. Navigation's `scopes` store nothing.
-SHAPING_CODE = ("base", "model", "tree", "syntax", "languages", "store", "indexing", "queries/graph", "queries/map")
+SHAPING_CODE = ("base", "model", "tree", "text", "syntax", "languages", "store", "indexing", "queries/graph")
 
 
 def file_stem(root: str, options: IndexOptions) -> str:

@@ -16,9 +16,8 @@ from ctxe_index.indexing.buffers import Buffers
 from ctxe_index.indexing.fingerprint import file_stem
 from ctxe_index.indexing.refresh import Job, Refresh, retry_is_due
 from ctxe_index.indexing.survey import changed_inputs, sweep
-from ctxe_index.indexing.view import Outdated, Resources, View, Watch
+from ctxe_index.indexing.view import NeedsWords, Outdated, Resources, View, Watch
 from ctxe_index.model.options import IndexOptions
-from ctxe_index.model.rows import Meta
 from ctxe_index.store.database import STORE_ERRORS, Database
 from ctxe_index.store.snapshot import Snapshot
 from ctxe_index.store.writer import Writer
@@ -51,6 +50,7 @@ class Index:
         self.database = Database(options.folder, file_stem(root, options), root)
         self.watcher = Watcher(root, wanted=watch)
         self.verified_at: float | None = None
+        self._is_server = watch
         self._buffers = buffers
         self._on_progress = on_progress
         self._progress = Progress(root, 0, 0)
@@ -73,6 +73,8 @@ class Index:
                 # With its text pinned, a file that is being written cannot make the query start again.
                 pinned[outdated.path] = outdated.source
                 barrier = barrier._replace(files=(outdated.path,), reconcile=False)
+            except NeedsWords:
+                barrier = barrier._replace(early=False, words=True)
             except NotReady:
                 barrier = barrier._replace(early=False)
             except STORE_ERRORS as error:
@@ -91,7 +93,7 @@ class Index:
             if stage != "complete" and not (barrier.early and stage == "listed"):
                 raise NotReady  # Another process has just replaced the file.
             resources = Resources(self.root, self.options, self.workers, self.kept, self.database)
-            watch = Watch(self.verified_at, self.watcher.watching, self.watcher.problem)
+            watch = Watch(self.verified_at, self.watcher.watching, self.watcher.problem, barrier.words)
             yield View(resources, watch, snapshot, {**(pinned or {}), **self._buffers.below(self.root)}, cancellation)
 
     def heal(self, cancellation: Cancellation, barrier: Barrier) -> None:
@@ -163,21 +165,26 @@ class Index:
             writer = Writer(connection)
             if barrier.reconcile:
                 writer.check_integrity()
+            is_first = writer.meta().stage != "complete"
             self._widen(suspects, writer, watched, barrier)
             job = Job(self.root, self.options, writer, self.workers, self._closing, self._report)
             Refresh(job, self.watcher, reconcile=barrier.reconcile).run(suspects, barrier.trigger)
             meta = writer.meta()
-            if barrier.derived and not _is_derived(writer, meta, barrier):
+            # A command that ends with its answer cannot read the words afterwards.
+            if barrier.words or (is_first and not self._is_server):
+                from ctxe_index.indexing.texts import update_words
+
                 writer.commit()
-                barrier.derived(job)
-                writer.set_meta(**{barrier.derived.__qualname__: meta.generation})
+                update_words(job)
+            elif is_first:
+                self.start_check(Barrier("start"))
         self._watched = meta.identity, meta.folders_version
 
     def _is_current(self, snapshot: Snapshot, watched: tuple[str, int] | None, barrier: Barrier) -> bool:
         meta = snapshot.meta()
         return (
             watched == (meta.identity, meta.folders_version)
-            and _is_derived(snapshot, meta, barrier)
+            and not (barrier.words and snapshot.texts.has_waiting())
             and not changed_inputs(self.root, snapshot)
             and not _unread(snapshot)
         )
@@ -188,7 +195,8 @@ class Index:
         if barrier.reconcile or meta.stage != "complete":
             suspects.subtrees.add("")
         elif suspects.sweep or watched != (meta.identity, meta.folders_version):
-            sweep(self.root, writer, self.watcher, suspects)
+            # A watcher's later events say nothing of what changed before, so its sweep must be whole.
+            sweep(self.root, writer, self.watcher, suspects, texts=barrier.words or self.watcher.watching)
         unread = _unread(writer)
         suspects.files |= unread.files
         suspects.folders |= unread.folders
@@ -204,7 +212,3 @@ def _unread(snapshot: Snapshot) -> Suspects:
     states = ("pending", "failed") if retry_is_due(snapshot.meta()) else ("pending",)
     pending = {row.path for row in snapshot.unread_sources() if row.state in states}
     return Suspects(files=pending, folders=set(snapshot.unreadable_folders()))
-
-
-def _is_derived(snapshot: Snapshot, meta: Meta, barrier: Barrier) -> bool:
-    return barrier.derived is None or snapshot.value(barrier.derived.__qualname__) == meta.generation

@@ -1,7 +1,6 @@
 """Resolves imports as they are stored, and again when something that they looked at changes."""
 
 from ctxe_index.base.errors import Cancellation
-from ctxe_index.base.words import Words
 from ctxe_index.indexing.link_tree import Answers, LinkTree, group_probe, probe
 from ctxe_index.model.scans import Statement, statements_in
 from ctxe_index.store.writer import Writer
@@ -21,7 +20,7 @@ class Linker:
             self._stale.update(document for document in documents if document > 0)
             groups = [document for document in documents if document < 0]
             for group in groups:
-                self._writer.probes.put(group, None)
+                self._writer.probes.put(group, ())
             probes = set(map(group_probe, groups))
 
     def invalidate_all(self) -> None:
@@ -31,7 +30,7 @@ class Linker:
         tree = self._tree
         tree.probes = set()
         self._writer.put_imports(source, path, stored, tree.link_all(path, [written for written, _ in statements]))
-        self._writer.probes.put(source, Words.of(tree.probes, compress=False) if tree.probes else None)
+        self._writer.probes.put(source, tree.probes)
         self._stale.discard(source)
 
     def finish(self, cancellation: Cancellation) -> None:
@@ -49,4 +48,4 @@ class Linker:
         for found in self._tree.answers.configs.values():
             self._writer.add_input(found)
         for group, probes in sorted(self._tree.answers.groups.items()):
-            self._writer.probes.put(group, Words.of(probes))
+            self._writer.probes.put(group, probes)

@@ -17,7 +17,7 @@ from ctxe_index.indexing.scan import PARSE_SECONDS, Unreadable, failed_scan, rea
 from ctxe_index.indexing.survey import Findings, Survey
 from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.options import IndexOptions
-from ctxe_index.model.rows import Heal, Meta, SourceRow
+from ctxe_index.model.rows import Heal, Meta, SourceRow, TextRow
 from ctxe_index.model.scans import Scan, statements_in
 from ctxe_index.store.writer import Writer
 from ctxe_index.tree.listing import Lister
@@ -73,8 +73,7 @@ class Refresh:
             self._linker.invalidate(findings.probes() | moved)
         for row in writer.sources(findings.dropped):
             writer.drop_source(row.id, row.path)
-        if any(os.path.lexists(os.path.join(job.root, path)) for path in findings.dropped):
-            writer.purge()  # The file was hidden, not deleted, so it may hold a secret.
+        self._follow_texts(findings, suspects)
         self._parse(self._changed_sources(findings, suspects))
         self._schedule_retry()
         self._linker.finish(job.cancellation)
@@ -87,6 +86,24 @@ class Refresh:
             added, rescanned = len(findings.added), self._rescanned + len(findings.configs)
             heal = Heal(now, trigger, added, rescanned, len(findings.dropped), self._scanned_bytes, ms)
             writer.add_history(heal, job.options.history_max_rows)
+
+    def _follow_texts(self, findings: Findings, suspects: Suspects) -> None:
+        """Only notes which files changed. Their words are read when a query needs them."""
+        root, texts = self._job.root, self._writer.texts
+        # A file that was hidden, and not deleted, may hold a secret.
+        texts.drop(findings.dropped, purge=any(os.path.lexists(os.path.join(root, path)) for path in findings.dropped))
+        stamps = texts.stamps([*findings.seen, *suspects.files])
+        texts.suspect(path for path, stamp in stamps if stamp_at(os.path.join(root, path)) != stamp)
+        if self._reconcile:
+            texts.suspect(row.path for row in texts.rows() if row.state == "indexed" and self._text_differs(row))
+        texts.add(findings.added)
+
+    def _text_differs(self, row: TextRow) -> bool:
+        self._job.cancellation.check()
+        try:
+            return digest_of(read_file(os.path.join(self._job.root, row.path), row.size)[1]) != row.digest
+        except Unreadable:
+            return True
 
     def _schedule_retry(self) -> None:
         """The machine may have been at fault. The waits grow, since a file that is at fault costs a query its limit."""

@@ -10,7 +10,6 @@ from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.base.words import words_of
 from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Facts
 from ctxe_index.model.languages import BY_EXTENSION
@@ -77,7 +76,7 @@ def scan_text(text: str, extension: str) -> Scan:
         return Scan("", None, "unparsed", "minified")
     facts = facts_of_both_sides(source, partial(_extract, extension=extension))
     tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
-    return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides, words_of(source))
+    return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides)
 
 
 def _is_minified(source: bytes) -> bool:

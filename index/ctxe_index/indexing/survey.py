@@ -42,14 +42,15 @@ def changed_inputs(root: str, store: Snapshot) -> list[Input]:
     return [known for known in store.inputs() if stamp_at(os.path.join(root, known.path)) != known.stamp]
 
 
-def sweep(root: str, store: Snapshot, watcher: Watcher, suspects: Suspects) -> None:
-    """Stat every known folder and source, and suspect those that differ."""
+def sweep(root: str, store: Snapshot, watcher: Watcher, suspects: Suspects, *, texts: bool) -> None:
+    """Stat every known folder and source, and with `texts` every other file, and suspect those that differ."""
     prefix = os.path.join(root, "")
     for path, stamp in store.folder_stamps():
         watcher.watch(path)
         if stamp_at(prefix + path) != stamp:
             suspects.folders.add(path)
-    suspects.files.update(path for path, stamp in store.source_stamps() if stamp_at(prefix + path) != stamp)
+    stamps = {*store.source_stamps(), *(store.texts.stamps() if texts else ())}
+    suspects.files.update(path for path, stamp in stamps if stamp_at(prefix + path) != stamp)
 
 
 class Survey:

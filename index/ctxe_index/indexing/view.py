@@ -11,7 +11,6 @@ from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
 from ctxe_index.base.paths import extension_of, is_inside
 from ctxe_index.base.source import Source
-from ctxe_index.base.words import split_words
 from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
@@ -29,6 +28,7 @@ from ctxe_index.tree.listing import Lister
 from ctxe_index.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
+    from ctxe_index.indexing.word_index import WordIndex
     from ctxe_index.model.record import Record
     from ctxe_index.resolve.rules import Rules
 
@@ -39,6 +39,10 @@ class Outdated(Interruption):
     def __init__(self, path: str, source: Source) -> None:
         super().__init__(path)
         self.path, self.source = path, source
+
+
+class NeedsWords(NotReady):
+    """The barrier left out the index of words."""
 
 
 class Resources(NamedTuple):
@@ -57,6 +61,8 @@ class Watch(NamedTuple):
     verified_at: float | None
     is_watching: bool
     problem: str | None
+    covers_words: bool
+    """Whether the last check brought the index of words up to date."""
 
 
 class _LatestAnswers:
@@ -84,7 +90,9 @@ class View:
         self._complete = meta.stage == "complete"
         self._texts = texts
         self._sources: dict[str, Source | None] = dict(texts)
-        self.overlay = frozenset(filter(self._joins_index, texts))
+        self.loose = {path: text for path, text in texts.items() if self._joins_index(path)}
+        """The text that stands in for a file on disk: unsaved, or pinned."""
+        self.overlay = frozenset(filter(self.parses, self.loose))
         """The files whose stored facts are hidden, or that exist only as unsaved text."""
 
     @property
@@ -189,15 +197,26 @@ class View:
         named = [hit for hit in self.symbols_matching(name, whole=True) if hit[1].name == name]
         return sorted(named, key=lambda hit: (hit[0], hit[1].line, hit[1].column))
 
+    @cached_property
+    def words(self) -> WordIndex:
+        if not self.watch.covers_words or not self._complete:
+            raise NeedsWords
+        from ctxe_index.indexing.word_index import LooseText, WordIndex
+
+        def loose() -> dict[str, LooseText]:
+            names = {path: " ".join(symbol.name for symbol in self.symbols_in(path)) for path in self.overlay}
+            return {path: LooseText(text.text, names.get(path, ""), path in names) for path, text in self.loose.items()}
+
+        return WordIndex(self._store.texts, self.kept, (self.meta.texts_version, self.version), loose)
+
     def mentioning(self, name: str) -> list[str]:
-        """The files whose text may hold the name as a word."""
-        words = set(split_words(name.encode()))
-        found = [path for path in self.store.mentioning(name) if path not in self.overlay]
-        for path in self.overlay:
-            held = self._loose_scan(path).words
-            if held and words.issubset(held.text.split()):
-                found.append(path)
-        return sorted(found)
+        """The parsed files whose text may hold the name as a word, in any letter case."""
+        unparsed = self._unparsed_paths
+        return sorted(p for p in self.words.holding(name, any_case=True) if p not in unparsed and self.parses(p))
+
+    @cached_property
+    def _unparsed_paths(self) -> set[str]:
+        return {row.path for row in self.store.unread_sources()} - self.overlay
 
     def imports_of(self, path: str) -> list[Linked]:
         if self._row(path):
@@ -241,9 +260,9 @@ class View:
         folder, _, name = path.rpartition("/")
         listed = self._store.folder(folder)
         if listed and name in listed.files:
-            return self.parses(path)
+            return True
         is_new = self._texts[path].unsaved and not os.path.lexists(os.path.join(self.root, path))
-        return is_new and self.parses(path) and Lister(self.root, self.options).would_list(path)
+        return is_new and Lister(self.root, self.options).would_list(path)
 
     def _read(self, path: str) -> Source | None:
         file, row = os.path.join(self.root, path), self._row(path)

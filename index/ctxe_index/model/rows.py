@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ctxe_index.model.links import Status
+from ctxe_index.model.roles import Role
 from ctxe_index.model.scans import State
 
 Stage = Literal["new", "copied", "listed", "complete"]
@@ -17,6 +18,7 @@ class Meta(NamedTuple):
     folders_version: int = 0
     """Raised when a folder comes or goes."""
     edges_version: str = ""
+    texts_version: str = ""
     updated_at: float | None = None
     invalid_reason: str | None = None
     retry_at: float | None = None
@@ -35,6 +37,25 @@ class SourceRow(NamedTuple):
     symbols: int
     imports: int
     lossy: bool
+
+
+class TextRow(NamedTuple):
+    """A listed file, in the index of words."""
+
+    path: str
+    state: Literal["waiting", "indexed", "unindexed", "binary"]
+    """An unindexed file is too large, or could not be read."""
+    stamp: str
+    digest: bytes | None = None
+    role: Role = "source"
+    size: int = 0
+    segment: int | None = None
+    slot: int = 0
+    body: int = 0
+    """This and the next two count the words in a field."""
+    names: int = 0
+    path_words: int = 0
+    lossy: bool = False
 
 
 class Edge(NamedTuple):

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from ctxe_index.base.words import Words
 from ctxe_index.model.facts import Import, Symbol
 
 State = Literal["parsed", "unparsed", "failed", "pending"]
@@ -28,7 +27,6 @@ class Scan(NamedTuple):
     statements: str = "[]"
     """JSON, for `statements_in`."""
     provides: Sequence[str] = ()
-    words: Words | None = None
     size: int = 0
     lossy: bool = False
 

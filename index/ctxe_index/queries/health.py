@@ -7,6 +7,7 @@ from ctxe_index.base.paths import child_of
 from ctxe_index.indexing.view import View
 from ctxe_index.model.languages import language_of
 from ctxe_index.model.rows import Heal
+from ctxe_index.tree.skipping import OUTPUT
 
 
 class Health(NamedTuple):
@@ -74,6 +75,16 @@ def unparsed_relatives(view: View, path: str) -> dict[str, str]:
     from ctxe_index.resolve.rules import related
 
     return {other: why for other, why in unparsed_sources(view).items() if related(own, view.rules_for(other))}
+
+
+def lossy_text_files(view: View) -> list[str]:
+    """Those in which bytes that are not UTF-8 were replaced."""
+    return sorted(path for path, row in view.words.rows.items() if row.lossy)
+
+
+def output_folders(view: View) -> list[str]:
+    """Those that were skipped for their name alone."""
+    return [f"{path}/" for path, reason in view.store.skipped_folders().items() if reason == OUTPUT]
 
 
 def input_problems(view: View) -> list[str]:

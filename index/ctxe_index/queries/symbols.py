@@ -21,7 +21,7 @@ class Hit(NamedTuple):
 
 
 def is_glob(pattern: str) -> bool:
-    return any(mark in pattern for mark in "*?[")
+    return any(mark in pattern for mark in "*?[{")
 
 
 def file_filter(view: View, pattern: str) -> Callable[[str], bool] | None:
@@ -30,11 +30,13 @@ def file_filter(view: View, pattern: str) -> Callable[[str], bool] | None:
         return pattern.__eq__
     if view.is_folder(pattern):
         return lambda path: not pattern or path.startswith(pattern + "/")
-    if is_glob(pattern):
-        from ctxe_index.tree.globs import path_matcher
+    return glob_filter(pattern) if is_glob(pattern) else None
 
-        return path_matcher(pattern)
-    return None
+
+def glob_filter(pattern: str) -> Callable[[str], bool]:
+    from ctxe_index.tree.globs import path_matcher  # Slow to import.
+
+    return path_matcher(pattern)
 
 
 def find_symbols(view: View, query: str, *, exact: bool) -> list[Hit]:

@@ -1,6 +1,6 @@
 """The tables. The index is a cache: a change here changes the fingerprint, and needs no migration."""
 
-from ctxe_index.store.words import WordIndex
+from ctxe_index.store import probes, texts
 
 SCHEMA = f"""
     CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -51,10 +51,8 @@ SCHEMA = f"""
         id INTEGER PRIMARY KEY, at REAL NOT NULL, trigger TEXT NOT NULL, added INTEGER NOT NULL,
         rescanned INTEGER NOT NULL, dropped INTEGER NOT NULL, scanned_bytes INTEGER NOT NULL, ms INTEGER NOT NULL);
 
-    -- The words in each source.
-    {WordIndex.schema("mentions")}
-    -- The questions that linking each source asked of the tree.
-    {WordIndex.schema("probes")}
+    {texts.SCHEMA}
+    {probes.SCHEMA}
 """
 
 SYMBOL_COLUMNS = 'symbols.name, kind, container, depth, start_line, line, "column", end_line, signature, uncertain'

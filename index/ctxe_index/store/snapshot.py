@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ctxe_index.base.paths import child_of
-from ctxe_index.base.words import split_words
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.links import Link
 from ctxe_index.model.rows import Heal, Meta, SourceRow
 from ctxe_index.model.scans import Statement, statements_in
 from ctxe_index.store.schema import SYMBOL_COLUMNS
-from ctxe_index.store.words import WordIndex
+from ctxe_index.store.texts import Texts
 from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
 
@@ -22,7 +21,7 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 class Snapshot:
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+        self.texts = Texts(connection)
         self._execute = connection.execute
 
     def meta(self) -> Meta:
@@ -97,9 +96,6 @@ class Snapshot:
     def lossy_sources(self) -> list[str]:
         return self._column("SELECT path FROM sources WHERE lossy")
 
-    def paths_of(self, ids: Iterable[int]) -> list[str]:
-        return self._column(f"SELECT path FROM sources WHERE id {AMONG}", *_list(ids))
-
     def symbols_in(self, path: str) -> list[Symbol]:
         query = f"SELECT {SYMBOL_COLUMNS} FROM sources JOIN symbols ON source = id WHERE path = ? ORDER BY ordinal"
         return list(map(Symbol._make, self._execute(query, (path,))))
@@ -117,11 +113,14 @@ class Snapshot:
     def names(self) -> list[str]:
         return self._column("SELECT name FROM names")
 
-    def mentioning(self, name: str) -> list[str]:
-        words = split_words(name.encode())
-        if not words:  # An operator's name is not a word, so any file may hold it.
-            return self._column("SELECT path FROM sources WHERE state = 'parsed'")
-        return self.paths_of(WordIndex(self.connection, "mentions").holding_all(words))
+    def symbol_names(self, path: str) -> str:
+        query = "SELECT group_concat(name, ' ') FROM sources JOIN symbols ON source = id WHERE path = ?"
+        return self._column(query, path)[0] or ""
+
+    def declarations(self, name: str) -> list[tuple[str, str, str]]:
+        """The path, kind and container of each symbol of this name."""
+        query = "SELECT path, kind, container FROM symbols JOIN sources ON id = source WHERE name = ?"
+        return self._execute(query, (name,)).fetchall()
 
     def providers(self, key: str) -> list[str]:
         return self._column("SELECT path FROM providers JOIN sources ON id = source WHERE key = ?", key)

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 from ctxe_index.model.links import Link
 from ctxe_index.model.rows import Heal
 from ctxe_index.model.scans import Scan
+from ctxe_index.store.probes import Probes
 from ctxe_index.store.snapshot import Snapshot, links_in
-from ctxe_index.store.words import WordIndex
+from ctxe_index.store.texts import TextWriter
 from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
 
@@ -21,10 +22,11 @@ _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).en
 class Writer(Snapshot):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(connection)
-        self.probes = WordIndex(connection, "probes")
+        self.probes = Probes(connection)
+        self.texts: TextWriter = TextWriter(connection)
+        self._connection = connection
         self.changed_keys: set[str] = set()
         """The keys that a source began or ceased to provide."""
-        self._mentions = WordIndex(connection, "mentions")
         self._new_names: set[str] = set()
         self._lost_names: set[str] = set()
         self._many = connection.executemany
@@ -38,7 +40,6 @@ class Writer(Snapshot):
     def flush(self) -> None:
         """Write what was held back, to be written in order."""
         self.probes.flush()
-        self._mentions.flush()
         new, lost = (sorted((name.casefold(), name) for name in names) for names in (self._new_names, self._lost_names))
         self._new_names, self._lost_names = set(), set()
         self._many("INSERT OR IGNORE INTO names VALUES (?, ?)", new)
@@ -48,7 +49,7 @@ class Writer(Snapshot):
     def commit(self) -> None:
         """Make what was written so far last, and go on."""
         self.flush()
-        self.connection.commit()
+        self._connection.commit()
         self._execute("BEGIN IMMEDIATE")
         self._edges_changed = False
 
@@ -100,16 +101,8 @@ class Writer(Snapshot):
     def drop_source(self, source: int, path: str) -> None:
         self._put_facts(source, Scan("", None, "unparsed"), replacing=True)
         self.put_imports(source, path, "[]", [])
-        self.probes.put(source, None)
+        self.probes.put(source, ())
         self._execute("DELETE FROM sources WHERE id = ?", (source,))
-
-    def purge(self) -> None:
-        """Leave no trace of the dropped sources. A word index otherwise only notes a deletion."""
-        self.flush()
-        self._mentions.merge()
-        # The map's tables are made again on first need.
-        for table in ("posting_lists", "postings", "postings_packed", "documents"):
-            self._execute(f"DROP TABLE IF EXISTS {table}")
 
     def statements_of(self, sources: Iterable[int]) -> Iterable[tuple[int, str, str]]:
         """The id, path and stored statements of each source that has any, in rising order."""
@@ -152,7 +145,6 @@ class Writer(Snapshot):
             self._execute("DELETE FROM providers WHERE source = ?", (source,))
             self._many("INSERT INTO providers VALUES (?, ?)", [(key, source) for key in keys])
             self.changed_keys |= keys ^ old_keys
-        self._mentions.put(source, scan.words)
 
 
 def targets_of(path: str, links: Iterable[Sequence[Link]]) -> Counter[str]:

@@ -96,7 +96,7 @@ class WorkerPool:
 
     def __init__(self, memory_limit: int = 2 << 30) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._size = min(cores or 1, MAX_PROCESSES)
+        self.size = min(cores or 1, MAX_PROCESSES)
         self._memory_limit = memory_limit
         self._idle: list[_Worker] = []
         self._lock = threading.Lock()
@@ -116,7 +116,7 @@ class WorkerPool:
 
         def take_batch() -> list[int]:
             with self._lock:
-                size = min(len(waiting) // (4 * self._size) + 1, MAX_BATCH, len(waiting))
+                size = min(len(waiting) // (4 * self.size) + 1, MAX_BATCH, len(waiting))
                 return [waiting.popleft() for _ in range(size)]
 
         def feed() -> None:
@@ -136,7 +136,7 @@ class WorkerPool:
             except Exception as error:
                 results.put(error)
 
-        for _ in range(min(self._size, len(jobs))):
+        for _ in range(min(self.size, len(jobs))):
             threading.Thread(target=feed, daemon=True).start()
         try:
             for _ in jobs:
@@ -168,7 +168,7 @@ class WorkerPool:
 
     def _release(self, worker: _Worker) -> None:
         with self._lock:
-            if worker.alive and len(self._idle) < self._size:
+            if worker.alive and len(self._idle) < self.size:
                 self._idle.append(worker)
                 return
         worker.close()

@@ -61,6 +61,5 @@ def limit_argument(*, everyday: bool = False) -> Any:
     return argument("most items to return (default: maxHits)", None, minimum=1, everyday=everyday)
 
 
-def budget_argument() -> Any:
-    """Everyday, because the calls that continue an answer name it."""
-    return argument("most tokens", DEFAULT_BUDGET, minimum=1, everyday=True)
+def budget_argument(*, everyday: bool = True) -> Any:
+    return argument("most tokens", DEFAULT_BUDGET, minimum=1, everyday=everyday)

@@ -40,7 +40,7 @@ class Timer:
         for root in self._workspace.loaded_roots:
             with suppress(InputError, Cancelled):
                 if not (index := self._workspace.index_of(root)).busy:
-                    index.start_check(Barrier("timer", sweep=True))
+                    index.start_check(Barrier("timer", sweep=True, words=False))
         self._workspace.workers.close()
 
     def _run(self) -> None:

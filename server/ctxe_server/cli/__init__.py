@@ -15,7 +15,7 @@ OTHER_COMMANDS = {
     "setup": "Print the configuration for an agent or editor.",
 }
 # These have a module here with its own `main`; the other tools need only their definition.
-OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings"}
+OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings", "search"}
 # Imports, indexing and logs make many small objects and few cycles. The default is 700.
 COLLECT_AFTER = 50_000
 

@@ -23,13 +23,13 @@ NEOVIM_FILETYPES = (
 
 GUIDANCE = """\
 ## Reading code
-Prefer ctxe to grep and to reading whole files. Its answers are exact, current and far shorter.
+Prefer ctxe to grep and to reading whole files. Its answers are current, and say what they leave out.
 - Where to start on a task or bug report: `{project_map}`.
 - The source of a function or class, by name, or a file's outline: `{project_read}`.
 - Where a name is declared: `{project_symbols_find}`. Who uses it: `{project_references}`.
+- A message, route, key or any other text, in every file that git does not ignore: `{project_search}`.
 - Which files import a file, or what it imports: `{project_imports}`.
-- A large log or bundle: `{project_slice_read}`. A large JSON file: `{project_json_read}`.
-Use grep for text that is not a name: strings, comments and configuration."""
+- A large log or bundle: `{project_slice_read}`. A large JSON file: `{project_json_read}`."""
 
 
 class Snippet(NamedTuple):

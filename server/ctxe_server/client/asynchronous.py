@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ctxe_server.tools.read import Reading
     from ctxe_server.tools.refs import Uses
     from ctxe_server.tools.savings import Savings
+    from ctxe_server.tools.search import Hits
     from ctxe_server.tools.slice import Slice
     from ctxe_server.tools.status import Status
 
@@ -116,6 +117,25 @@ class AsyncClient(Session):
         root: StrPath | None = None,
     ) -> Uses:
         return cast("Uses", await self._tool("project_references", locals()))
+
+    async def project_search(
+        self,
+        pattern: str | Sequence[str],
+        *,
+        fixed: bool | None = None,
+        ignoreCase: bool | None = None,
+        word: bool | None = None,
+        within: Sequence[StrPath] | None = None,
+        glob: Sequence[str] | None = None,
+        tests: bool | None = None,
+        show: Literal["auto", "lines", "code", "files", "counts"] | None = None,
+        before: int | None = None,
+        after: int | None = None,
+        budget: int | None = None,
+        limit: int | None = None,
+        root: StrPath | None = None,
+    ) -> Hits:
+        return cast("Hits", await self._tool("project_search", locals()))
 
     async def project_map(
         self,

@@ -118,6 +118,7 @@ class Client:
     project_slice_read = _blocking(AsyncClient.project_slice_read)
     project_json_read = _blocking(AsyncClient.project_json_read)
     project_references = _blocking(AsyncClient.project_references)
+    project_search = _blocking(AsyncClient.project_search)
     project_map = _blocking(AsyncClient.project_map)
     project_cost_probe = _blocking(AsyncClient.project_cost_probe)
     project_savings = _blocking(AsyncClient.project_savings)

@@ -20,7 +20,7 @@ MAX_INTEGER = 2**53
 STRINGS = tuple[str, ...]
 EXPECTED = {str: "a string", int: "an integer", float: "a number", bool: "true or false", STRINGS: "a list of strings"}
 # Tools call these by different names, and callers mix them up.
-SYNONYMS = (("file", "path", "filePath", "log"), ("name", "symbol", "symbols", "query", "pattern", "find"))
+SYNONYMS = (("file", "path", "filePath", "log", "within"), ("name", "symbol", "symbols", "query", "pattern", "find"))
 
 
 class Spec(NamedTuple):

@@ -18,8 +18,6 @@ from ctxe_server.render.shortfalls import shortfall_lines
 
 T = TypeVar("T")
 
-EARLY = Barrier(early=True)
-"""For questions that a few files answer, so that they need not wait for the first index."""
 
 Json = Any
 

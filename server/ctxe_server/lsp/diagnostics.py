@@ -10,9 +10,10 @@ from pygls.exceptions import JsonRpcException
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.stamps import stamp_at
+from ctxe_index.indexing.barrier import EARLY
 from ctxe_index.model.facts import Import
 from ctxe_index.queries.dead_imports import Stamps, dead_imports
-from ctxe_server.lsp.asking import EARLY, in_document
+from ctxe_server.lsp.asking import in_document
 from ctxe_server.lsp.places import Places, Spelling
 from ctxe_server.lsp.server import Server
 

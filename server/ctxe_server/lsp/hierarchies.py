@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from lsprotocol import types as lsp
 
+from ctxe_index.indexing.barrier import EARLY
 from ctxe_index.model.answers import Calls, Declaration
 from ctxe_index.queries.navigation.navigator import Navigator
-from ctxe_server.lsp.asking import EARLY, Json, about_position
+from ctxe_server.lsp.asking import Json, about_position
 from ctxe_server.lsp.places import Cursor, Places
 from ctxe_server.lsp.server import Server
 from ctxe_server.lsp.symbols import KINDS

@@ -72,7 +72,7 @@ def heal_for(ls: Server, uris: Sequence[str], trigger: str) -> None:
     files = [file for uri in uris if (file := file_of(uri))]
     for root in ls.project.loaded_roots:
         if paths := tuple(file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)):
-            ls.project.heal_soon(root, Barrier(trigger, files=paths))
+            ls.project.heal_soon(root, Barrier(trigger, files=paths, words=False))
 
 
 def _folders(uris: Iterable[str]) -> list[Path]:
@@ -83,7 +83,7 @@ def _start_indexing(ls: Server, folders: Sequence[Path]) -> None:
     for folder in folders:
         problems = ls.project.settings_of(folder).problems
         _warn(ls, [f"{folder} is never indexed; {NAME_A_ROOT}"] if is_too_wide(folder) else problems)
-        ls.project.heal_soon(folder, Barrier("start"))
+        ls.project.heal_soon(folder, Barrier("start", words=False))
 
 
 def _configure(ls: Server, settings: Layer) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 
+from ctxe_index.indexing.barrier import EARLY
 from ctxe_index.model.answers import Declaration, Hover, Occurrence
 from ctxe_index.model.languages import language_of
 from ctxe_index.queries.navigation.navigator import Navigator
-from ctxe_server.lsp.asking import EARLY, Json, about_position, declared
+from ctxe_server.lsp.asking import Json, about_position, declared
 from ctxe_server.lsp.places import Cursor, Places
 from ctxe_server.lsp.server import Server
 from ctxe_server.render.shortfalls import shortfall_lines

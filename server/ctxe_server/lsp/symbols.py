@@ -6,12 +6,12 @@ from contextlib import suppress
 from lsprotocol import types as lsp
 
 from ctxe_index.base.errors import Cancellation, InputError
-from ctxe_index.indexing.barrier import PLAIN
+from ctxe_index.indexing.barrier import EARLY, FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.answers import DeclarationKind
 from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.symbols import find_symbols, ranked
-from ctxe_server.lsp.asking import EARLY, Json, about_document, as_json, declared
+from ctxe_server.lsp.asking import Json, about_document, as_json, declared
 from ctxe_server.lsp.places import Places, Spelling
 from ctxe_server.lsp.server import Server
 
@@ -69,7 +69,7 @@ async def workspace_symbols(ls: Server, params: lsp.WorkspaceSymbolParams) -> li
         found = []
         for folder in folders:
             with suppress(InputError):  # A folder that is gone, or is never indexed, hides no other's symbols.
-                found += ls.project.query(folder, in_folder, cancellation, PLAIN)
+                found += ls.project.query(folder, in_folder, cancellation, FACTS)
         # One folder may lie inside another.
         best = {
             (each.location.uri, str(each.location.range)): each for _, each in sorted(found, key=lambda pair: pair[0])

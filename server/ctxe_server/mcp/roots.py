@@ -59,7 +59,7 @@ class Roots:
         self._workspace.set_folders([folder for folder in folders if folder.is_dir()] or self._fallback)
         self.settled = True
         for folder in self._workspace.folders:
-            self._workspace.heal_soon(folder, Barrier("start"))
+            self._workspace.heal_soon(folder, Barrier("start", words=False))
 
 
 async def _ask(context: ServerRequestContext[Any]) -> types.ListRootsResult | None:

@@ -20,12 +20,13 @@ def as_json(given: Iterable[tuple[Field, Any]]) -> str:
 def as_shell_words(given: Iterable[tuple[Field, Any]]) -> str:
     words: list[str] = []
     for field, value in given:
+        is_several = isinstance(value, tuple | list) and len(value) > 1
         for item in value if isinstance(value, tuple | list) else [value]:
             if isinstance(item, bool):
                 words.append(field.flag if item else f"--no-{field.flag[2:]}")
             elif str(item).startswith("-"):
                 words.append(f"{field.flag}={item}")
-            elif field.spec.positional and not words and field.required:
+            elif field.spec.positional and not words and field.required and not is_several:
                 words.append(str(item))
             else:
                 words += [field.flag, str(item)]

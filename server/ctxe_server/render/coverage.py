@@ -1,10 +1,21 @@
 """Says where an answer from the index may be missing something."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
 from ctxe_index.indexing.view import View
-from ctxe_index.queries.health import unparsed_sources, unsupported_code
-from ctxe_server.render.text import counted, shown
+from ctxe_index.queries.health import lossy_text_files, output_folders, unparsed_sources, unsupported_code
+from ctxe_server.render.text import by_folder, counted, shown
+
+if TYPE_CHECKING:
+    from ctxe_index.queries.text.search import Matches
+    from ctxe_index.text.patterns import Pattern
 
 NAMED_EXTENSIONS = 4
+NAMED_FILES = 2
 
 
 def gaps(view: View, *, unread: bool) -> list[str]:
@@ -20,3 +31,21 @@ def gaps(view: View, *, unread: bool) -> list[str]:
     elif rows:
         causes.append(f"{len(rows)} unparsed files (the index status names them)")
     return [f"Not searched: {'; '.join(causes)}"] if causes else []
+
+
+def unsearched_text(view: View, found: Matches, pattern: Pattern) -> list[str]:
+    """What a search of the text did not cover. Binary files and skipped folders are worth naming where nothing is."""
+    causes = [f"{path} ({problem})" for path, problem in islice(found.problems.items(), NAMED_FILES)]
+    causes += [f"{len(found.problems) - NAMED_FILES} more"] if len(found.problems) > NAMED_FILES else []
+    if found.stopped:
+        causes.append(f"{counted(len(found.unfinished), 'file')} ({by_folder(found.unfinished, 3)}): {found.stopped}")
+    if not pattern.expression.isascii() and (lossy := lossy_text_files(view)):
+        causes.append(f"letters beyond ASCII in {_some(lossy, 'file')} (not UTF-8)")
+    if not found.files:
+        causes += [f"{_some(found.binary, 'file')} (binary)"] if found.binary else []
+        causes += [f"{_some(folders, 'folder')} (taken for build output)"] if (folders := output_folders(view)) else []
+    return [shown(f"Not searched: {'; '.join(causes)}")] if causes else []
+
+
+def _some(paths: Sequence[str], noun: str) -> str:
+    return ", ".join(paths) if len(paths) <= NAMED_FILES else counted(len(paths), noun)

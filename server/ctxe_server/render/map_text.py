@@ -9,9 +9,9 @@ from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.languages import language_of
+from ctxe_index.model.roles import Role
 from ctxe_index.queries.map.overview import Folder, Overview
 from ctxe_index.queries.map.places import MIN_PLACES, Place
-from ctxe_index.queries.map.roles import Role
 from ctxe_server.render.text import UNSAVED, clipped, shown
 
 MAX_SIGNATURE = 80

@@ -17,18 +17,31 @@ def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def around(line: str, column: int, width: int, *, is_cut: bool = False) -> str:
+    """A line without its indentation. A long one is cut so that the column stays in it."""
+    start = column - width // 3
+    if len(line.strip()) > width and start > len(line) - len(line.lstrip()):
+        line, is_cut = line[start : start + width], True
+    return clipped("…" * is_cut + line.strip(), width)
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
-def by_folder(paths: Iterable[str], most: int = 8) -> str:
+def by_folder(paths: Iterable[str] | Counter[str], most: int = 8) -> str:
     """Counts by folder, at the depth where the paths first spread out: "src/db/ 40, src/web/ 7, others 2"."""
-    folders = Counter(tuple(path.split("/")[:-1]) for path in paths)
+    folders: Counter[tuple[str, ...]] = Counter()
+    for path, count in Counter(paths).items():
+        folders[tuple(path.split("/")[:-1])] += count
     counts: Counter[tuple[str, ...]] = Counter()
     for depth in range(1, max(map(len, folders), default=0) + 2):
-        counts = Counter()
+        deeper: Counter[tuple[str, ...]] = Counter()
         for folder, count in folders.items():
-            counts[folder[:depth]] += count
+            deeper[folder[:depth]] += count
+        if counts and sum(count for _, count in deeper.most_common(most)) < folders.total() / 2:
+            break  # Most would be "others".
+        counts = deeper
         if max(counts.values(), default=0) <= 0.7 * folders.total():
             break
     top = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 import attrs
 
+from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.symbols import file_filter, is_glob
 from ctxe_server.calls.call import Call
@@ -31,7 +32,7 @@ class Files(Result, Counts):
 
 def run(arguments: Arguments, call: Call) -> Files:
     call.enter(arguments.root, arguments.pattern)
-    return call.query(lambda view: _files(view, arguments, call))
+    return call.query(lambda view: _files(view, arguments, call), FACTS)
 
 
 def _files(view: View, arguments: Arguments, call: Call) -> Files:

@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 import attrs
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Kind
 from ctxe_index.queries.symbols import EXACT, Hit, file_filter, find_symbols, names_near, ranked
@@ -50,7 +51,7 @@ class Found(Result, Counts):
 
 def run(arguments: Arguments, call: Call) -> Found:
     call.enter(arguments.root, arguments.file, *arguments.boost_files)
-    return call.query(lambda view: answer(view, arguments, call))
+    return call.query(lambda view: answer(view, arguments, call), FACTS)
 
 
 def answer(view: View, arguments: Arguments, call: Call) -> Found:

@@ -8,6 +8,7 @@ from typing import Literal, NotRequired, TypedDict
 import attrs
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.rows import Edge
 from ctxe_index.queries.graph.reach import Centrality, hotspots, loners, reach
@@ -70,7 +71,7 @@ def run(arguments: Arguments, call: Call) -> Imports:
     if arguments.file in ("hotspots", "orphans") and not os.path.lexists(call.absolute(arguments.file, "file")):
         cure = call.continuation(TOOL.name, direction=arguments.file, root=arguments.root)
         raise InputError(f"file {arguments.file} does not exist; did you mean {cure}")
-    return call.query(lambda view: _answer(view, arguments, call))
+    return call.query(lambda view: _answer(view, arguments, call), FACTS)
 
 
 def _answer(view: View, arguments: Arguments, call: Call) -> Imports:

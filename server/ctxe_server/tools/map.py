@@ -8,13 +8,11 @@ import attrs
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.paths import extension_of
-from ctxe_index.indexing.barrier import PLAIN, Barrier
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.map.locate import locate
 from ctxe_index.queries.map.overview import Overview
 from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Place
-from ctxe_index.queries.map.tables import update_search_tables
 from ctxe_index.queries.symbols import file_filter, find_symbols, names_near
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, root_argument
@@ -81,8 +79,7 @@ def run(arguments: Arguments, call: Call) -> Map:
         raise InputError("query is over 100 KB; keep the description and the traceback, and drop the rest")
     if len(arguments.focus) > MAX_FOCUS:
         raise InputError(f"focus has over {MAX_FOCUS} items; name their folder, or a glob")
-    barrier = Barrier(derived=update_search_tables) if arguments.query.strip() else PLAIN
-    return call.query(lambda view: answer(view, arguments, call), barrier)
+    return call.query(lambda view: answer(view, arguments, call))
 
 
 def answer(view: View, arguments: Arguments, call: Call) -> Map:

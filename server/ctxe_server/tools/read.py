@@ -13,7 +13,7 @@ import attrs
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.indexing.barrier import Barrier
+from ctxe_index.indexing.barrier import EARLY, FACTS
 from ctxe_index.queries.names import Match, Narrowing, matches_in_file, matches_in_project, namesakes, own_name
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call
@@ -99,7 +99,7 @@ def _names(given: Sequence[str]) -> list[str]:
 def _file(call: Call, path: str, *, parsed: bool) -> SourceFile:
     if not on_disk(call, path) and not unsaved_text(call, path) and _is_indexable(call, path):
         # For its error, which names the nearest files of the whole project.
-        call.query(lambda view: call.listed_file(view, path, "path"), Barrier(early=True))
+        call.query(lambda view: call.listed_file(view, path, "path"), EARLY)
     return named_file(call, path, parsed=parsed)
 
 
@@ -163,7 +163,7 @@ def _by_name(call: Call, names: Sequence[str], path: str | None, line: int | Non
         wanted = naming.narrowing(view, call, path, "path")
         return [found for name in names for found in _in_project(view, call, name, wanted)]
 
-    return call.query(answer)
+    return call.query(answer, FACTS)
 
 
 def _in_file(call: Call, file: SourceFile, name: str, line: int | None) -> Sequence[Found]:
@@ -180,7 +180,7 @@ def _in_file(call: Call, file: SourceFile, name: str, line: int | None) -> Seque
     if several := _listed_in(name):
         return [found for each in several for found in _in_file(call, file, each, line)]
     if _is_indexable(call, file.path):
-        return call.query(lambda view: _in_project(view, call, name, file.path.__eq__))
+        return call.query(lambda view: _in_project(view, call, name, file.path.__eq__), FACTS)
     known = {symbol.name for symbol in file.symbols}
     return [Choice(name, naming.no_symbol(name, get_close_matches(own_name(name)[:100], known)))]
 

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 import attrs
 
-from ctxe_index.indexing.barrier import Barrier
+from ctxe_index.indexing.barrier import FACTS, Barrier
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.health import health_of, recent_heals
 from ctxe_server.calls.call import Call
@@ -58,7 +58,7 @@ class Status(Result):
 
 def run(arguments: Arguments, call: Call) -> Status:
     call.enter(arguments.root)
-    barrier = Barrier("refresh", reconcile=True) if arguments.refresh else Barrier()
+    barrier = Barrier("refresh", reconcile=True) if arguments.refresh else FACTS
     status = call.query(lambda view: _status(view, arguments.history), barrier)
     call.notes += [f"warning: {problem}" for problem in call.workspace.client_settings.problems]
     status["scanErrors"] += [note.removeprefix("warning: ") for note in call.notes]

@@ -2,12 +2,13 @@
 
 from textwrap import dedent
 
+from ctxe_index.languages import load_language
 from ctxe_index.model.languages import language_of
 from tests.support import indexed, write_tree
 
 
 def facts_of(name, source):
-    return language_of(name).load().extract(dedent(source).removeprefix("\n").encode(), name[name.rfind(".") :])
+    return load_language(language_of(name)).extract(dedent(source).removeprefix("\n").encode(), name[name.rfind(".") :])
 
 
 def outline(name, source):

@@ -11,8 +11,9 @@ from tests.support import Tools, ctxe
 CALLER = """
 import sys
 from pathlib import Path
-from ctxe_server.tools.runner import run_tool
-from ctxe_server.workspace import Workspace
+from ctxe_server.calls.runner import run_tool
+from ctxe_server.calls.workspace import Workspace
+from ctxe_server.tools import CATALOG
 
 workspace = Workspace([Path(sys.argv[1])])
 for start in range(int(sys.argv[2])):

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.queries.map import tables
-from ctxe_server.tools import map as map_tool
 from tests.support import Tools, write_tree
 
 SHOP = {
@@ -178,17 +176,6 @@ def test_unsaved_text_answers_as_if_saved_and_says_so(ranked, root, tools):
     assert "def refund() (unsaved)" in tools("project_map")["text"]
     write_tree(root, edits)
     assert tools("project_map", query="refund price")["files"] == unsaved["files"]
-
-
-def test_a_file_that_changes_while_the_tables_are_built_is_read_by_the_query(ranked, root, monkeypatch):
-    def racing(job):
-        (root / "shop/cart.py").write_text("def refund(): ...")
-        tables.update_search_tables(job)
-        write_tree(root, SHOP)
-
-    monkeypatch.setattr(map_tool, "update_search_tables", racing)
-    assert ranked("price")[0] == "shop/cart.py"
-    assert ranked("refund") == []
 
 
 TEXTS = st.lists(st.sampled_from(["import a", "import b", "def load(): ...", "class Store: ...", "# load store"]))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.calls.call import Call
+from ctxe_server.tools import CATALOG
 from ctxe_server.tools.read import TOOL
 from tests.server.tools.pasting import paste, paste_in_shell
 from tests.support import Tools, ctxe, write_tree
@@ -224,7 +225,7 @@ def test_files_that_the_index_leaves_out(read, root):
 
 def test_only_a_file_that_is_shown_counts_as_spared(read, root, tools):
     def spared(**arguments):
-        call = Call(tools.workspace, Cancellation())
+        call = Call(CATALOG, tools.workspace, tools.caller, Cancellation())
         TOOL.run(TOOL.arguments(**arguments), call)
         return {baseline.file: baseline.tokens for baseline in call.baselines.values()}
 

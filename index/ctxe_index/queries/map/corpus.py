@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import math
-from collections.abc import Container, Hashable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable, Mapping
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
-from ctxe_index.base.errors import NotReady
 from ctxe_index.indexing.view import View
-from ctxe_index.queries.map.roles import Role, shipped_test_support
-from ctxe_index.queries.map.tables import BODY, CURRENT, FIELDS, NAMES, PATH, document_of
+from ctxe_index.model.roles import Role, role_of
+from ctxe_index.text.segments import BODY, FIELDS, NAMES, PATH
 
 MAX_TERMS = 64
 RARITY_POWER = 1.2
@@ -39,8 +39,8 @@ class _Latest:
 def corpus_of(view: View) -> Corpus:
     kept = view.kept(_Latest)
     latest = kept.latest
-    if latest is None or latest[0] != view.version:
-        latest = kept.latest = view.version, Corpus(view)
+    if latest is None or latest[0] != view.words.version:
+        latest = kept.latest = view.words.version, Corpus(view)
     return latest[1]
 
 
@@ -54,41 +54,18 @@ def module_parts(path: str) -> tuple[str, ...]:
 
 
 class Corpus:
-    """Stored documents, and loose ones: unsaved text, and files that changed while the tables were brought up."""
-
     def __init__(self, view: View) -> None:
-        execute = view.store.connection.execute
-        if not execute("SELECT 1 FROM sqlite_master WHERE name = 'documents'").fetchone():
-            raise NotReady  # Another process has just replaced the file.
-        rows = execute(
-            f"""SELECT id, sources.path, role, body, names, path_terms
-                FROM sources LEFT JOIN documents ON {CURRENT} WHERE state = 'parsed'"""
-        ).fetchall()
-        stored = [row for row in rows if row[2] and row[1] not in view.overlay]
-        self.roles: dict[str, Role] = {row[1]: row[2] for row in stored}
-        self._paths: dict[int, str] = {row[0]: row[1] for row in stored}
-        self._loose: dict[str, list[tuple[int, int, str]]] = {}
-        self._loose_declarations: dict[str, list[Declaration]] = {}
-        lengths = {row[1]: row[3:] for row in stored}
-        for path in view.overlay.union(row[1] for row in rows if not row[2]):
-            if (source := view.source(path)) and not view.unparsed(path):
-                lengths[path] = self._add_loose(view, path, source.text)
+        unparsed = {row.path for row in view.store.unread_sources()} - view.overlay
+        rows = [
+            row
+            for path, row in view.words.rows.items()
+            if row.state == "indexed" and view.parses(path) and path not in unparsed
+        ]
+        self.roles: dict[str, Role] = {row.path: row.role for row in rows}
         tests = [path for path, role in self.roles.items() if role == "test"]
         self.roles.update(dict.fromkeys(shipped_test_support(view, tests), "source"))
+        lengths = {row.path: (row.body, row.names, row.path_words) for row in rows}
         self._norms = [_norms({path: own[field] for path, own in lengths.items()}, BM25[field]) for field in FIELDS]
-
-    def _add_loose(self, view: View, path: str, text: str) -> tuple[int, ...]:
-        symbols = view.symbols_in(path)
-        document = document_of(path, text, " ".join(symbol.name for symbol in symbols))
-        self.roles[path] = document.role
-        for posting in document.postings.text.decode().split():
-            term, field, count = _parts_of(posting)
-            self._loose.setdefault(term, []).append((field, count, path))
-        for symbol in symbols:
-            self._loose_declarations.setdefault(symbol.name, []).append(
-                Declaration(path, symbol.kind, symbol.container)
-            )
-        return document.lengths
 
     @cached_property
     def by_module_name(self) -> dict[str, list[str]]:
@@ -102,39 +79,29 @@ class Corpus:
         return {path for path, role in self.roles.items() if role in roles}
 
     def declarations(self, view: View, name: str) -> list[Declaration]:
-        rows = view.store.connection.execute("SELECT source, kind, container FROM symbols WHERE name = ?", (name,))
-        stored = [Declaration(self._paths[source], *rest) for source, *rest in rows if source in self._paths]
-        return stored + self._loose_declarations.get(name, [])
+        stored = [Declaration(*row) for row in view.store.declarations(name) if row[0] not in view.overlay]
+        unsaved = [(path, symbol) for path in view.overlay for symbol in view.symbols_in(path) if symbol.name == name]
+        found = stored + [Declaration(path, symbol.kind, symbol.container) for path, symbol in unsaved]
+        return [declaration for declaration in found if declaration.file in self.roles]
 
     def search(self, view: View, terms: Mapping[str, float]) -> tuple[dict[str, float], list[dict[str, float]]]:
         """The weights of the most telling terms, by their rarity too, and each field's BM25 score of each file."""
-        found = {term: postings for term in terms if (postings := list(self._postings(view, term)))}
+        counts = view.words.term_counts(terms).items()
+        found = {term: known for term, every in counts if (known := [one for one in every if one[0] in self.roles])}
         rarities = {term: self._rarities(postings) for term, postings in found.items()}
         weights = {term: terms[term] * rarities[term][BODY] for term in found}
         telling = sorted(found, key=lambda term: (-weights[term], term))[:MAX_TERMS]
         scores: list[dict[str, float]] = [{} for _ in FIELDS]
         for term in telling:
-            for field, count, paths in found[term]:
-                gain, own, norms = terms[term] * rarities[term][field] * count, scores[field], self._norms[field]
-                for path in paths:
-                    own[path] = own.get(path, 0.0) + gain / (count + norms[path])
+            gains = [terms[term] * rarity for rarity in rarities[term]]
+            for path, field, count in found[term]:
+                own = scores[field]
+                own[path] = own.get(path, 0.0) + gains[field] * count / (count + self._norms[field][path])
         return {term: weights[term] for term in telling}, scores
 
-    def _postings(self, view: View, term: str) -> Iterator[tuple[int, int, list[str]]]:
-        """A field, a count, and files that hold the term so often there."""
-        view.cancellation.check()
-        rows = view.store.connection.execute(
-            "SELECT term, json_group_array(doc) FROM posting_lists WHERE term >= ? AND term <= ? GROUP BY term",
-            (term + "$", term + "%"),
-        )
-        for posting, sources in rows:
-            if paths := list(filter(None, map(self._paths.get, json.loads(sources)))):
-                yield *_parts_of(posting)[1:], paths
-        for field, count, path in self._loose.get(term, ()):
-            yield field, count, [path]
-
-    def _rarities(self, postings: list[tuple[int, int, list[str]]]) -> list[float]:
-        holders = [sum(len(paths) for own, _, paths in postings if own == field) for field in FIELDS]
+    def _rarities(self, postings: list[tuple[str, int, int]]) -> list[float]:
+        fields = Counter(map(itemgetter(1), postings))
+        holders = [fields[field] for field in FIELDS]
         # Few files declare a name with "get" or "of" in it, which does not make those words telling.
         holders[NAMES] = holders[BODY]
         return [math.log((len(self.roles) + 1) / (count + 0.5)) ** RARITY_POWER for count in holders]
@@ -146,6 +113,16 @@ def _norms(lengths: Mapping[str, int], bm25: Bm25) -> dict[str, float]:
     return {path: base + slope * length for path, length in lengths.items()}
 
 
-def _parts_of(posting: str) -> tuple[str, int, int]:
-    term, _, digits = posting.partition("$")
-    return term, int(digits[0]), int(digits[1:])
+def shipped_test_support(view: View, tests: Iterable[str]) -> set[str]:
+    """Those "tests" that are part of the product: the plain files of a folder named `test` that source imports."""
+    folders: dict[str, list[str]] = {}
+    for path in tests:
+        above, found, below = path.partition("/test/")
+        if found and role_of(f"{above}/{below}") == "source":
+            folders.setdefault(above, []).append(path)
+    return {
+        path
+        for paths in folders.values()
+        if any(role_of(importer) == "source" for importer in view.importers(paths))
+        for path in paths
+    }

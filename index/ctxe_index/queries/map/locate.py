@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
+from ctxe_index.model.roles import Role, role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
 from ctxe_index.queries.map.corpus import corpus_of
 from ctxe_index.queries.map.naming import named_in
 from ctxe_index.queries.map.passages import Passages
 from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Place, best_first
-from ctxe_index.queries.map.roles import Role, role_of
 from ctxe_index.queries.map.task import read_task
 
 SHORTLIST = 24
@@ -45,7 +45,7 @@ WEIGHTS = Weights()
 
 
 def locate(view: View, text: str, focus: Focus, most: int) -> tuple[list[Place], int]:
-    """The likeliest files, and how many match at all. The view's barrier must have run `update_search_tables`."""
+    """The likeliest files, and how many match at all."""
     search = _Search(view, text, focus)
     return search.places(most), search.matches
 

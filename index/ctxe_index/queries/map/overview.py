@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.base.words import split_words
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
+from ctxe_index.model.roles import ROLES, Role, role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
+from ctxe_index.queries.map.corpus import shipped_test_support
 from ctxe_index.queries.map.naming import DATA_KINDS
 from ctxe_index.queries.map.places import MIN_PLACES, Focus, Place, best_first
-from ctxe_index.queries.map.roles import ROLES, Role, role_of, shipped_test_support
 from ctxe_index.queries.map.users import UserCounter
+from ctxe_index.text.words import split_words
 
 CANDIDATES = 120
 COUNTED_SYMBOLS = 24
@@ -77,7 +78,7 @@ class Overview:
         near = self._central(
             # Cubed, since nearness matters more here than PageRank does in an overview.
             {path: rank**3 for path, rank in ranks.items() if path in self.roles and path not in focus},
-            lambda _, symbol: USE_BY_FOCUS * (symbol.name.lower().encode() in words),
+            lambda _, symbol: USE_BY_FOCUS * (symbol.name.encode() in words),
             most,
         )
         places = focused + [_scaled(place, NEIGHBOUR_SHARE, focused[-1].score) for place in near]

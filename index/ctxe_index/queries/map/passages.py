@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from ctxe_index.model.facts import Symbol
-from ctxe_index.queries.map.terms import count_terms, terms_by_line
+from ctxe_index.text.terms import count_terms, terms_by_line
 
 HALF_WINDOW = 20
 NAME_COUNT = 4

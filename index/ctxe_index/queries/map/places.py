@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ctxe_index.model.facts import Symbol
-from ctxe_index.queries.map.roles import Role
+from ctxe_index.model.roles import Role
 
 MIN_PLACES = 10
 MAX_PLACES = 500

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ctxe_index.model.roles import Role
 from ctxe_index.queries.map.places import best_first
-from ctxe_index.queries.map.roles import Role
-from ctxe_index.queries.map.terms import count_terms
+from ctxe_index.text.terms import count_terms
 
 MAX_TERMS = 300
 MAX_MENTIONS = 200

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from tests.index.navigation.fixture import check_definition
 
 from ctxe_index.languages.typescript.versions import installed_for, satisfies
 from tests.index.languages.checks import empty, targets
+from tests.index.queries.navigation.fixture import check_definition
 
 FORMS = """
 import "#mode";

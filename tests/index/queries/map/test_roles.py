@@ -1,6 +1,7 @@
 import pytest
 
-from ctxe_index.queries.map.roles import role_of, shipped_test_support
+from ctxe_index.model.roles import role_of
+from ctxe_index.queries.map.corpus import shipped_test_support
 from tests.support import indexed, write_tree
 
 PATHS = {

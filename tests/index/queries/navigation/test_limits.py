@@ -1,10 +1,10 @@
 """Inference either follows a long input to its end, or says that it gave up."""
 
 import pytest
-from tests.index.navigation.fixture import project
 
 from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_index.resolve import resolver
+from tests.index.queries.navigation.fixture import project
 from tests.support import indexed, write_tree
 
 MANY = range(70)

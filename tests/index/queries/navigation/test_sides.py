@@ -1,7 +1,8 @@
 """An instance and its class may each have a member of one name, in any language."""
 
 import pytest
-from tests.index.navigation.fixture import check_definition
+
+from tests.index.queries.navigation.fixture import check_definition
 
 CASES = {
     "typescript instance": """

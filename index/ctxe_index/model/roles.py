@@ -1,17 +1,26 @@
 """Tells a project's own source from its tests, and from what it copies, generates or writes about itself."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal
 
-from ctxe_index.indexing.view import View
 from ctxe_index.model.languages import language_of
 
 Role = Literal["source", "docs", "test", "generated", "vendored"]
 ROLES: tuple[Role, ...] = ("source", "docs", "test", "generated", "vendored")
-
 HEADER_LENGTH = 600
-
+_PROSE_ENDINGS = (
+    ".rst",
+    ".adoc",
+    ".mdx",
+    ".org",
+    ".tex",
+    "changelog",
+    "changes",
+    "readme",
+    "news",
+    "license",
+    "authors",
+)
 _BY_PATH: dict[Role, re.Pattern[str]] = {
     "vendored": re.compile(
         r"/(?i:_?vendor(s|ed)?|(third|3rd)[-_]?party|extern(als)?|site-packages|bower_components)/"
@@ -19,6 +28,7 @@ _BY_PATH: dict[Role, re.Pattern[str]] = {
     ),
     "generated": re.compile(
         r"/(?i:_*generated_*)/|(_pb2(_grpc)?|_pb|\.pb|\.g|\.gen|[._][gG]enerated|\.[dD]esigner)\.\w+$"
+        r"|[.-]lock\.(json|ya?ml)$|\.(lock|lockb|snap|map|min\.css)$|/(go\.sum|npm-shrinkwrap\.json)$"
     ),
     "test": re.compile(
         r"/(?i:tests?|__tests__|__mocks__|testdata|e2e)/|[a-z.]Tests/|^/(specs?|testing)/"
@@ -42,21 +52,6 @@ def role_of(path: str, text: str = "") -> Role:
     """By the file's path, and by its first lines where they are given."""
     rooted, language = "/" + path, language_of(path)
     role = next((role for role, pattern in _BY_PATH.items() if pattern.search(rooted)), None)
-    if role is None and language and language.prose:
+    if role is None and (language.prose if language else path.lower().endswith(_PROSE_ENDINGS)):
         return "docs"
     return role or ("generated" if _GENERATED_HEADER.search(text[:HEADER_LENGTH]) else "source")
-
-
-def shipped_test_support(view: View, tests: Iterable[str]) -> set[str]:
-    """Those "tests" that are part of the product: the plain files of a folder named `test` that source imports."""
-    folders: dict[str, list[str]] = {}
-    for path in tests:
-        above, found, below = path.partition("/test/")
-        if found and role_of(f"{above}/{below}") == "source":
-            folders.setdefault(above, []).append(path)
-    return {
-        path
-        for paths in folders.values()
-        if any(role_of(importer) == "source" for importer in view.importers(paths))
-        for path in paths
-    }

@@ -9,6 +9,8 @@ from functools import lru_cache
 MAX_IDENTIFIER_LENGTH = 80
 MIN_STEM = 3
 MIN_DIGITS = 3
+MAX_ENDING = 7
+"""The most letters that stemming takes off a word."""
 
 _IDENTIFIER_BYTES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_\n" else 32 for byte in range(256)
@@ -65,11 +67,11 @@ def _stems_of(identifier: str) -> tuple[str, ...]:
     words = _WORD.findall(identifier) if len(identifier) <= MAX_IDENTIFIER_LENGTH else []
     if len(words) > 1:
         words.append("".join(words))
-    return tuple(_stem(word.casefold()) for word in words if len(word) >= (MIN_DIGITS if word.isdigit() else 2))
+    return tuple(stem_of(word.casefold()) for word in words if len(word) >= (MIN_DIGITS if word.isdigit() else 2))
 
 
-@lru_cache(maxsize=1 << 14)
-def _stem(word: str) -> str:
+@lru_cache(maxsize=1 << 15)
+def stem_of(word: str) -> str:
     for ending in _ENDINGS:
         if found := ending.search(word, MIN_STEM):
             word = word[: found.start()]

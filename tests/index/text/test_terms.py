@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe_index.queries.map.terms import count_terms, terms_by_line
+from ctxe_index.text.terms import count_terms, terms_by_line
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,133 @@
+"""Brings the index of words up to date with the listed files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ctxe_index.base.paths import extension_of
+from ctxe_index.base.source import Source, digest_of, open_regular
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp
+from ctxe_index.indexing.refresh import Job
+from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.roles import role_of
+from ctxe_index.model.rows import TextRow
+from ctxe_index.store.texts import TextWriter
+from ctxe_index.text.scanning import WHOLE_BYTES, is_binary_start
+from ctxe_index.text.segments import MAX_FILES, Packed, SegmentBuilder
+from ctxe_index.workers.pool import Failure
+
+BATCH_SECONDS = 60
+SMALL_BYTES = 512 << 10
+"""Less than this is not worth a worker."""
+LARGE_BYTES = 8 << 20
+SNIFFED_BYTES = 8192
+
+
+class _File(NamedTuple):
+    row: TextRow
+    names: str
+    """Those of its symbols."""
+
+
+def update_words(job: Job) -> None:
+    """Index the files that changed. Each batch is committed, so that the work can be cancelled and resumed."""
+    texts = job.writer.texts
+    waiting = [row for row in texts.waiting() if not _is_unchanged(job, row)]
+    sizes = {row.path: _size_of(job.root, row.path) for row in waiting}
+    waiting += _to_merge(texts, sum(sizes.values()))
+    rows = sorted((row._replace(size=sizes.get(row.path, row.size)) for row in waiting), key=_kinship)
+    total = sum(row.size for row in rows)
+    batches = [
+        (job.root, [_File(row, job.writer.symbol_names(row.path)) for row in batch])
+        for batch in _batches(rows, min(max(total // (2 * job.workers.size), SMALL_BYTES), LARGE_BYTES))
+    ]
+    if total <= SMALL_BYTES:
+        results: Iterator[tuple[int, tuple[list[TextRow], Packed] | Failure]] = enumerate(
+            read_batch(*batch) for batch in batches
+        )
+    else:
+        results = job.workers.map(read_batch, batches, job.cancellation, BATCH_SECONDS)
+    for position, result in results:
+        if isinstance(result, Failure):
+            # Without words, a file is searched at every query.
+            texts.put_segment([file.row._replace(state="unindexed") for file in batches[position][1]], None)
+        else:
+            texts.put_segment(*result)
+        job.writer.commit()
+
+
+def read_batch(root: str, files: Sequence[_File]) -> tuple[list[TextRow], Packed]:
+    builder = SegmentBuilder()
+    return [_read(root, file, builder) for file in files], builder.pack()
+
+
+def _read(root: str, file: _File, builder: SegmentBuilder) -> TextRow:
+    path = file.row.path
+    is_source, absolute = extension_of(path) in BY_EXTENSION, os.path.join(root, path)
+    row = TextRow(path, "unindexed", UNSETTLED, role=role_of(path))
+    try:
+        status = os.stat(absolute)
+        row = row._replace(stamp=settled_stamp(status), size=status.st_size)
+        with open_regular(absolute) as stream:
+            if is_binary_start(start := stream.read(SNIFFED_BYTES), is_source=is_source):
+                return row._replace(state="binary")
+            if status.st_size > WHOLE_BYTES:
+                return row
+            source = Source.from_bytes(start + stream.read(WHOLE_BYTES), path)
+    except OSError:
+        return row
+    slot, role = builder.files, role_of(path, source.text)
+    body, names, path_words = builder.add(path, source.text, file.names, is_source=is_source)
+    return TextRow(
+        path, "indexed", row.stamp, source.digest, role, row.size, None, slot, body, names, path_words, source.lossy
+    )
+
+
+def _is_unchanged(job: Job, row: TextRow) -> bool:
+    """A file that was only touched, or checked out in another worktree, keeps its words."""
+    if row.segment is None:
+        return False
+    job.cancellation.check()
+    try:
+        status = os.stat(file := os.path.join(job.root, row.path))
+        with open_regular(file) as stream:
+            if status.st_size != row.size or digest_of(stream.read(row.size + 1)) != row.digest:
+                return False
+    except OSError:
+        return False
+    job.writer.texts.confirm(row.path, settled_stamp(status))
+    return True
+
+
+def _to_merge(texts: TextWriter, new_bytes: int) -> list[TextRow]:
+    """The files of the segments that are mostly dead, or no larger than the one being made: so there stay few."""
+    merged = []
+    for segment, size, live in texts.segment_sizes():
+        if live < size / 2 or (new_bytes and live <= min(2 * new_bytes + (16 << 10), SMALL_BYTES * 2)):
+            merged += texts.release(segment)
+            new_bytes += live
+    return merged
+
+
+def _batches(rows: Sequence[TextRow], most_bytes: int) -> Iterator[list[TextRow]]:
+    batch: list[TextRow] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += row.size
+        if size >= most_bytes or len(batch) == MAX_FILES:
+            yield batch
+            batch, size = [], 0
+    yield from [batch] if batch else []
+
+
+def _kinship(row: TextRow) -> tuple[str, str]:
+    """Files of one kind share most of their words."""
+    return extension_of(row.path), row.path
+
+
+def _size_of(root: str, path: str) -> int:
+    try:
+        return min(os.path.getsize(os.path.join(root, path)), WHOLE_BYTES)
+    except OSError:
+        return 0

@@ -1,0 +1,1 @@
+"""Questions about every text file, whatever its language."""

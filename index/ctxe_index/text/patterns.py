@@ -1,0 +1,103 @@
+"""A search's pattern, and the literal text without which it cannot match."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+MAX_BRANCHES = 64
+MAX_PLAIN_LENGTH = 4000
+
+Branches = list[tuple[str, ...]]
+"""A match holds all the literals of at least one branch. So an empty branch rules nothing out."""
+
+_TOKEN = re.compile(
+    r"""(?P<repeat>(?:[*+?]|\{\d*(?:,\d*)?\})[?+]?)
+      | (?P<open>\((?:\?(?:[aimsu]*(?:-[ims]+)?:|P?<\w+>|>))?(?![?*]))
+      | (?P<look>\(\?<?[=!])
+      | (?P<flags>\(\?[aimsu]*(?:-[ims]+)?\))
+      | (?P<close>\)) | (?P<bar>\|)
+      | (?P<simple>[.^$]|\\[bwdsWDS])
+      | (?P<other>\[\^?\]?(?>\[:\^?\w+:\]|\\.|[^\]\\])*+\]|\\[pP](?:\{[^}]*\}|\w)|\\[ABZzmMtnrfv])
+      | (?P<literal>\\[^\w]|[^\\(\[{]|\{(?![\w,<\s]))""",
+    re.VERBOSE | re.DOTALL,
+)
+# Where ripgrep's dialect differs from that of the regex module. An escape is one token, so that `\\<` stays.
+_RIPGREP = re.compile(r"\\x\{([0-9a-fA-F]{1,6})\}|\\.", re.DOTALL)
+_RIPGREP_ESCAPES = {r"\z": r"\Z"}
+
+
+class Pattern(NamedTuple):
+    expression: str
+    ignore_case: bool
+    branches: Branches
+    any_case: bool
+    """Whether the literals may stand in another case, as after `(?i)`."""
+    is_plain: bool
+    """Whether it has no repeat or group. Such a pattern takes linear time, so it needs no worker."""
+    whole_word: bool = False
+
+
+def pattern_of(given: Sequence[str], *, fixed: bool = False, ignore_case: bool = False, word: bool = False) -> Pattern:
+    expressions = [re.escape(each) if fixed else _RIPGREP.sub(_translated, each) for each in given]
+    branches: Branches = []
+    kinds: set[str | None] = set()
+    for expression in expressions:
+        tokens = list(_tokens(expression))
+        kinds.update(kind for kind, _ in tokens)
+        is_understood = all(kind for kind, _ in tokens) and sum(kind in ("open", "look") for kind, _ in tokens) < 100
+        branches += _alternatives(iter(tokens)) if is_understood else [()]
+    joined = expressions[0] if len(expressions) == 1 else "|".join(f"(?:{each})" for each in expressions)
+    is_plain = kinds <= {"literal", "bar", "simple"} and len(joined) <= MAX_PLAIN_LENGTH
+    any_case = ignore_case or bool(re.search(r"\(\?[amsu]*i", joined))
+    return Pattern(rf"(?<!\w)(?:{joined})(?!\w)" if word else joined, ignore_case, branches, any_case, is_plain, word)
+
+
+def _translated(escape: re.Match[str]) -> str:
+    return rf"\U{escape[1]:0>8}" if escape[1] else _RIPGREP_ESCAPES.get(escape[0], escape[0])
+
+
+def _tokens(expression: str) -> Iterator[tuple[str | None, str]]:
+    """Ends with a token of no kind at the first thing that is not understood."""
+    at = 0
+    while at < len(expression):
+        if not (token := _TOKEN.match(expression, at)):
+            yield None, ""
+            return
+        yield token.lastgroup, token[0]
+        at = token.end()
+
+
+def _alternatives(tokens: Iterator[tuple[str | None, str]]) -> Branches:
+    """Reads up to the end of the group."""
+    branches: Branches = []
+    items: list[str | Branches] = []
+    for kind, text in tokens:
+        if kind == "close":
+            break
+        if kind == "bar":
+            branches, items = branches + _sequence(items), []
+        elif kind == "literal":
+            items.append(text[-1])
+        elif kind == "open":
+            items.append(_alternatives(tokens))
+        elif kind == "repeat":
+            is_optional = re.match(r"[*?]|\{0*[,}]", text)
+            items[-1:] = [[()]] if is_optional else [*items[-1:], [()]]
+        elif kind != "flags":
+            if kind == "look":
+                _alternatives(tokens)
+            items.append([()])
+    return branches + _sequence(items)
+
+
+def _sequence(items: Sequence[str | Branches]) -> Branches:
+    branches: Branches = [()]
+    run = ""
+    for item in [*items, [()]]:
+        if isinstance(item, str):
+            run += item
+            continue
+        branches, run = [(*branch, run) if run else branch for branch in branches], ""
+        if all(item) and len(item) * len(branches) <= MAX_BRANCHES:
+            branches = [branch + more for branch in branches for more in item]
+    return branches

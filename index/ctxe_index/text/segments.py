@@ -1,0 +1,183 @@
+"""An inverted index of the words in a batch of files. It is immutable, and searched in place, as stored.
+
+A worker builds a segment and hands back two strings of bytes, so the writer does no work for each word. Unlike a
+full-text table, the vocabulary can be scanned for a fragment of a word, which most patterns need.
+"""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import Literal, NamedTuple
+
+from ctxe_index.text.terms import MAX_ENDING, count_terms, stem_of
+from ctxe_index.text.words import ODD_CASES, parts_of, split_words
+
+BODY, NAMES, PATH = FIELDS = range(3)
+MAX_FILES = 1 << 10
+MAX_WORD_LENGTH = 80
+MAX_WORDS_A_FRAGMENT = 2000
+
+# A posting is 16 bits: the file's slot, the field, and how often the word stands there. BM25 needs no finer counts.
+_SLOT_SHIFT, _FIELD_SHIFT = 6, 4
+_COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+_CODES = [max(bisect_right(_COUNTS, count) - 1, 0) for count in range(_COUNTS[-1] + 1)]
+_IRREGULAR = b"!"
+"""Stands among the words of a file in which a fragment may match where no indexed word holds it."""
+_NOT_ASCII_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
+
+
+class Packed(NamedTuple):
+    words: bytes
+    """Each word's postings."""
+    parts: bytes
+    """For each part of a compound word, and for all its parts joined, the numbers of the words."""
+
+
+class SegmentBuilder:
+    def __init__(self) -> None:
+        self.files = 0
+        self._postings: defaultdict[bytes, list[int]] = defaultdict(list)
+
+    def add(self, path: str, text: str, names: str, *, is_source: bool) -> tuple[int, ...]:
+        """Give a file the next slot. Returns how many words each field holds."""
+        fields = [_counted(text, is_source), _counted(names, True), _counted(path.rpartition(".")[0] or path, True)]
+        lengths = tuple(map(Counter.total, fields))
+        long = [word for word in fields[BODY] if len(word) > MAX_WORD_LENGTH]
+        for word in long:
+            del fields[BODY][word]
+        if long or (not text.isascii() and ODD_CASES.search(text)):
+            fields[BODY][_IRREGULAR] = 1
+        postings, codes = self._postings, _CODES
+        for field, counts in enumerate(fields):
+            head = self.files << _SLOT_SHIFT | field << _FIELD_SHIFT
+            for word, count in counts.items():
+                postings[word].append(head | (codes[count] if count < 256 else 15))
+        self.files += 1
+        return lengths
+
+    def pack(self) -> Packed:
+        words = sorted(self._postings, key=bytes.lower)
+        parts: defaultdict[bytes, list[int]] = defaultdict(list)
+        for number, word in enumerate(words):
+            if not _is_simple(word) and (own := parts_of(word)):
+                for part in own if len(own) == 1 else (*own, b"".join(own)):
+                    parts[part.lower()].append(number)
+        return Packed(_Table.pack(words, self._postings, "H"), _Table.pack(sorted(parts), parts, "I"))
+
+
+class Segment:
+    """Answers with the slots of files."""
+
+    def __init__(self, words: bytes, load_parts: Callable[[], bytes]) -> None:
+        self.size = len(words)
+        self._words = _Table(words, "H")
+        self._load_parts = load_parts
+
+    def holding(self, word: bytes, *, any_case: bool) -> set[int]:
+        if len(word) > MAX_WORD_LENGTH:
+            return self.holding(_IRREGULAR, any_case=False)
+        numbers = self._words.starting_with(word.lower() + b"\n")
+        return self._slots(number for number in numbers if any_case or self._words.key(number) == word)
+
+    def containing(self, fragment: bytes, *, any_case: bool) -> set[int] | None:
+        """The files in which a word may hold the fragment. None where it is too common to tell files apart."""
+        numbers = self._words.containing(fragment, any_case)
+        return None if numbers is None else self._slots(numbers) | self.holding(_IRREGULAR, any_case=False)
+
+    def term_counts(self, terms: Iterable[str]) -> Iterator[tuple[str, dict[int, int]]]:
+        """How often each term stands in each field of each file. `slot_and_field` reads the keys."""
+        words, parts = self._words, _Table(self._load_parts(), "I")
+        for term in terms:
+            numbers = [number for number in words.with_stem(term) if _is_simple(words.key(number))]
+            numbers += chain.from_iterable(map(parts.values, parts.with_stem(term)))
+            counts: dict[int, int] = {}
+            for posting, times in Counter(chain.from_iterable(map(words.values, numbers))).items():
+                key = posting >> _FIELD_SHIFT
+                counts[key] = counts.get(key, 0) + times * _COUNTS[posting & 15]
+            yield term, counts
+
+    def _slots(self, numbers: Iterable[int]) -> set[int]:
+        postings = chain.from_iterable(map(self._words.values, numbers))
+        return {posting >> _SLOT_SHIFT for posting in postings if posting >> _FIELD_SHIFT & 3 == BODY}
+
+
+def slot_and_field(key: int) -> tuple[int, int]:
+    return key >> 2, key & 3
+
+
+class _Table:
+    """Keys, sorted without regard to case, each with a list of numbers.
+
+    The layout is the keys, a line each; where each key starts; where each list starts; the lists; and two counts.
+    """
+
+    def __init__(self, data: bytes, kind: Literal["H", "I"]) -> None:
+        view = memoryview(data)
+        self._data = data
+        self._count, self._keys_end = view[-8:].cast("I")
+        length = 4 * (self._count + 1)
+        self._key_starts = view[self._keys_end : self._keys_end + length].cast("I")
+        self._list_starts = view[self._keys_end + length : self._keys_end + 2 * length].cast("I")
+        self._lists = view[self._keys_end + 2 * length : -8].cast(kind)
+
+    @staticmethod
+    def pack(keys: Sequence[bytes], lists: Mapping[bytes, list[int]], kind: Literal["H", "I"]) -> bytes:
+        text, ordered = b"\n".join([*keys, b""]), list(map(lists.__getitem__, keys))
+        key_starts = array("I", accumulate((len(key) + 1 for key in keys), initial=0))
+        list_starts = array("I", accumulate(map(len, ordered), initial=0))
+        numbers = array(kind, chain.from_iterable(ordered))
+        return b"".join([text, key_starts, list_starts, numbers, array("I", [len(keys), len(text)])])
+
+    def key(self, number: int) -> bytes:
+        return self._data[self._key_starts[number] : self._key_starts[number + 1] - 1]
+
+    def values(self, number: int) -> Sequence[int]:
+        return self._lists[self._list_starts[number] : self._list_starts[number + 1]]
+
+    def starting_with(self, prefix: bytes) -> range:
+        """`prefix` is in lower case. A line break at its end asks for the whole key."""
+        data, starts, length, numbers = self._data, self._key_starts, len(prefix), range(self._count)
+
+        def head(number: int) -> bytes:
+            return data[starts[number] : starts[number] + length].lower()
+
+        first = bisect_left(numbers, prefix, key=head)
+        is_there = first < self._count and head(first) == prefix
+        return range(first, bisect_right(numbers, prefix, first, key=head) if is_there else first)
+
+    def with_stem(self, term: str) -> list[int]:
+        """A stem is the start of its word."""
+        stem, starts = term.encode(), self._key_starts
+        if not term.isascii():
+            return list(self.starting_with(stem + b"\n"))
+        near = (n for n in self.starting_with(stem) if starts[n + 1] - starts[n] <= len(stem) + MAX_ENDING + 1)
+        return [number for number in near if stem_of(self.key(number).lower().decode()) == term]
+
+    def containing(self, fragment: bytes, any_case: bool) -> list[int] | None:
+        keys, fragment = (
+            (self._data[: self._keys_end].lower(), fragment.lower()) if any_case else (self._data, fragment)
+        )
+        numbers, at = [], keys.find(fragment, 0, self._keys_end)
+        while at >= 0:
+            numbers.append(number := bisect_right(self._key_starts, at) - 1)
+            if len(numbers) > MAX_WORDS_A_FRAGMENT:
+                return None
+            at = keys.find(fragment, self._key_starts[number + 1], self._keys_end)
+        return numbers
+
+
+def _counted(text: str, with_other_scripts: bool) -> Counter[bytes]:
+    """Words beyond ASCII are indexed only as the map's terms. In translations they would outnumber all others."""
+    data = text.encode(errors="replace")
+    counts = Counter(split_words(data))
+    if with_other_scripts and not data.isascii():
+        others = b" ".join(word for word in data.translate(_NOT_ASCII_BYTES).split() if not word.isascii())
+        counts.update({term.encode(): n for term, n in count_terms(others.decode()).items() if not term.isascii()})
+    return counts
+
+
+def _is_simple(word: bytes) -> bool:
+    """Whether it is its own only part."""
+    return (word.isalpha() and (word.islower() or word.istitle())) or word.isdigit() or not word.isascii()

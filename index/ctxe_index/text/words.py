@@ -1,0 +1,21 @@
+"""The words of a text: its runs of ASCII letters, digits and underscores, in their own letter case.
+
+Every other character ends a word, so a name that holds one, such as `$scope` or `grüße`, is found by its ASCII parts.
+"""
+
+import re
+
+_WORD_BYTES = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) == "_") else 32 for byte in range(256))
+_PART = re.compile(rb"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+ODD_CASES = re.compile("[İıſK]")
+"""Letters beyond ASCII that match an ASCII letter when case is ignored."""
+
+
+def split_words(source: bytes) -> list[bytes]:
+    return source.translate(_WORD_BYTES).split()
+
+
+def parts_of(word: bytes) -> list[bytes]:
+    """`get`, `HTTP` and `Server` for `get_HTTPServer`."""
+    return _PART.findall(word)

@@ -1,0 +1,27 @@
+import sqlite3
+from contextlib import closing
+
+from ctxe_index.base.errors import Cancellation
+from ctxe_index.text.patterns import pattern_of
+from tests.support import indexed, open_index, write_tree
+
+
+def test_words_and_fragments_rule_files_out(root):
+    write_tree(root, {"a.py": "getUser()", "b.html": "“getuser” $scope", "c.txt": "forgetUsers", "getUser.txt": ""})
+    with indexed(root) as view:
+        assert view.words.holding("getUser") == {"a.py"}
+        assert view.words.holding("getUser", any_case=True) == {"a.py", "b.html"}
+        assert view.words.holding("$scope") == {"b.html"}
+        assert view.words.matching(pattern_of([r"etUse\w"])) == {"a.py", "c.txt"}
+        assert view.words.matching(pattern_of([r"\w+"])) == set(view.files())
+
+
+def test_edits_leave_few_segments_and_no_dead_weight(root, home):
+    write_tree(root, {f"{n}.txt": f"word_{n}" for n in range(30)})
+    with open_index(root, home / "index", watch=True) as index:
+        for version in range(60):
+            write_tree(root, {f"{version % 30}.txt": f"version_{version}"})
+            held = index.query(lambda view, word=f"version_{version}": view.words.holding(word), Cancellation())
+            assert held == {f"{version % 30}.txt"}
+    with closing(sqlite3.connect(*home.glob("index/*.sqlite"))) as database:
+        assert database.execute("SELECT count(*) FROM segments").fetchone() == (1,)
