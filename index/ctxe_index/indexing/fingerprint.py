@@ -1,6 +1,7 @@
-"""Names an index file, so that whatever would store other facts has a file of its own."""
+"""Names what is stored, so that code or settings that would store other facts never find it."""
 
 import os
+import sys
 from functools import cache
 from importlib.util import find_spec
 
@@ -10,8 +11,9 @@ from ctxe_index.model.options import IndexOptions
 from ctxe_index.tree.git import repository_at
 from ctxe_index.tree.git_config import environment_key
 
-# The code that shapes what is stored. Navigation's `scopes` store nothing.
+# The code that shapes an index. Navigation's `scopes` store nothing there.
 SHAPING_CODE = ("base", "model", "tree", "text", "syntax", "languages", "store", "indexing", "queries/graph")
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def file_stem(root: str, options: IndexOptions) -> str:
@@ -22,29 +24,38 @@ def file_stem(root: str, options: IndexOptions) -> str:
     return f"{_short(family)}-{_short((root, options.skip_dirs, options.exclude, environment_key()))}"
 
 
+@cache
+def lowering_version() -> bytes:
+    """Of all the package's code, so that no helper of a language's `lower` can be overlooked."""
+    return digest_of(ascii((digest_of(_code_in(_PACKAGE, ())), _parsers(), sys.version)).encode())
+
+
 def _short(value: object) -> str:
     return digest_of(ascii(value).encode())[:8].hex()
 
 
 @cache
 def _code_version() -> tuple[bytes, list[str]]:
-    package = os.path.dirname(os.path.dirname(__file__))
-    code = b"".join(_code_in(os.path.join(package, name)) for name in SHAPING_CODE)
+    code = b"".join(_code_in(os.path.join(_PACKAGE, name), ("scopes",)) for name in SHAPING_CODE)
+    return digest_of(code), _parsers()
+
+
+def _parsers() -> list[str]:
     # The names of the installed distributions hold their versions; importlib.metadata would take 30 ms.
     parser = find_spec("tree_sitter")
     installed = os.listdir(os.path.dirname(os.path.dirname(parser.origin))) if parser and parser.origin else []
-    return digest_of(code), sorted(name for name in installed if name.startswith("tree_sitter"))
+    return sorted(name for name in installed if name.startswith("tree_sitter"))
 
 
-def _code_in(folder: str) -> bytes:
+def _code_in(folder: str, but: tuple[str, ...]) -> bytes:
     """A folder that is missing is an error: taken as empty, it would keep outdated indexes valid."""
     code = []
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith(("scopes", "__pycache__")):
+        if entry.name.startswith(("__pycache__", *but)):
             continue
         if entry.is_dir():
-            code.append(_code_in(entry.path))
-        elif entry.name.endswith(".py"):
+            code.append(_code_in(entry.path, but))
+        else:
             with open(entry.path, "rb") as stream:
                 code.append(stream.read())
     return b"".join(code)

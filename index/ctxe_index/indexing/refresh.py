@@ -19,6 +19,7 @@ from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.rows import Heal, Meta, SourceRow, TextRow
 from ctxe_index.model.scans import Scan, statements_in
+from ctxe_index.store.records import RecordStore
 from ctxe_index.store.writer import Writer
 from ctxe_index.tree.listing import Lister
 from ctxe_index.tree.watcher import Suspects, Watcher
@@ -91,7 +92,9 @@ class Refresh:
         """Only notes which files changed. Their words are read when a query needs them."""
         root, texts = self._job.root, self._writer.texts
         # A file that was hidden, and not deleted, may hold a secret.
-        texts.drop(findings.dropped, purge=any(os.path.lexists(os.path.join(root, path)) for path in findings.dropped))
+        hidden = list(filter(os.path.lexists, (os.path.join(root, path) for path in findings.dropped)))
+        texts.drop(findings.dropped, purge=bool(hidden))
+        RecordStore(self._job.options.folder, self._job.options.max_cache_bytes).purge(hidden)
         stamps = texts.stamps([*findings.seen, *suspects.files])
         texts.suspect(path for path, stamp in stamps if stamp_at(os.path.join(root, path)) != stamp)
         if self._reconcile:

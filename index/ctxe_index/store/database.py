@@ -105,7 +105,7 @@ class Database:
                     return  # Another process has just done it.
                 draft = self._file.with_suffix(".draft")
                 for leftover in (draft, self._file):
-                    _remove_database(leftover)
+                    remove_database(leftover)
                 with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
                     connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                     _initialise(connection, reason, copied=reason is None and self._copy_sibling(connection))
@@ -181,6 +181,6 @@ def _identity_of(file: Path) -> str | None:
     return None
 
 
-def _remove_database(file: Path) -> None:
+def remove_database(file: Path) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         Path(f"{file}{suffix}").unlink(missing_ok=True)

@@ -13,6 +13,8 @@ from ctxe_index.store.lock import file_lock
 
 DAY_SECONDS = 24 * 3600
 UNUSED_SECONDS = 30 * DAY_SECONDS
+RECORDS_STEM = "records"
+"""The store of lowered files belongs to no root. It is otherwise evicted as an index is."""
 
 
 class _Entry(NamedTuple):
@@ -43,7 +45,7 @@ def remove_superseded(own: Path, root: str) -> None:
     """For when an index is made. One that is in use is checked at least daily, by its server's timer."""
     for entry in _entries(own.parent):
         is_superseded = entry.root == root and entry.used_at < time.time() - DAY_SECONDS
-        if entry.stem != own.stem and (is_superseded or entry.root is None):
+        if entry.stem not in (own.stem, RECORDS_STEM) and (is_superseded or entry.root is None):
             _remove(own.parent, entry)
 
 
