@@ -35,6 +35,7 @@ def overwrite_all_but_the_head(file):
 )
 def test_damage_under_a_running_server_is_mended_and_reported(tools, home, damage):
     before = tools("project_symbols_find", name="name_")["hits"]
+    tools("project_search", pattern="name_")  # It waits for the words, which are read in the background.
     for file in (home / "cache/index").iterdir():
         damage(file)
 
@@ -45,7 +46,7 @@ def test_damage_under_a_running_server_is_mended_and_reported(tools, home, damag
 
 
 def test_the_whole_cache_may_be_removed(tools, home):
-    tools("project_files")
+    tools("project_search", pattern="name_")
     shutil.rmtree(home / "cache")
     assert tools("project_imports", file="m0.py")["total"] == 59
 
