@@ -97,6 +97,8 @@ class Scope:
     """The value that the place of a lambda or a literal calls for."""
     tests: tuple[int, Term | None] | None = None
     """The position of the argument, or NOWHERE for the receiver, that a true result shows to be of a type."""
+    derived: Term | None = None
+    """How its members come from other types, which are its instances' arguments; see `Rules.derived_members`."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scope, _scope_fields(self)
@@ -131,6 +133,8 @@ class Record:
     """By the last name of the subject."""
     expected: dict[int, Term] = field(default_factory=dict)
     """What the place of a call calls for, by the offset of its end."""
+    repeated: list[tuple[int, int]] = field(default_factory=list)
+    """Loops and functions, in which a variable that is assigned to has its declared type again."""
     notes: dict[str, Any] = field(default_factory=dict)
     """Plain data that a language keeps for its own rules."""
 

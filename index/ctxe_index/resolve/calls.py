@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.model import terms
 from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
 from ctxe_index.model.terms import NOWHERE, Term
-from ctxe_index.resolve.members import Type
+from ctxe_index.resolve.members import Type, sources_of
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -175,6 +175,10 @@ class Calls:
         for pattern in sorted(patterns, key=lambda pattern: isinstance(pattern, Variable)):
             if isinstance(pattern, Variable) and pattern.parameter.binding.name == name:
                 return given()
+            if sources := sources_of(pattern):
+                if found := self.unify(name, sources, given, context, depth):
+                    return found
+                continue
             for inner, counterpart in self._counterparts(pattern, given, context):
                 if found := self.unify(name, inner, cache(counterpart), context, depth + 1):
                     return found
@@ -246,6 +250,8 @@ class Calls:
 
     def likeness(self, given: Value, wanted: Value, context: Context) -> int:
         """Above zero where a value fits a type, and well below where it cannot."""
+        if sources := sources_of(wanted):
+            return max(self.likeness(given, source, context) for source in sources)
         if isinstance(given, Function):
             return 2 if self.functions(wanted, context) else 0 if isinstance(wanted, Outside | Variable) else -2
         if isinstance(wanted, Function):

@@ -112,7 +112,7 @@ class Evaluation:
             case terms.PARAMETER:
                 return resolver.calls.expected_argument(term[1], term[2], context)
             case terms.EXPECTED:
-                return resolver.values(scopes[term[1]].expected, context)
+                return context.file.rules.expected(resolver, scopes[term[1]], context)
             case terms.RETURNED:
                 return merged(map(resolver.calls.returned, resolver.calls.expected_functions(scopes[term[1]], context)))
         return context.file.rules.evaluate(resolver, term, context, as_type)
@@ -262,20 +262,22 @@ class Evaluation:
         values = resolver.values(subject, context)
         for function in resolver.calls.targets(call, context):
             if function.scope.tests and function.scope.tests[0] == position:
-                return self.narrowed(values, resolver.calls.tested(function), context, holds=holds)
+                return function.context.file.rules.guarded(resolver, function, values, context, holds)
         return values
 
     def narrowed(self, subject: Values, tested: Values, context: Context, *, holds: bool) -> Values:
         members = self._resolver.members
 
         def passes(value: Value, wanted: Value) -> bool:
-            if isinstance(wanted, Instance) and not wanted.name and wanted.scope.names:
-                return all(members.find(value, terms.implied(name), context) for name in wanted.scope.names)
             if isinstance(wanted, Type):
                 return members.as_ancestor(value, wanted, context) is not None
             return type(value) is type(wanted)
 
         kept = tuple(value for value in subject if any(passes(value, wanted) for wanted in tested) == holds)
+        if holds and kept:
+            # An alternative that is wider than a tested type becomes that type.
+            wider = [value for value in subject if value not in kept]
+            kept += tuple(one for one in tested if any(passes(one, value) for value in wider))
         return kept or (tested if holds else ()) or subject
 
 

@@ -16,6 +16,8 @@ from ctxe_index.resolve.values import Context, Entity, Values, merged
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
+_TESTS_AT_ONCE = 16
+
 
 def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     evaluation, file = resolver.evaluation, context.file
@@ -31,6 +33,9 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     if not facts and (not bound or (len(bound) == 1 and not (bound[0].binding.type and bound[0].binding.value))):
         return evaluation.referred(use, context)
 
+    # Each test narrows what the one before it left. Starting from the first keeps a long row of them off the stack.
+    for fact in [fact for fact in facts if not fact.assigned and fact.since < use[2]][_TESTS_AT_ONCE::_TESTS_AT_ONCE]:
+        resolver.values(fact.value, context)
     is_declared = any(entity.binding.type for entity in resolver.meanings(use, context))
 
     def after(step: Fact | Entity) -> Values:
@@ -41,7 +46,12 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
         term, where = (step.value, context) if isinstance(step, Fact) else (step.binding.value, step.context)
         if not is_declared:
             return resolver.values(term, where)
-        return file.rules.assigned(resolver, evaluation.referred(use, context), lambda: resolver.values(term, where))
+        declared = evaluation.referred(use, context)
+        since = step.since if isinstance(step, Fact) else step.binding.since
+        may_change = declared and any(fact.assigned for fact in facts)
+        if may_change and any(since <= start <= use[2] < end for start, end in file.record.repeated):
+            return declared
+        return file.rules.assigned(resolver, declared, lambda: resolver.values(term, where))
 
     reaching, certain = _reaching([*bound, *facts], use[2])
     found = merged(map(after, reaching))

@@ -25,6 +25,7 @@ from ctxe_index.resolve.values import (
     Value,
     Values,
     Variable,
+    merged,
 )
 
 if TYPE_CHECKING:
@@ -55,8 +56,8 @@ class Members:
         """The value of a member that the text does not spell."""
         return self._resolver.evaluation.values_of(self.resolve(receiver, terms.implied(name), context))
 
-    def find(self, receiver: Value, use: Term, context: Context) -> list[Entity]:
-        """The members that have the name and space of a use."""
+    def find(self, receiver: Value, use: Term, context: Context, whole: Value | None = None) -> list[Entity]:
+        """The members that have the name and space of a use. `whole` is their `this`, if the receiver is part of it."""
         match receiver:
             case Module():
                 return self._resolver.names.in_module(receiver, use)
@@ -71,7 +72,9 @@ class Members:
         return [
             entity
             for concrete in self.concrete(this, context)
-            for entity in self._first_in(self._searched(concrete, above, context), this, use, context, static=static)
+            for entity in self._first_in(
+                self._searched(concrete, above, context), whole or this, use, context, static=static
+            )
         ]
 
     def concrete(self, value: Value, context: Context) -> list[Type]:
@@ -143,6 +146,9 @@ class Members:
             for ancestor in self.lineage(concrete, context):
                 if same_type(ancestor, wanted):
                     return ancestor
+                for source in sources_of(ancestor):
+                    if found := self.as_ancestor(source, wanted, context):
+                        return found
         return None
 
     def _searched(self, value: Type, above: Super | None, context: Context) -> Iterable[Type]:
@@ -174,7 +180,12 @@ class Members:
         return found
 
     def _own(self, value: Type, this: Value, use: Term, context: Context, *, static: bool) -> list[Entity]:
-        found, rules = [], context.file.rules
+        found: list[Entity] = []
+        rules = context.file.rules
+        if isinstance(value, Instance) and value.scope.derived:
+            found = value.context.file.rules.derived_members(self._resolver, value, this, use, context, static=static)
+            if found:
+                return found
         for part in self.parts(value, context):
             for binding in part.scope.names.get(use[1], ()):
                 if binding.space & use[4] and binding.kind != "type parameter":
@@ -189,9 +200,15 @@ class Members:
         def walk() -> list[Type]:
             return [ancestor for base in self.bases(value, context) for ancestor in self.lineage(base, context)]
 
-        last: dict[Scope | str, Type] = {}
+        last: dict[Scope | Type | str, Type] = {}
         for ancestor in self._resolver.guarded(("ancestors", value.scope), walk):
-            key = ancestor.scope if isinstance(ancestor, Instance) else ancestor.name
+            key = (
+                ancestor.name
+                if isinstance(ancestor, Outside)
+                else ancestor
+                if ancestor.scope.derived
+                else ancestor.scope
+            )
             last[key] = last.pop(key, ancestor)
         last.pop(value.scope, None)
         return list(last.values())
@@ -213,6 +230,13 @@ class Members:
                 if belongs:
                     found.append(Instance(file.context, scope))
         return found
+
+
+def sources_of(value: Value) -> Values:
+    """The types that a derived type is made of."""
+    if isinstance(value, Instance) and value.scope.derived:
+        return merged(argument() for argument in value.arguments)
+    return ()
 
 
 def same_type(one: Value, other: Value) -> bool:

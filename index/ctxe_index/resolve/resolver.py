@@ -155,10 +155,10 @@ class Resolver:
     # Cycles
 
     def remembered(
-        self, compute: Callable[[Any, Context], Iterable[T]], subject: Any, context: Context
+        self, compute: Callable[[Any, Context], Iterable[T]], subject: Any, context: Context, key: Hashable = None
     ) -> tuple[T, ...]:
-        """`compute(subject, context)`, once. Asked for again while it runs, it is empty."""
-        key = (compute.__name__, id(subject))
+        """`compute(subject, context)`, once for the subject or the key. Asked for again while it runs, it is empty."""
+        key = key or (compute.__name__, id(subject))
         known = context.memo.get(key)
         if known is _IN_PROGRESS:
             self.cycles += 1
@@ -182,6 +182,10 @@ class Resolver:
         if cycles != self.cycles:
             self._provisional.append((context, key))
         return result
+
+    def cached(self, context: Context, compute: Callable[..., Iterable[T]], *arguments: Hashable) -> tuple[T, ...]:
+        """`compute(self, *arguments)`, once for equal arguments."""
+        return self.remembered(lambda *_: compute(self, *arguments), None, context, (compute, *arguments))
 
     def guarded(self, key: Hashable, compute: Callable[..., Iterable[T]], *arguments: Any) -> tuple[T, ...]:
         """`compute(*arguments)`, or nothing if work under the same key is already running, in whatever context."""

@@ -110,6 +110,12 @@ class Rules:
         """Of one type's members of a name, those that the type itself has (`static`), or else an instance."""
         return members
 
+    def derived_members(
+        self, resolver: Resolver, value: Instance, this: Value, use: Term, context: Context, *, static: bool
+    ) -> list[Entity]:
+        """The members that a type with `Scope.derived` has from others."""
+        return []
+
     def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
         """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
         return []
@@ -164,6 +170,14 @@ class Rules:
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """What a variable with a declared type is after an assignment."""
         return declared
+
+    def guarded(self, resolver: Resolver, guard: Function, subject: Values, context: Context, holds: bool) -> Values:
+        """What a value is, given that a type guard was true of it, or false."""
+        return resolver.evaluation.narrowed(subject, resolver.calls.tested(guard), context, holds=holds)
+
+    def expected(self, resolver: Resolver, literal: Scope, context: Context) -> Values:
+        """The types that a literal's keys may belong to."""
+        return resolver.values(literal.expected, context)
 
     def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
         return scope.type_parameters

@@ -64,6 +64,24 @@ class Entity(NamedTuple):
         return self.binding.kind != "import" and self.context.file.path != PRELUDE
 
 
+class Known:
+    """A `Lazy` that is worked out already, and equals another of the same values."""
+
+    __slots__ = ("_hash", "_values")
+
+    def __init__(self, values: Values) -> None:
+        self._values, self._hash = values, hash(values)
+
+    def __call__(self) -> Values:
+        return self._values
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Known) and self._hash == other._hash and self._values == other._values
+
+
 @dataclass(frozen=True, slots=True)
 class Instance:
     context: Context

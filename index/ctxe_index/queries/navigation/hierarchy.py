@@ -6,7 +6,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.queries.navigation.describing import principal
 from ctxe_index.queries.navigation.search import FILES_PER_BATCH, Search
-from ctxe_index.resolve.members import same_type
+from ctxe_index.resolve.members import same_type, sources_of
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Entity, Instance, Static, Value
 
@@ -89,7 +89,9 @@ def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[
 
 
 def _bases(resolver: Resolver, value: Instance) -> list[Value]:
-    bases = resolver.ask(lambda: resolver.members.bases(value, value.context, interfaces=True))
+    bases: list[Value] = resolver.ask(lambda: resolver.members.bases(value, value.context, interfaces=True))
+    for base in bases:  # The list grows by what each derived type is made of.
+        bases += sources_of(base)
     return [base for base in bases if not same_type(base, value)]
 
 

@@ -9,6 +9,7 @@ from ctxe_index.languages import rules_for
 from ctxe_index.model import terms
 from ctxe_index.model.record import EXTENSION, HIDDEN, Binding
 from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Super, Value, Variable
@@ -208,6 +209,6 @@ def _may_have_more(receiver: Value) -> bool:
     """A subclass or a mixin may add members to a type of the project's, and anything may stand for a parameter."""
     if isinstance(receiver, Static):
         return _may_have_more(receiver.instance)
-    if isinstance(receiver, Super):
+    if isinstance(receiver, Super) or sources_of(receiver):
         return True
     return isinstance(receiver, Variable) or (isinstance(receiver, Instance) and receiver.context.file.path != PRELUDE)

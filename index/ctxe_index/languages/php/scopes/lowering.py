@@ -10,7 +10,7 @@ from ctxe_index.languages.php.scopes.vocabulary import PROPERTY, UNKNOWN, VARIAB
 from ctxe_index.model import terms
 from ctxe_index.model.record import PRIVATE
 from ctxe_index.model.terms import NOWHERE, Term
-from ctxe_index.syntax.conditions import Test
+from ctxe_index.syntax.conditions import Finding, Test, on_every
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -176,11 +176,15 @@ class Lowering(Expressions):
     def on_match_expression(self, node: Node) -> Term | None:
         self.visit_field(node, "condition")
         results = []
+        unmatched: tuple[Finding, ...] = ()
         for arm in grammar.parts_of(node.child_by_field_name("body")):
-            tests = list(map(self.test, grammar.parts_of(arm.child_by_field_name("conditional_expressions"))))
+            conditions = grammar.parts_of(arm.child_by_field_name("conditional_expressions"))
+            tests = [self.test_given(unmatched, condition) for condition in conditions]
             with self.branching(arm.end_byte, node.end_byte):
-                self.assume_all(tests[0].if_true if len(tests) == 1 else (), arm.start_byte)
+                shown = on_every([test.if_true for test in tests]) if tests else unmatched
+                self.assume_all(shown, conditions[-1].end_byte if conditions else arm.start_byte)
                 results.append(self.visit_field(arm, "return_expression"))
+            unmatched += tuple(finding for test in tests for finding in test.if_false)
         return terms.union(results)
 
     def on_case_statement(self, node: Node) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sys import intern
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.python.scopes.discriminants import HAVING, is_literal, literal
 from ctxe_index.model import terms
 from ctxe_index.model.terms import ANY, Term
 from ctxe_index.syntax.conditions import ConditionBuilder, Test
@@ -109,6 +110,8 @@ class Expressions(ConditionBuilder):
                 indices.append(self.visit(node))
                 self._in_annotation &= name != "Annotated"
         self._in_annotation = outer
+        if name == "Literal" and (constants := self.constants(nodes)):
+            return literal(constants)
         if len(nodes) == 1 and nodes[0].type == "slice":
             return subject
         is_open = bool(nodes) and self.source[nodes[-1].start_byte : nodes[-1].end_byte] == b"..."
@@ -169,14 +172,14 @@ class Expressions(ConditionBuilder):
     on_type = on_parenthesized_expression = on_list_splat = ConditionBuilder.visit_last
 
     def on_union_type(self, node: Node) -> Term | None:
-        return terms.union(self.visit_children(node))
+        return _union(self.visit_children(node))
 
     def on_binary_operator(self, node: Node) -> Term | None:
         children = node.children
         left, right = self.visit(children[0]), self.visit(children[-1])
         operator = children[1].type
         if operator == "|":
-            return terms.union([left, right])
+            return _union([left, right])
         if left is _STRING or left is _NUMBER:
             return left if left is _STRING else None
         return terms.invoke(terms.attribute(left, _OPERATORS[operator]), right) if operator in _OPERATORS else None
@@ -236,6 +239,8 @@ class Expressions(ConditionBuilder):
             return self.test(node.child_by_field_name("argument")).negated()
         if kind == "parenthesized_expression" and node.named_child_count == 1:
             return self.test(node.named_children[0])
+        if kind == "comparison_operator" and node.named_child_count == 2:
+            return self._comparison(node)
         term = self.visit(node)
         if kind != "call" or not term or term[0] != terms.CALL or not term[2]:
             return Test(term)
@@ -245,18 +250,65 @@ class Expressions(ConditionBuilder):
         tested = any_of(term[2][-1])
         return Test.of_type(term[2][0], tested if name == "isinstance" else terms.static(tested))
 
+    def _comparison(self, node: Node) -> Test:
+        left, right = node.named_children
+        subject, other, operator = self.visit(left), self.visit(right), node.children[1].type
+        if operator not in ("==", "!=", "is", "is not", "in", "not in"):
+            return Test()
+        if operator.endswith("in"):
+            test = self.equals(subject, right.named_children if right.type in ("tuple", "list", "set") else [])
+        elif subject and subject[0] == terms.STATIC:
+            test = Test.of_type(subject[1], other)._replace(if_false=())  # A subclass would fail it too.
+        else:
+            test = self.equals(subject, [right])
+        return test.negated() if operator in ("!=", "is not", "not in") else test
+
+    def equals(self, field: Term | None, values: Sequence[Node]) -> Test:
+        """`subject.tag` or `subject["tag"]` is one of the values."""
+        if not field or field[0] not in (terms.MEMBER, SUBSCRIPT) or not (constants := self.constants(values)):
+            return Test()
+        subject, name = (field[5], field[1]) if field[0] == terms.MEMBER else (field[1], field[3])
+        return Test.of_term(subject, HAVING, name, constants) if isinstance(name, str) else Test()
+
+    def constants(self, nodes: Sequence[Node]) -> tuple[str, ...]:
+        """Each as it is spelled, an enum's member by its last name; or none, if one is no constant."""
+        found = [_CONSTANT.fullmatch(self.text(node)) for node in nodes if not node.is_extra]
+        return tuple(one[one.lastindex or 0].replace("'", '"') for one in found if one) if all(found) else ()
+
     def exits(self, body: Node) -> bool:
-        last = body.named_child(body.named_child_count - 1) if body.type == "block" and body.named_child_count else None
-        return last is not None and last.type in _EXITS
+        return self._ends_in(body, (*_RETURNS, "continue_statement", "break_statement"))
+
+    def returns(self, body: Node) -> bool:
+        return self._ends_in(body, (*_RETURNS, "continue_statement"))
+
+    def _ends_in(self, body: Node | None, jumps: tuple[str, ...]) -> bool:
+        statements = body.named_children if body and body.type == "block" else []
+        last = next((statement for statement in reversed(statements) if not statement.is_extra), None)
+        if last is None:
+            return False
+        if last.type == "if_statement":
+            arms = [last, *last.children_by_field_name("alternative")]
+            bodies = (arm.child_by_field_name("consequence") or arm.child_by_field_name("body") for arm in arms)
+            return arms[-1].type == "else_clause" and all(self._ends_in(one, jumps) for one in bodies)
+        if last.type == "with_statement":
+            return self._ends_in(last.child_by_field_name("body"), ("return_statement",))
+        return last.type in jumps or self.source.startswith(_NEVER_RETURNING, last.start_byte)
 
 
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "__new__"})
-_EXITS = frozenset({"return_statement", "raise_statement", "continue_statement"})
+_RETURNS = ("return_statement", "raise_statement")
+_NEVER_RETURNING = (b"sys.exit(", b"assert_never(", b"assert False")
+_CONSTANT = re.compile(r"""("[^"\\]*"|'[^'\\]*'|\d+|True|False)|[\w.]*\w(\.[^\W\d]\w*)""")
 
 
 def any_of(classes: Term | None) -> Term | None:
     """`isinstance` and `except` take a tuple for a union."""
     return terms.union(classes[1:]) if classes and classes[0] == terms.ROW else classes
+
+
+def _union(alternatives: list[Term | None]) -> Term | None:
+    """Beside None, or a type that is not known, the constants of a `Literal` are not all that it may hold."""
+    return terms.union(_STRING if is_literal(one) and not all(alternatives) else one for one in alternatives)
 
 
 def _item_type(items: Sequence[Term | None]) -> Term | None:
@@ -268,9 +320,9 @@ def _generic(
 ) -> Term | None:
     name = terms.last_name(subject)
     if name in _TRANSPARENT:
-        return indices[0] if indices else None
+        return _union([*indices[:1], *[None] * (name == "Optional")])
     if name == "Union":
-        return terms.union(indices)
+        return _union(indices)
     if name in ("type", "Type"):
         return terms.static(terms.typed(terms.union(indices)))
     if name in ("tuple", "Tuple"):

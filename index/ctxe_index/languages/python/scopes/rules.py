@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.python import imports
+from ctxe_index.languages.python.scopes.discriminants import HAVING, having
 from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.mending import parse_mended
 from ctxe_index.languages.python.scopes.prelude import PRELUDE
@@ -105,6 +106,8 @@ class PythonRules(Rules):
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
         if term[0] == _PACKAGE:
             return _module_value(resolver, term[1])
+        if term[0] == HAVING:
+            return having(resolver, term, context)
         if term[0] != SUBSCRIPT:
             return super().evaluate(resolver, term, context, as_type)
         _, subject, indices, position = term
@@ -163,6 +166,12 @@ class PythonRules(Rules):
         if any(isinstance(option, Instance | Outside | Row) and option.arguments for option in declared):
             return declared
         return tuple(option for option in value() if isinstance(option, Instance | Static)) or declared
+
+    def guarded(self, resolver: Resolver, guard: Function, subject: Values, context: Context, holds: bool) -> Values:
+        """That a `TypeGuard` is false shows nothing, unlike a `TypeIs`."""
+        if not holds and guard.scope.index in guard.context.file.record.notes.get("one-way guards", ()):
+            return subject
+        return super().guarded(resolver, guard, subject, context, holds)
 
     def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
         """Without brackets of its own, a class has the type variables that its bases mention."""

@@ -115,6 +115,8 @@ class Statements(Targets):
             declared = self.annotation(returns)
             if declared and declared[0] == SUBSCRIPT and terms.last_name(declared[1]) in ("TypeGuard", "TypeIs"):
                 scope.tests = 0, terms.union(declared[2])
+                if terms.last_name(declared[1]) == "TypeGuard":
+                    self.record.notes.setdefault("one-way guards", set()).add(scope.index)
             with self.inside(scope):
                 self.visit_field(node, "body")
         scope.returns = self._result(
@@ -186,7 +188,7 @@ class Statements(Targets):
     on_while_statement = on_if_statement
 
     def on_except_clause(self, node: Node) -> Term | None:
-        with self.branching(node.end_byte, NEVER if self.exits(node.children[-1]) else node.end_byte):
+        with self.branching(node.end_byte, NEVER if self.returns(node.children[-1]) else node.end_byte):
             self.visit_children(node)
         return None
 

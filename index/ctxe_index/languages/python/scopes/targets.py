@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.expressions import Expressions, any_of
@@ -9,11 +10,13 @@ from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import ASSIGNED, NEVER, BindingKind, Scope
 from ctxe_index.model.terms import ANY, Term
+from ctxe_index.syntax.conditions import Finding, Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
+_CAPTURE = re.compile(r"(?:\w+\s*=\s*)?(?!True|False|None)[^\W\d]\w*")
 _COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "dictionary_comprehension": "dict"}
 
 
@@ -150,8 +153,10 @@ class Targets(Expressions):
                 if clause.type == "for_in_clause":
                     self._loop(clause, outermost if clause == loops[0] else self.visit_field(clause, "right"))
                 elif clause.type == "if_clause" and body:
+                    findings = self.test(clause.children[-1]).if_true
+                    self.assume_all(findings, clause.end_byte)
                     with self.branching(body.end_byte):
-                        self.assume_all(self.test(clause.children[-1]).if_true, body.start_byte)
+                        self.assume_all(findings, body.start_byte)
             results = self.visit_children(body) if body and body.type == "pair" else [self.visit(body)]
         return terms.standard(_COMPREHENSIONS.get(node.type, "Generator"), *map(terms.type_of, results))
 
@@ -174,14 +179,49 @@ class Targets(Expressions):
         subjects = [self.visit(subject) for subject in node.children_by_field_name("subject")]
         subject = subjects[0] if len(subjects) == 1 else terms.row(subjects)
         body = node.child_by_field_name("body")
-        for case in body.named_children if body else ():
-            with self.branching(case.end_byte, node.end_byte):
+        ways: list[tuple[Finding, ...]] = []
+        classes: list[Term | None] = []
+        values: list[Node] = []
+        takes_all = False
+        cases = [case for case in body.named_children if not case.is_extra] if body else []
+
+        def unmatched() -> tuple[Finding, ...]:
+            by_class = Test.of_type(subject, terms.union(classes)).if_false if classes else ()
+            return by_class + self.equals(subject, values).if_false
+
+        for case in cases:
+            patterns = [child for child in case.named_children if child.type == "case_pattern"]
+            options = _options(patterns[0]) if len(patterns) == 1 else []
+            suite, findings = case.children[-1], unmatched()
+            with self.branching(case.end_byte, NEVER if self.returns(suite) else node.end_byte):
+                self.assume_all(findings, case.start_byte)
                 for child in case.named_children:
-                    if child.type != "case_pattern":
+                    if child.type == "case_pattern":
+                        matched = self._pattern(child, subject)
+                        shown = self.equals(subject, options).if_true + ((subject, matched),) * (matched is not subject)
+                    elif child.type == "if_clause":
+                        shown = self.test(child.children[-1]).if_true
+                    else:
                         self.visit(child)
-                    elif (matched := self._pattern(child, subject)) is not subject:
-                        self.assume(subject, matched, child.end_byte)
+                        continue
+                    self.assume_all(shown, child.end_byte)
+                    findings += shown
+            ways += [] if self.exits(suite) else [findings]
+            if not case.child_by_field_name("guard"):
+                takes_all |= any(_CAPTURE.fullmatch(self.text(option)) for option in options)
+                values += [option for option in options if self.constants([option])]
+                classes += [self._whole_class(option) for option in options if option.type == "class_pattern"]
+        if len(ways) < len(cases):
+            self.join(node, ways if takes_all else [*ways, unmatched()])
         return None
+
+    def _whole_class(self, pattern: Node) -> Term | None:
+        """The class of a pattern that matches all its instances, once the pattern has been visited."""
+        name, *parts = pattern.named_children
+        is_plain = all(_CAPTURE.fullmatch(self.text(part)) for part in parts)
+        last = name.named_children[-1]
+        uses = self.record.uses.get(self.text(last), ()) if is_plain else ()
+        return next((use for use in reversed(uses) if use[2] == last.start_byte), None)
 
     def _pattern(self, node: Node, subject: Term | None) -> Term | None:
         """Bind a pattern's names, and return what the subject is once it has matched."""
@@ -256,3 +296,10 @@ class Targets(Expressions):
         return modules or [terms.module(Import(dots, 0))]
 
     on_future_import_statement = Expressions.skip
+
+
+def _options(pattern: Node) -> list[Node]:
+    """The alternatives of `a | b`."""
+    while pattern.type in ("case_pattern", "as_pattern") and pattern.named_child_count:
+        pattern = pattern.named_children[0]
+    return pattern.named_children if pattern.type == "union_pattern" else [pattern]

@@ -1,4 +1,4 @@
-"""Lowers expressions and the tests among them."""
+"""Lowers expressions."""
 
 from __future__ import annotations
 
@@ -9,14 +9,10 @@ from ctxe_index.languages.typescript.scopes.jsdoc import Docs, Tag, comments_in
 from ctxe_index.languages.typescript.scopes.type_syntax import TypeSyntax
 from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.model import terms
-from ctxe_index.model.record import Scope
 from ctxe_index.model.terms import VALUE, Term
-from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 
 
 class Expressions(TypeSyntax):
@@ -26,8 +22,6 @@ class Expressions(TypeSyntax):
         self.docs = Docs(self)
         self.comments: dict[int, list[Tag]] = dict(comments_in(source)) if is_javascript else {}
         """By the offset of what they describe."""
-        self.named_tests: dict[str, tuple[Scope, Test]] = {}
-        """Constants that hold the result of a test."""
 
     def doc(self, node: Node) -> list[Tag]:
         return self.comments.get(node.start_byte, [])
@@ -138,10 +132,6 @@ class Expressions(TypeSyntax):
             return terms.row(items)
         return tags.array(terms.type_of(terms.union(dict.fromkeys(items))))
 
-    def on_template_string(self, node: Node) -> Term | None:
-        self.visit_children(node)
-        return tags.STRING
-
     def on_update_expression(self, node: Node) -> Term | None:
         self.mark(self.visit_field(node, "argument"), "write")
         return tags.NUMBER
@@ -170,65 +160,6 @@ class Expressions(TypeSyntax):
         name = tag.child_by_field_name("name")
         is_intrinsic = name is None or (name.type != "member_expression" and self.text(name)[:1].islower())
         return None if is_intrinsic else self.visit(name)
-
-    # Tests
-
-    def on_binary_expression(self, node: Node) -> Term | None:
-        return self._binary(node).term
-
-    def on_ternary_expression(self, node: Node) -> Term | None:
-        field = node.child_by_field_name
-        return self.arms(node, [(field("condition"), field("consequence")), (None, field("alternative"))])
-
-    def test(self, node: Node | None) -> Test:
-        if node is None:
-            return Test()
-        kind = node.type
-        if kind == "binary_expression":
-            return self._binary(node)
-        if kind == "parenthesized_expression" and node.named_child_count == 1 and node.start_byte not in self.comments:
-            return self.test(node.named_children[0])
-        if kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
-            return self.test(node.child_by_field_name("argument")).negated()
-        term = self.visit(node)
-        if term and term[0] == terms.NAME and term[1] in self.named_tests:
-            scope, named = self.named_tests[term[1]]
-            return named._replace(term=term) if node.start_byte < scope.end else Test(term)
-        if term and term[0] == terms.CALL:
-            return Test.of_call(term)
-        if term and term[0] == terms.MEMBER and not self.is_javascript:
-            return self.having(term, terms.outside("true"))._replace(term=term)
-        return Test(term)
-
-    def _binary(self, node: Node) -> Test:
-        field = node.child_by_field_name
-        left, right, operator = field("left"), field("right"), field("operator")
-        symbol = operator.type if operator else ""
-        if symbol == "&&":
-            return self.both(left, right)
-        if symbol in ("||", "??"):
-            return self.either(left, right)
-        one, other = self.visit(left), self.visit(right)
-        if symbol == "instanceof":
-            return Test.of_type(one, constructed(other))
-        if symbol == "in" and one and one[0] == terms.OUTSIDE:
-            return Test.of_term(other, tags.HAVING, one[1].removeprefix('"'), None)
-        if symbol in ("===", "==", "!==", "!="):
-            is_reversed = bool(one and one[0] == terms.OUTSIDE)
-            test = self.having(other, one) if is_reversed else self.having(one, other)
-            return test.negated() if symbol[0] == "!" else test
-        return Test()
-
-    def having(self, member: Term | None, value: Term | None) -> Test:
-        """`subject.tag === value`, which picks among the alternatives of a union."""
-        if not (member and value and member[0] == terms.MEMBER and value[0] in (terms.OUTSIDE, *terms.REFERENCES)):
-            return Test()
-        return Test() if value is tags.NUMBER else Test.of_term(member[5], tags.HAVING, member[1], value)
-
-    def exits(self, body: Node) -> bool:
-        while body.type in ("statement_block", "else_clause") and (count := body.named_child_count):
-            body = body.named_child(count - 1) or body
-        return body.type in _EXITS
 
 
 def constructed(constructor: Term | None) -> Term | None:

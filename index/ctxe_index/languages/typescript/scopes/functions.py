@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import tags
-from ctxe_index.languages.typescript.scopes.expressions import Expressions
+from ctxe_index.languages.typescript.scopes.conditions import Conditions
 from ctxe_index.languages.typescript.scopes.jsdoc import Tag
 from ctxe_index.model import terms
 from ctxe_index.model.record import OPTIONAL, REST, Binding, BindingKind, Scope
 from ctxe_index.model.terms import NOWHERE, VALUE, Term
+from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,7 +19,7 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "override_modifier", "readonly")
 
 
-class Functions(Expressions):
+class Functions(Conditions):
     def __init__(self, source: bytes, *, is_javascript: bool) -> None:
         super().__init__(source, is_javascript=is_javascript)
         self.next_receiver: Term | None = None
@@ -97,10 +98,22 @@ class Functions(Expressions):
             if body and body.type == "statement_block":
                 self.visit_children(body)
             elif body:
-                self._return(self.visit(body))
+                test = self.test(body)
+                self._return(test.term)
+                if not annotation and node.parent and node.parent.type == "arguments":
+                    self._infer_predicate(test)
+            if body:
+                self.record.repeated.append(node.byte_range)
             scope.returns = declared if annotation else terms.first(declared, self._inferred(is_async=is_async))
         self._returned, self._yielded, self._expected_result, self.receiver = outer
         return scope
+
+    def _infer_predicate(self, test: Test) -> None:
+        """A callback that only tests its parameter is a type guard, as in `filter(shape => shape.kind === "box")`."""
+        names = [(terms.NAME, first.name) for first in self.scope.parameters[:1]]
+        for subject, value in test.if_true:
+            if subject and value and subject[:2] in names and value[3:4] != (tags.TRUTHY,):
+                self.scope.tests = 0, terms.type_of(value)
 
     def _inferred(self, *, is_async: bool) -> Term | None:
         if self._yielded:

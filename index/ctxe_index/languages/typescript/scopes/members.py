@@ -9,7 +9,7 @@ from ctxe_index.languages.typescript.scopes import tags
 from ctxe_index.languages.typescript.scopes.expressions import constructed
 from ctxe_index.languages.typescript.scopes.functions import Functions
 from ctxe_index.model import terms
-from ctxe_index.model.record import GETTER, HIDDEN, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.record import GETTER, HIDDEN, OPTIONAL, STATIC, Binding, BindingKind, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -94,8 +94,33 @@ class Members(Functions):
 
     def on_object_type(self, node: Node) -> Term | None:
         with self.open("type", node) as scope:
+            clause = _mapping_in(node)
+            if clause:
+                return self._mapped_type(clause)
             self._members(node)
         return terms.object_of(scope.index)
+
+    def _mapped_type(self, clause: Node) -> Term | None:
+        """`{ [Key in Keys as Name]: Template }`. Over another type's keys, it has that type's members."""
+        scope, signature = self.scope, clause.parent or clause
+        key = self.declare(clause.children[0], "type parameter", space=TYPE).name
+        keys, renamed = self.visit_field(clause, "type"), self.visit_field(clause, "alias")
+        template = self.visit_field(signature, "type")
+        all_keys = self._bound_of(keys[1]) if keys and keys[0] == terms.NAME else keys
+        source = all_keys[1] if all_keys and all_keys[0] == tags.KEYS else None
+        is_copy = template and template[0] == tags.INDEXED and terms.same_path(template[1], source)
+        if not (is_copy and template and terms.last_name(template[2]) == key):
+            self.declare_hidden(tags.INDEX_SIGNATURE, "field", signature).type = template
+        if not source:
+            return terms.object_of(scope.index)
+        scope.derived = (tags.MAPPED, key, None if all_keys is keys else keys, renamed, template)
+        return (tags.MAPPING, scope.index, source)
+
+    def _bound_of(self, name: str) -> Term | None:
+        scope = self.scope
+        while name not in scope.names and scope.parent != NOWHERE:
+            scope = self.record.scopes[scope.parent]
+        return next((one.type for one in scope.names.get(name, ()) if one.kind == "type parameter"), None)
 
     def on_type_alias_declaration(self, node: Node) -> Term | None:
         if name := node.child_by_field_name("name"):
@@ -123,12 +148,13 @@ class Members(Functions):
             form = member.type
             if form == "comment":
                 continue
+            is_optional = any(word.type == "?" for word in member.children)
             is_static = form == "class_static_block" or any(word.type == "static" for word in member.children[:4])
             self.receiver = terms.static(terms.this(scope.index)) if is_static else terms.this(scope.index)
             if form in _METHODS:
-                self._method(member, scope, STATIC * is_static)
+                self._method(member, scope, STATIC * is_static | OPTIONAL * is_optional)
             elif form in _FIELDS:
-                self._field(member, STATIC * is_static)
+                self._field(member, STATIC * is_static | OPTIONAL * is_optional)
             elif form in ("call_signature", "construct_signature"):
                 self.signature(member, self.declare_hidden(tags.CALL_SIGNATURE, "method", member))
             elif form == "index_signature":
@@ -163,16 +189,6 @@ class Members(Functions):
             self.adopt(self._key(name, "field", node, type=declared, value=value)).flags |= flags
 
     def _index_signature(self, node: Node) -> None:
-        clause = next((child for child in node.named_children if child.type == "mapped_type_clause"), None)
-        if clause and (name := clause.child_by_field_name("name")):
-            keys = clause.child_by_field_name("type")
-            if keys and keys.type == "index_type_query":
-                # A type that is mapped over another's keys has that one's members.
-                self.scope.bases += tuple(filter(None, [self.visit_last(keys)]))
-            else:
-                self.visit(keys)
-            self.declare(name, "type parameter", space=TYPE)
-            self.visit_field(clause, "alias")
         self.visit_field(node, "index_type")
         self.declare_hidden(tags.INDEX_SIGNATURE, "field", node).type = self.visit_field(node, "type")
 
@@ -217,6 +233,7 @@ class Members(Functions):
                     self.record.scopes[method.inner].expected = self._key_use(method, expected)
             elif form == "spread_element":
                 scope.bases = (*filter(None, [terms.type_of(self.visit_last(member))]), *scope.bases)
+                scope.derived = tags.SPREAD
             else:
                 self.visit(member)
         return terms.object_of(scope.index)
@@ -226,3 +243,9 @@ class Members(Functions):
         if key.flags & HIDDEN:
             return terms.item(expected)
         return self.mark(self.use((terms.MEMBER, key.name, key.at, self.scope.index, VALUE, expected)), "key")
+
+
+def _mapping_in(object_type: Node) -> Node | None:
+    signature = next((child for child in object_type.named_children if not child.is_extra), None)
+    parts = signature.named_children if signature and signature.type == "index_signature" else ()
+    return next((part for part in parts if part.type == "mapped_type_clause"), None)

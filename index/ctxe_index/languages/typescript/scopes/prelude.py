@@ -57,7 +57,8 @@ interface ProxyHandler<T> {
 declare const Proxy: { new <T>(target: T, handler: ProxyHandler<T>): T };
 interface Record<K, V> { [key: string]: V }
 type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T;
-type Pick<T, K> = T; type Omit<T, K> = T; type Exclude<T, U> = T; type Extract<T, U> = T extends U ? T : never;
+type Pick<T, K extends keyof T> = { [P in K]: T[P] }; type Omit<T, K> = { [P in keyof T as Exclude<P, K>]: T[P] };
+type Exclude<T, U> = T extends U ? never : T; type Extract<T, U> = T extends U ? T : never;
 type Awaited<T> = T extends Promise<infer R> ? R : T;
 type ReturnType<F> = F extends () => infer R ? R : never; type InstanceType<F> = ReturnType<F>;
 type Parameters<F> = F extends (a: infer A, b: infer B, c: infer C) => any ? [A, B, C] : never;

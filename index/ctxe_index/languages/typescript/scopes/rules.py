@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags, type_operators
+from ctxe_index.languages.typescript.scopes import derived, literals, narrowing, tags, type_operators
 from ctxe_index.languages.typescript.scopes.mending import trees_of
 from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
 from ctxe_index.languages.typescript.scopes.statements import Statements
 from ctxe_index.model import terms
-from ctxe_index.model.record import STATIC, Record
+from ctxe_index.model.record import STATIC, Record, Scope
 from ctxe_index.model.terms import Term
+from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     Context,
@@ -107,19 +108,24 @@ class TypeScriptRules(Rules):
         return type_argument(ancestor, 0) if ancestor else (whole,)
 
     def widened(self, name: str) -> str:
-        return "string" if name.startswith('"') else "boolean" if name in ("true", "false") else name
+        return literals.widened(name)
 
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """An assignment picks among the alternatives of a union."""
-        if len(declared) < 2:
-            return declared or value()
-        kept = [
-            option
-            for option in declared
-            if isinstance(option, Instance)
-            and any(resolver.members.as_ancestor(v, option, option.context) for v in value())
-        ]
-        return tuple(kept) or declared
+        return declared or value() if len(declared) < 2 else narrowing.assigned(resolver, declared, value())
+
+    def guarded(self, resolver: Resolver, guard: Function, subject: Values, context: Context, holds: bool) -> Values:
+        return narrowing.guarded(resolver, subject, resolver.calls.tested(guard), context, holds=holds)
+
+    def expected(self, resolver: Resolver, literal: Scope, context: Context) -> Values:
+        return narrowing.expected(resolver, super().expected(resolver, literal, context), literal, context)
+
+    def derived_members(
+        self, resolver: Resolver, value: Instance, this: Value, use: Term, context: Context, *, static: bool
+    ) -> list[Entity]:
+        if static:  # A class may extend what constructs an intersection, as mixins do.
+            return [one for side in sources_of(value) for one in resolver.members.find(Static(side), use, context)]
+        return derived.members(resolver, value, this, use)
 
     def needs_import(self, declared: Entity) -> bool:
         """A member can be reached through a type that only a comment imports."""

@@ -11,12 +11,15 @@ from ctxe_index.languages.typescript.specifiers import statement_form
 from ctxe_index.model import terms
 from ctxe_index.model.record import NEVER, BindingKind, Record, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, VALUE, Term
-from ctxe_index.syntax.conditions import Finding, Test
+from ctxe_index.syntax.conditions import Finding, Test, on_every
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _STAYS_IN_BLOCK = ("_declaration", "internal_module")
+_ASSERTIONS = ("assert", "assert.ok", "invariant")
+_GUARD_PREFIXES = ("assert", "ensure", "check", "validate", "verify")
+"""Of the calls that may assert a type. To suspect every call would cost each use of each argument."""
 
 
 class Statements(Assignments):
@@ -24,6 +27,7 @@ class Statements(Assignments):
         for doc in self.comments.values():
             self.docs.declare(doc)
         top = self.scope
+        self.record.notes["is_javascript"] = self.is_javascript
         documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
         for tree in (root, *broken):
             self.visit(tree)
@@ -46,8 +50,15 @@ class Statements(Assignments):
         return None
 
     def on_expression_statement(self, node: Node) -> Term | None:
-        term = self.visit_last(node)
-        if term and term[0] == terms.CALL and terms.last_name(term[1]).startswith("assert"):
+        call = node.children[0]
+        callee = call.child_by_field_name("function") if call.type == "call_expression" else None
+        if callee and self.text(callee) in _ASSERTIONS and call.children[-1].type == "arguments":
+            function, tests = self.visit(callee), [self.test(one) for one in call.children[-1].named_children]
+            self.assume_all(tests[0].if_true if tests else (), node.end_byte)
+            term = self.call(call, function, [test.term for test in tests])
+        else:
+            term = self.visit_last(node)
+        if term and term[0] == terms.CALL and terms.last_name(term[1]).startswith(_GUARD_PREFIXES):
             self.assume_all(Test.of_call(term).if_true, node.end_byte)
         return term
 
@@ -100,19 +111,32 @@ class Statements(Assignments):
         self.arms(node, [*arms, (None, arm)])
         return None
 
+    def on_do_statement(self, node: Node) -> Term | None:
+        self.record.repeated.append(node.byte_range)
+        self.visit_children(node)
+        return None
+
     def on_while_statement(self, node: Node) -> Term | None:
+        self.record.repeated.append(node.byte_range)
         self.arms(node, [(node.child_by_field_name("condition"), node.child_by_field_name("body"))])
         return None
 
     def on_for_statement(self, node: Node) -> Term | None:
+        condition = node.child_by_field_name("condition")
+        self.record.repeated.append((condition.start_byte if condition else node.start_byte, node.end_byte))
         with self.open("block", node), self.branching(node.end_byte, node.end_byte):
-            self.visit_children(node)
+            for child in node.named_children:
+                if child == condition:
+                    self.assume_all(self.test(child).if_true, child.end_byte)
+                else:
+                    self.visit(child)
         return None
 
     def on_for_in_statement(self, node: Node) -> Term | None:
         field = node.child_by_field_name
         left, word, operator, items = field("left"), field("kind"), field("operator"), self.visit(field("right"))
         value = terms.element(items) if operator and operator.type == "of" else tags.STRING
+        self.record.repeated.append(node.byte_range)
         with self.open("block", node), self.branching(node.end_byte, node.end_byte):
             if left:
                 home = self._home(is_hoisted=word is not None and word.type == "var")
@@ -128,22 +152,46 @@ class Statements(Assignments):
         return None
 
     def on_switch_statement(self, node: Node) -> Term | None:
-        subject, body = self.visit_field(node, "value"), node.child_by_field_name("body")
-        falling: list[Finding] = []
+        subject, body = self.operand(node.child_by_field_name("value")), node.child_by_field_name("body")
+        cases = [case for case in body.named_children if not case.is_extra] if body else []
         with self.open("block", node):
-            for case in body.named_children if body else ():
-                statements = case.children_by_field_name("body")
-                falling += self.having(subject, self.visit_field(case, "value")).if_true
+            entries, unmatched = self._entries(subject, cases)
+            ways_out: list[tuple[Finding, ...]] = []
+            ways_in: list[tuple[Finding, ...]] = []
+            for case, entry in zip(cases, entries, strict=True):
+                ways_in.append(entry)
+                statements = case.children_by_field_name("body") if case.type != "ERROR" else [case]
                 if not statements:
                     continue
-                returns = statements[-1].type in ("return_statement", "throw_statement")
-                with self.branching(case.end_byte, NEVER if returns else node.end_byte):
-                    if falling and case.type == "switch_case":
-                        self.assume(falling[0][0], terms.union(value for _, value in falling), statements[0].start_byte)
+                with self.branching(case.end_byte, NEVER if self.returns(case) else node.end_byte):
+                    self.assume_all(on_every(ways_in), statements[0].start_byte)
                     for statement in statements:
                         self.visit(statement)
-                falling = []
+                # A `break` may stand anywhere in a case, even in one that ends by returning.
+                may_break = self.source.find(b"break", *case.byte_range) >= 0
+                ways_out += ways_in if may_break else []
+                ways_in = [] if self.exits(case) else ways_in
+        if any(map(self.returns, cases)):
+            has_default = any(case.type == "switch_default" for case in cases)
+            self.join(node, [*ways_out, *ways_in, *([] if has_default else [unmatched])])
         return None
+
+    def _entries(
+        self, subject: Term | None, cases: list[Node]
+    ) -> tuple[list[tuple[Finding, ...]], tuple[Finding, ...]]:
+        """What it shows that each case is the one chosen, and that none is."""
+        labels = [case.child_by_field_name("value") for case in cases]
+        tests: list[Test] = []
+        unmatched: tuple[Finding, ...] = ()
+        if subject == terms.outside("true"):
+            for label in labels:
+                tests.append(self.test_given(unmatched, label))
+                unmatched += tests[-1].if_false
+        else:
+            values = [self.operand(label) for label in labels]
+            tests = [self.equals(subject, [value]) for value in values]
+            unmatched = self.equals(subject, [v for v, label in zip(values, labels, strict=True) if label]).if_false
+        return [test.if_true if label else unmatched for test, label in zip(tests, labels, strict=True)], unmatched
 
     # Namespaces
 

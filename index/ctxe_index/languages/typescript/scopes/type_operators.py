@@ -5,10 +5,23 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import derived, narrowing, tags
+from ctxe_index.languages.typescript.scopes.assignability import fits
+from ctxe_index.languages.typescript.scopes.literals import is_primitive
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Term
-from ctxe_index.resolve.values import Context, Function, Instance, Lazy, Module, Outside, Value, Values, merged
+from ctxe_index.resolve.values import (
+    PRELUDE,
+    Context,
+    Function,
+    Instance,
+    Lazy,
+    Module,
+    Outside,
+    Value,
+    Values,
+    merged,
+)
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -23,11 +36,22 @@ def evaluate(resolver: Resolver, term: Term, context: Context, as_type: bool) ->
         case tags.DOCUMENTED:
             return tuple(value for value in resolver.types(term[1], context) if not isinstance(value, Outside))
         case tags.HAVING:
-            return _having(resolver, term, context)
+            return narrowing.having(resolver, term, context)
+        case tags.KIND_OF:
+            return narrowing.of_kind(resolver, term, context)
+        case tags.NULLISH:
+            return ()
+        case tags.COMPUTED:
+            return tuple(term[1]())
+        case tags.KEYS:
+            return derived.keys(resolver, resolver.types(term[1], context), context)
+        case tags.MAPPING:
+            return derived.mapped(resolver, term[2], file.scopes[term[1]], context)
         case tags.CONDITIONAL:
             return _conditional(resolver, term, context)
         case tags.INTERSECTION:
-            return _intersection(resolver, term, context)
+            sides = (resolver.types(side, context) for side in term[2:])
+            return derived.intersection(resolver, sides, file.scopes[term[1]], context)
         case tags.EXPECTED_THIS:
             return merged(
                 resolver.values(_receiver(function), function.context)
@@ -52,33 +76,8 @@ def _indexed(resolver: Resolver, value: Value, keys: Lazy, context: Context) -> 
     if found := resolver.evaluation.part(value, "item", None, context):
         return found
     if isinstance(value, Instance) and not names and not (value.scope.owner and value.scope.owner.kind == "class"):
-        return merged(resolver.members.get(value, name, context) for name in value.scope.names)
+        return merged(resolver.members.get(value, name, context) for name in derived.names_of(resolver, value, context))
     return ()
-
-
-def _having(resolver: Resolver, term: Term, context: Context) -> Values:
-    _, subject, name, literal = term[:4]
-    holds: bool = term[4]
-    values = resolver.values(subject, context)
-    if len(values) < 2:
-        return values
-    wanted = resolver.values(literal, context)
-    if literal and not (len(wanted) == 1 and _is_literal(wanted[0])):
-        return values
-
-    def stays(value: Value) -> bool:
-        if not literal:
-            return bool(resolver.members.find(value, terms.implied(name), context)) == holds
-        own = resolver.members.get(value, name, context)
-        if not own or not all(map(_is_literal, own)):
-            return True
-        return wanted[0] in own if holds else own != wanted
-
-    return tuple(filter(stays, values)) or values
-
-
-def _is_literal(value: Value) -> bool:
-    return isinstance(value, Outside) and (value.name in ("true", "false") or '"' in value.name or "." in value.name)
 
 
 def _conditional(resolver: Resolver, term: Term, context: Context) -> Values:
@@ -87,7 +86,7 @@ def _conditional(resolver: Resolver, term: Term, context: Context) -> Values:
     patterns, results = resolver.types(pattern, context), []
     values = resolver.types(checked, context)
     for value in values:
-        likeness = max((_fit(resolver, value, wanted, context) for wanted in patterns), default=0)
+        likeness = _fit(resolver, value, patterns, context)
         given = partial(tuple, [value])
         arguments = {
             name: resolver.lazy(partial(resolver.calls.unify, name, patterns, given, context), context)
@@ -101,21 +100,10 @@ def _conditional(resolver: Resolver, term: Term, context: Context) -> Values:
     return merged(results) if values else resolver.types(terms.union([fitting, failing]), context)
 
 
-def _fit(resolver: Resolver, value: Value, wanted: Value, context: Context) -> int:
-    """A type with no name is matched by its shape: it must have every member, and the same literals in them."""
-    if not isinstance(wanted, Instance) or wanted.name or not isinstance(value, Instance):
-        return resolver.calls.likeness(value, wanted, context)
-    for name in wanted.scope.names:
-        literals = [other for other in resolver.members.get(wanted, name, context) if _is_literal(other)]
-        if literals and not set(literals) & set(resolver.members.get(value, name, context)):
-            return -1
-    return 0
-
-
-def _intersection(resolver: Resolver, term: Term, context: Context) -> Values:
-    """One type that inherits from all sides. With a union on a side, the sides are kept as alternatives."""
-    scope = context.file.scopes[term[1]]
-    sides = [resolver.types(side, context) for side in scope.bases]
-    if all(len(side) <= 1 and all(isinstance(value, Instance) for value in side) for side in sides):
-        return (Instance(context, scope),)
-    return merged(sides)
+def _fit(resolver: Resolver, value: Value, patterns: Values, context: Context) -> int:
+    """Above zero where it fits, below where it does not. Functions and outside types go by their likeness."""
+    if (verdict := fits(resolver, value, patterns, context)) is not None:
+        return 1 if verdict else -1
+    likeness = max((resolver.calls.likeness(value, wanted, context) for wanted in patterns), default=0)
+    is_shape = any(isinstance(wanted, Instance) and wanted.context.file.path != PRELUDE for wanted in patterns)
+    return 0 if is_shape or (is_primitive(value) and any(map(is_primitive, patterns))) else likeness

@@ -14,7 +14,13 @@ from ctxe_index.syntax.conditions import ConditionBuilder
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PRIMITIVES = {"string": tags.STRING, "number": tags.NUMBER, "boolean": tags.BOOLEAN}
+_PRIMITIVES = {
+    "string": tags.STRING,
+    "number": tags.NUMBER,
+    "boolean": tags.BOOLEAN,
+    "never": (tags.NULLISH, "undefined"),
+}
+_SMALL_NUMBERS = {str(number): terms.outside(f"#{number}") for number in range(1000)}
 _IMPORT_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']""")
 _MAX_LITERAL = 60
 
@@ -75,13 +81,27 @@ class TypeSyntax(ConditionBuilder):
     def on_union_type(self, node: Node) -> Term | None:
         alternatives: list[Term | None] = []
         for term in self.visit_children(node):
-            alternatives += term[1:] if term and term[0] == terms.UNION else [term]
+            alternatives += term[1:] if term and term[0] == terms.UNION else [term or (tags.NULLISH, tags.UNSURE)]
         return terms.union(alternatives)
 
     def on_intersection_type(self, node: Node) -> Term | None:
         scope = self.add_scope("type", node)
-        scope.bases = tuple(filter(None, self.visit_children(node)))
-        return (tags.INTERSECTION, scope.index)
+        scope.derived = tags.ALL_SIDES
+        return (tags.INTERSECTION, scope.index, *self.visit_children(node))
+
+    def on_index_type_query(self, node: Node) -> Term | None:
+        return (tags.KEYS, self.visit_last(node))
+
+    def on_literal_type(self, node: Node) -> Term | None:
+        word = node.children[0].type
+        return (tags.NULLISH, word) if word in ("null", "undefined") else self.visit_last(node)
+
+    def on_template_literal_type(self, node: Node) -> Term | None:
+        return self.on_template_string(node)
+
+    def on_template_string(self, node: Node) -> Term | None:
+        self.visit_children(node)
+        return tags.STRING if self.source.find(b"${", *node.byte_range) >= 0 else self.on_string(node)
 
     def on_type_query(self, node: Node) -> Term | None:
         return terms.type_of(self.visit_last(node))
@@ -123,7 +143,7 @@ class TypeSyntax(ConditionBuilder):
         return self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace")
 
     def on_number(self, node: Node) -> Term | None:
-        return tags.NUMBER
+        return _SMALL_NUMBERS.get(self.text(node), tags.NUMBER)
 
     def on_true(self, node: Node) -> Term | None:
         return terms.outside(node.type)
@@ -131,5 +151,5 @@ class TypeSyntax(ConditionBuilder):
     on_false = on_true
     on_comment = on_null = on_undefined = on_regex = on_jsx_text = ConditionBuilder.skip
     on_type_annotation = on_opting_type_annotation = on_omitting_type_annotation = ConditionBuilder.visit_last
-    on_adding_type_annotation = on_parenthesized_type = on_readonly_type = on_literal_type = ConditionBuilder.visit_last
+    on_adding_type_annotation = on_parenthesized_type = on_readonly_type = ConditionBuilder.visit_last
     on_optional_type = on_constraint = on_default_type = on_flow_maybe_type = ConditionBuilder.visit_last

@@ -1,0 +1,138 @@
+"""Lowers the tests that narrow a type."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes.expressions import Expressions, constructed
+from ctxe_index.model import terms
+from ctxe_index.model.record import Scope
+from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.syntax.conditions import Test
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_RETURNS = ("return_statement", "throw_statement")
+_JUMPS = (*_RETURNS, "continue_statement", "break_statement")
+
+
+class Conditions(Expressions):
+    def __init__(self, source: bytes, *, is_javascript: bool) -> None:
+        super().__init__(source, is_javascript=is_javascript)
+        self.named_tests: dict[str, tuple[Scope, Test]] = {}
+        """Constants that hold the result of a test."""
+
+    def on_binary_expression(self, node: Node) -> Term | None:
+        return self._binary(node).term
+
+    def on_ternary_expression(self, node: Node) -> Term | None:
+        field = node.child_by_field_name
+        return self.arms(node, [(field("condition"), field("consequence")), (None, field("alternative"))])
+
+    def test(self, node: Node | None) -> Test:
+        if node is None:
+            return Test()
+        kind = node.type
+        if kind == "binary_expression":
+            return self._binary(node)
+        if kind == "parenthesized_expression" and node.named_child_count == 1 and node.start_byte not in self.comments:
+            return self.test(node.named_children[0])
+        if kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
+            return self.test(node.child_by_field_name("argument")).negated()
+        term = self.visit(node)
+        if term and term[0] == terms.NAME and term[1] in self.named_tests:
+            scope, named = self.named_tests[term[1]]
+            if node.start_byte < scope.end:
+                return named._replace(term=term)
+        if term and term[0] == terms.CALL:
+            return Test.of_call(term)
+        return (Test() if self.is_javascript else self._of_member(term, tags.TRUTHY))._replace(term=term)
+
+    def _binary(self, node: Node) -> Test:
+        field = node.child_by_field_name
+        left, right, operator = field("left"), field("right"), field("operator")
+        symbol = operator.type if operator else ""
+        if symbol == "&&":
+            return self.both(left, right)
+        if symbol in ("||", "??"):
+            return self.either(left, right)
+        if symbol in ("===", "==", "!==", "!="):
+            one, other = self.operand(left), self.operand(right)
+            forward, backward = (
+                self.equals(*pair, loosely=len(symbol) == 2) for pair in ((one, [other]), (other, [one]))
+            )
+            test = Test(None, forward.if_true + backward.if_true, forward.if_false + backward.if_false)
+            return test.negated() if symbol[0] == "!" else test
+        one, other = self.visit(left), self.visit(right)
+        if symbol == "instanceof":
+            return Test.of_type(one, constructed(other))
+        if symbol == "in" and one and one[0] == terms.OUTSIDE:
+            return Test.of_term(other, tags.HAVING, one[1].removeprefix('"'), None)
+        return Test()
+
+    def operand(self, node: Node | None) -> Term | None:
+        """Visit a side of a comparison, where `null`, `undefined` and `typeof` say something."""
+        while node and node.type == "parenthesized_expression" and node.named_child_count == 1:
+            node = node.named_children[0]
+        if node and node.type in ("null", "undefined"):
+            return (tags.NULLISH, node.type)
+        if node and node.type == "unary_expression" and node.children[0].type == "typeof":
+            return (tags.KIND_OF, self.visit_field(node, "argument"))
+        return self.visit(node)
+
+    def equals(self, operand: Term | None, values: Sequence[Term | None], *, loosely: bool = False) -> Test:
+        """The operand is one of the values: `subject.tag === value`, or `typeof subject === value`."""
+        known = [one for one in values if one and one[0] in (terms.OUTSIDE, tags.NULLISH, terms.NAME, terms.MEMBER)]
+        if not operand or not known or len(known) < len(values):
+            return Test()
+        if operand[0] == tags.KIND_OF:
+            is_spelled = all(one[0] == terms.OUTSIDE for one in known)
+            return Test.of_term(operand[1], tags.KIND_OF, tuple(one[1][1:] for one in known)) if is_spelled else Test()
+        if loosely and known[0][0] == tags.NULLISH:
+            known = [(tags.NULLISH, "null"), (tags.NULLISH, "undefined")]
+        return self._of_member(operand, tuple(known))
+
+    def _of_member(self, member: Term | None, compared: tuple[object, ...]) -> Test:
+        member = self._aliased(member) if member and member[0] == terms.NAME else member
+        if member and member[0] == terms.MEMBER:
+            return Test.of_term(member[5], tags.HAVING, member[1], compared)
+        if member and member[0] == tags.INDEXED and member[1] and (key := terms.last_name(member[2])).startswith('"'):
+            return Test.of_term(member[1][1], tags.HAVING, key[1:], compared)
+        return Test()
+
+    def _aliased(self, name: Term) -> Term | None:
+        """The member that a name stands for after `const { kind } = shape`, as it is where the name is used."""
+        scope = self.scope
+        while name[1] not in scope.names and scope.parent != NOWHERE:
+            scope = self.record.scopes[scope.parent]
+        for binding in scope.names.get(name[1], ()):
+            member = binding.value
+            is_constant = self.source.startswith(b"const", binding.start)
+            if is_constant and member and member[0] == terms.MEMBER and member[5] and member[5][0] == terms.NAME:
+                owner = member[5]
+                if not any(fact.assigned for fact in self.record.facts.get(owner[1], ())):
+                    return (*member[:5], (*owner[:2], name[2], *owner[3:]))
+        return None
+
+    def exits(self, body: Node) -> bool:
+        return _ends_in(body, _JUMPS)
+
+    def returns(self, body: Node) -> bool:
+        return _ends_in(body, _RETURNS)
+
+
+def _ends_in(body: Node | None, jumps: Container[str]) -> bool:
+    while body and body.type in ("statement_block", "else_clause", "switch_case", "switch_default"):
+        body = next((child for child in reversed(body.named_children) if not child.is_extra), None)
+    if body is None:
+        return False
+    field = body.child_by_field_name
+    if body.type == "if_statement":
+        return _ends_in(field("consequence"), jumps) and _ends_in(field("alternative"), jumps)
+    if body.type == "try_statement":
+        handler = field("handler")
+        return _ends_in(field("body"), jumps) and (not handler or _ends_in(handler.children[-1], jumps))
+    return body.type in jumps

@@ -1,0 +1,169 @@
+"""Picks the alternatives of a union that a test, an assignment or a literal's own keys leave."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.scopes import literals, tags
+from ctxe_index.languages.typescript.scopes.assignability import fits
+from ctxe_index.model import terms
+from ctxe_index.model.record import OPTIONAL, Scope
+from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.resolve.values import (
+    Context,
+    Entity,
+    Function,
+    Instance,
+    Outside,
+    Row,
+    Static,
+    Value,
+    Values,
+    Variable,
+    merged,
+)
+
+if TYPE_CHECKING:
+    from ctxe_index.resolve.resolver import Resolver
+
+_NEVER_NULLISH = (terms.OUTSIDE, terms.OBJECT, terms.FUNCTION, terms.STANDARD, terms.ROW)
+
+
+class _Member:
+    """What one alternative's member may hold. `null` and `undefined` are no values, so they are read off its type."""
+
+    def __init__(self, resolver: Resolver, found: list[Entity]) -> None:
+        self.values = resolver.evaluation.values_of(found)
+        self.nullish = {name for one in found for name in _nullish(resolver, one.binding.type, one.context)}
+        self.nullish |= {"undefined" for one in found if one.binding.flags & OPTIONAL} if found else {tags.UNSURE}
+        self.is_empty = not self.values and tags.UNSURE not in self.nullish
+        self.is_literal = literals.are_literals(self.values)
+
+    def may_be(self, wanted: Values, nullish: set[str]) -> bool:
+        if nullish and self.nullish & {*nullish, tags.UNSURE}:
+            return True
+        return bool(wanted) and not self.is_empty and not literals.disjoint(self.values, wanted)
+
+    def may_differ(self, wanted: Iterable[Value], nullish: set[str]) -> bool:
+        if not (self.is_literal or self.is_empty):
+            return True
+        return bool(self.nullish - {*nullish, tags.UNSURE} or set(self.values).difference(wanted))
+
+    def may_be_falsy(self) -> bool:
+        if self.is_literal:
+            return bool(self.nullish - {tags.UNSURE}) or any(map(_may_be_falsy, self.values))
+        return bool(self.nullish) or not self.values or any(map(_may_be_falsy, self.values))
+
+
+def having(resolver: Resolver, term: Term, context: Context) -> Values:
+    _, subject, name, compared, holds = term
+    values = _alternatives(resolver, subject, context)
+    if len(values) < 2:
+        return resolver.values(subject, context)
+    found = {value: resolver.members.find(value, terms.implied(name, VALUE), context) for value in values}
+    if compared is None:
+        return _kept(values, lambda v: bool(found[v]) if holds else all(e.binding.flags & OPTIONAL for e in found[v]))
+    members = {value: _Member(resolver, found[value]) for value in values}
+    if not any(member.is_literal or member.is_empty for member in members.values()):
+        return resolver.values(subject, context)
+    if compared == tags.TRUTHY:
+        falsy = literals.FALSY, {"null", "undefined"}
+        return _kept(values, lambda v: members[v].may_differ(*falsy) if holds else members[v].may_be_falsy())
+    nullish = {one[1] for one in compared if one[0] == tags.NULLISH}
+    each = [resolver.values(one, context) for one in compared if one[0] != tags.NULLISH]
+    if not holds:
+        excluded = [one[0] for one in each if len(one) == 1]
+        return _kept(values, lambda value: members[value].may_differ(excluded, nullish))
+    return _kept(values, lambda value: not all(each) or members[value].may_be(merged(each), nullish))
+
+
+def of_kind(resolver: Resolver, term: Term, context: Context) -> Values:
+    """`typeof subject === "kind"`"""
+    _, subject, kinds, holds = term
+    return _kept(
+        resolver.values(subject, context),
+        lambda value: (kind := _kind(resolver, value, context)) is None or (kind in kinds) == holds,
+    )
+
+
+def guarded(resolver: Resolver, subject: Values, tested: Values, context: Context, *, holds: bool) -> Values:
+    if not tested:
+        return subject
+    verdicts = {value: fits(resolver, value, tested, context) for value in subject}
+    if not holds:
+        return _kept(subject, lambda value: not verdicts[value])
+    passed = tuple(value for value in subject if verdicts[value])
+    if not passed:
+        return tested
+    wider = tuple(value for value in subject if not verdicts[value])
+    # An alternative that is wider than a tested type becomes that type.
+    narrower = (one for one in tested if wider and fits(resolver, one, wider, context))
+    return merged([passed, (one for one in narrower if not fits(resolver, one, passed, context))])
+
+
+def assigned(resolver: Resolver, declared: Values, given: Values) -> Values:
+    def takes(option: Value, value: Value) -> bool:
+        return isinstance(option, Instance) and fits(resolver, value, (option,), option.context) is not False
+
+    # A literal that spreads a union has the members of all its alternatives at once.
+    if not given or not all(isinstance(value, Instance) and value.scope.derived != tags.SPREAD for value in given):
+        return declared
+    return _kept(declared, lambda option: any(takes(option, value) for value in given))
+
+
+def expected(resolver: Resolver, options: Values, literal: Scope, context: Context) -> Values:
+    """Those that the constants of an object literal agree with."""
+    for name, (binding, *_) in literal.names.items():
+        if len(options) > 1 and binding.value and binding.value[0] in (terms.OUTSIDE, *terms.REFERENCES):
+            held = {option: resolver.members.get(option, name, context) for option in options}
+            if any(map(literals.are_literals, held.values())):
+                given = resolver.values(binding.value, context)
+                options = tuple(option for option in options if not literals.disjoint(held[option], given)) or options
+    return options
+
+
+def _kept(values: Values, stays: Callable[[Value], bool]) -> Values:
+    return tuple(filter(stays, values)) or values
+
+
+def _alternatives(resolver: Resolver, subject: Term, context: Context) -> Values:
+    """A type parameter has those of its bound."""
+    values = resolver.values(subject, context)
+    return merged(resolver.members.concrete(v, context) or [v] if isinstance(v, Variable) else [v] for v in values)
+
+
+def _nullish(resolver: Resolver, written: Term | None, context: Context) -> Iterable[str]:
+    """Which of `null` and `undefined` a type allows."""
+    if not written or context.file.record.notes["is_javascript"]:
+        return [tags.UNSURE]
+    if written[0] in (tags.NULLISH, *_NEVER_NULLISH):
+        return written[1:2] if written[0] == tags.NULLISH else ()
+    if written[0] == terms.UNION:
+        return [name for alternative in written[1:] for name in _nullish(resolver, alternative, context)]
+    name = written[1] if written[0] == terms.APPLY else written
+    if name[0] not in (terms.NAME, terms.MEMBER):
+        return [tags.UNSURE]
+    found: list[str] = []
+    for binding, home in resolver.meanings(name, context):
+        if binding.kind == "type":
+            found += resolver.guarded(("nullish", binding), _nullish, resolver, binding.type, home)
+        elif binding.kind in ("import", "type parameter"):
+            found.append(tags.UNSURE)
+    return found
+
+
+def _may_be_falsy(value: Value) -> bool:
+    if literals.is_literal(value):
+        return value in literals.FALSY or literals.is_enum_member(value)
+    return literals.is_primitive(value)
+
+
+def _kind(resolver: Resolver, value: Value, context: Context) -> str | None:
+    if isinstance(value, Outside):
+        return kind if (kind := literals.widened(value.name)) in literals.PRIMITIVES else None
+    if isinstance(value, Function | Static):
+        return "function"
+    if isinstance(value, Instance) and resolver.calls.functions(value, context):
+        return "function"
+    return "object" if isinstance(value, Instance | Row) else None
