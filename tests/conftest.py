@@ -19,6 +19,9 @@ def home(tmp_path_factory, monkeypatch):
     # The developer's own git settings would decide what is listed.
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / "gitconfig"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+    # So would their environment decide what is installed.
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    monkeypatch.delenv("CONDA_PREFIX", raising=False)
     return folder
 
 

@@ -22,9 +22,9 @@ def folders_above(path: str) -> list[str]:
 
 
 def join(folder: str, *parts: str) -> str | None:
-    """The normalised path, or None where it leaves the root."""
+    """The normalised path, or None where it leaves the root. From an installed package's folder, it is absolute."""
     path = posixpath.normpath(posixpath.join(folder, *parts))
-    if path == ".." or path.startswith(("../", "/")):
+    if not folder.startswith("/") and (path == ".." or path.startswith(("../", "/"))):
         return None
     return "" if path == "." else path
 

@@ -9,10 +9,12 @@ from ctxe_index.base.errors import Interruption, NotReady
 from ctxe_index.base.paths import child_of, folder_of
 from ctxe_index.base.source import digest_of
 from ctxe_index.base.stamps import stamp_at
-from ctxe_index.languages import LanguageModule, load_language
+from ctxe_index.indexing.installed import Installed
+from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Import
 from ctxe_index.model.languages import language_of
-from ctxe_index.model.links import UNRESOLVED, Link
+from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree
+from ctxe_index.model.origins import is_library
 from ctxe_index.store.database import StoreError
 from ctxe_index.store.snapshot import Snapshot
 from ctxe_index.tree.inputs import Input, read_text_input
@@ -23,6 +25,8 @@ T = TypeVar("T")
 
 Question = Literal["root", "file", "folder", "listing", "name", "key", "config"]
 MAX_UNGROUPED_PROBES = 24
+_ASKED_DISK = frozenset([b"disk"])
+"""Marks what depends on installed packages. No watcher covers them, so it is kept for one view only."""
 
 
 def probe(question: Question, subject: str) -> bytes:
@@ -61,6 +65,7 @@ class LinkTree:
         unsaved: Mapping[str, Callable[[], Sequence[str]]] | None = None,
         *,
         complete: bool = True,
+        installed: Installed | None = None,
     ) -> None:
         self.answers = answers
         self.probes: set[bytes] = set()
@@ -68,6 +73,8 @@ class LinkTree:
         self._snapshot = snapshot
         self._unsaved = unsaved or {}
         self._complete = complete
+        self._installed = installed
+        self._results_from_disk: dict[tuple[object, ...], tuple[Any, frozenset[bytes]]] = {}
 
     def link(self, path: str, statement: Import) -> Sequence[Link]:
         return self.link_all(path, [statement])[0]
@@ -76,12 +83,22 @@ class LinkTree:
         language = language_of(path)
         if language is None or not statements:
             return [UNRESOLVED for _ in statements]
-        rules = load_language(language)
-        return [self._link(rules, path, statement) for statement in statements]
+        rule = load_language(language).link
+        return [self._link(rule, path, statement) for statement in statements]
 
-    def _link(self, rules: LanguageModule, path: str, statement: Import) -> Sequence[Link]:
+    def link_installed(self, path: str, statement: Import) -> Sequence[Link]:
+        """The files of installed packages that an import reaches. With none, it is external."""
+        language = language_of(path)
+        rule = getattr(load_language(language), "link_installed", None) if language else None
+        targets = [link.target for link in self._link(rule, path, statement) if link.target] if rule else []
+        real = (self.installed(target) if is_library(target) else target for target in targets)
+        return [Link("resolved", target) for target in real if target] or EXTERNAL
+
+    def _link(
+        self, rule: Callable[[Tree, str, Import], Sequence[Link]], path: str, statement: Import
+    ) -> Sequence[Link]:
         try:
-            return rules.link(self, path, statement) or UNRESOLVED
+            return rule(self, path, statement) or UNRESOLVED
         except (Interruption, StoreError):
             raise
         except Exception as error:
@@ -95,13 +112,19 @@ class LinkTree:
         return os.path.basename(self._root)
 
     def is_file(self, path: str) -> bool:
+        if disk := self._disk_for(path):
+            return path.rpartition("/")[2] in disk.listing(folder_of(path) or "/").files
         self.probes.add(probe("file", path))
         return path in self._listing(folder_of(path))
 
     def is_folder(self, path: str) -> bool:
+        if disk := self._disk_for(path):
+            return os.path.isdir(disk.real(path) or "")
         return self.cached(LinkTree._is_folder, path)
 
     def files_in(self, folder: str) -> Sequence[str]:
+        if disk := self._disk_for(folder):
+            return [child_of(folder, name) for name in disk.listing(folder).files]
         self.probes.add(probe("listing", folder))
         return sorted(self._listing(folder))
 
@@ -114,7 +137,27 @@ class LinkTree:
         return self.cached(LinkTree._providers, key)
 
     def read(self, path: str) -> str | None:
+        if disk := self._disk_for(path):
+            source = disk.source(path)
+            return source.text if source else None
         return self.cached(LinkTree._read, path)
+
+    def installed(self, path: str) -> str | None:
+        disk = self._disk()
+        real = disk.real(path) if disk else None
+        if not disk or not real or not os.path.exists(real):
+            return None
+        own = disk.in_root(real)
+        return own if own is not None and (self.is_file(own) or self.is_folder(own)) else real
+
+    def folders_in(self, folder: str) -> Sequence[str]:
+        disk = self._disk()
+        real = disk.real(folder) if disk else None
+        return [child_of(real, name) for name in disk.listing(real).folders] if disk and real else []
+
+    def environments(self) -> Sequence[str]:
+        disk = self._disk()
+        return disk.environments if disk else []
 
     def report(self, path: str, problem: str) -> None:
         found = self.answers.configs.get(path)
@@ -122,17 +165,28 @@ class LinkTree:
             self.answers.configs[path] = found._replace(problem=problem.encode(errors="replace").decode())
 
     def cached(self, function: Callable[Concatenate[Any, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        known = self.answers.results.get((function, args))
+        known = self.answers.results.get((function, args)) or self._results_from_disk.get((function, args))
         if known is None:
             outer, self.probes = self.probes, set()
             try:
                 value = function(self, *args, **kwargs)
-                known = self.answers.results[function, args] = value, self._grouped(self.probes)
+                if self.probes >= _ASKED_DISK:
+                    known = self._results_from_disk[function, args] = value, _ASKED_DISK
+                else:
+                    known = self.answers.results[function, args] = value, self._grouped(self.probes)
             finally:
                 self.probes = outer
         self.probes |= known[1]
         result: T = known[0]
         return result
+
+    def _disk(self) -> Installed | None:
+        if self._installed:
+            self.probes |= _ASKED_DISK
+        return self._installed
+
+    def _disk_for(self, path: str) -> Installed | None:
+        return self._disk() if self._installed and is_library(path) else None
 
     def _grouped(self, probes: set[bytes]) -> frozenset[bytes]:
         if len(probes) <= MAX_UNGROUPED_PROBES:

@@ -11,14 +11,16 @@ from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
 from ctxe_index.base.paths import extension_of, is_inside
 from ctxe_index.base.source import Source
+from ctxe_index.indexing.installed import Digests, Installed
 from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
 from ctxe_index.languages import rules_for
 from ctxe_index.model.facts import Import, Symbol
 from ctxe_index.model.languages import BY_EXTENSION
-from ctxe_index.model.links import Link
+from ctxe_index.model.links import EXTERNAL, Link
 from ctxe_index.model.options import IndexOptions
+from ctxe_index.model.origins import is_library
 from ctxe_index.model.rows import Edge, SourceRow
 from ctxe_index.model.scans import Scan, statements_in
 from ctxe_index.store.database import Database
@@ -110,9 +112,20 @@ class View:
             answers = Answers()
             kept.latest = self.version, answers
         unsaved = {path: partial(self._provides, path) for path in self.overlay}
-        return LinkTree(self.root, self._store, answers, unsaved, complete=self._complete)
+        return LinkTree(self.root, self._store, answers, unsaved, complete=self._complete, installed=self.installed)
+
+    @cached_property
+    def installed(self) -> Installed:
+        return Installed(self.root, self.options, self.kept(Digests))
 
     def link(self, path: str, statement: Import) -> Sequence[Link]:
+        """Unlike a stored link, it leads on into installed packages."""
+        links = EXTERNAL if is_library(path) else self._link_in_project(path, statement)
+        if any(link.status != "external" for link in links):
+            return links
+        return self.tree.cached(LinkTree.link_installed, path, statement._replace(line=0))
+
+    def _link_in_project(self, path: str, statement: Import) -> Sequence[Link]:
         return self.tree.cached(LinkTree.link, path, statement._replace(line=0))
 
     def rules_for(self, path: str) -> Rules | None:
@@ -121,7 +134,9 @@ class View:
     def records(self, paths: Iterable[str]) -> dict[str, Record | None]:
         from ctxe_index.indexing.records import Records  # It brings in the resolver, which most calls do without.
 
-        return self.kept(Records).of_files(self, paths)
+        paths = list(paths)
+        unreadable = dict.fromkeys(path for path in paths if is_library(path) and rules_for(path))
+        return unreadable | self.kept(Records).of_files(self, paths)
 
     def prelude(self, rules: Rules) -> Record:
         from ctxe_index.indexing.records import Records
@@ -168,6 +183,8 @@ class View:
         return self._sources[path]
 
     def digest(self, path: str) -> bytes | None:
+        if path not in self._sources and is_library(path) and (known := self.installed.known_digest(path)):
+            return known
         if path not in self._sources and (row := self._row(path)):
             return row.digest if row.state == "parsed" else None
         source = self.source(path)
@@ -222,7 +239,7 @@ class View:
         if self._row(path):
             return dict(self.store.imports_of([path])).get(path, [])
         statements = statements_in(self._loose_scan(path).statements)
-        return [(statement, self.link(path, statement.written)) for statement in statements]
+        return [(statement, self._link_in_project(path, statement.written)) for statement in statements]
 
     def edges_from(self, paths: Iterable[str]) -> list[Edge]:
         wanted = set(paths)
@@ -265,6 +282,8 @@ class View:
         return is_new and Lister(self.root, self.options).would_list(path)
 
     def _read(self, path: str) -> Source | None:
+        if is_library(path):
+            return self.installed.source(path)
         file, row = os.path.join(self.root, path), self._row(path)
         if (row and row.state != "parsed") or not is_inside(self.root, file):
             return None

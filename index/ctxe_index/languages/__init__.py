@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 
 class LanguageModule(Protocol):
-    """What indexing needs of a language. Navigation needs `RULES` in its `scopes`."""
+    """What indexing needs of a language. Navigation needs `RULES` in its `scopes`.
+
+    A language that reads installed packages also has `link_installed`, with the signature of `link`. It is asked
+    for an import that `link` calls external, and for every import of a package's own file.
+    """
 
     def extract(self, source: bytes, extension: str) -> Facts:
         """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""

@@ -24,6 +24,9 @@ class Tree(Protocol):
 
     Every question is recorded, and a file is linked again when an answer that it got changes.
     So import rules keep no state and touch no disk: all that they know comes through here.
+
+    Installed packages have absolute paths, which `is_file`, `is_folder`, `files_in` and `read` answer from the disk.
+    Only navigation sees them: for the links that are stored, nothing is installed.
     """
 
     def root_name(self) -> str:
@@ -45,6 +48,18 @@ class Tree(Protocol):
 
     def read(self, path: str) -> str | None:
         """The text of a manifest or config inside the root, ignored or not; None where there is none."""
+
+    def installed(self, path: str) -> str | None:
+        """Where a file or folder really is, listed or not. None where it is missing, or may not be read.
+
+        The answer is absolute, unless it is listed: a workspace's link leads back into the project.
+        """
+
+    def folders_in(self, folder: str) -> Sequence[str]:
+        """The absolute paths of the folders on disk directly in a folder, listed or not, sorted."""
+
+    def environments(self) -> Sequence[str]:
+        """The user's own folders of installed packages, such as an active virtual environment."""
 
     def report(self, path: str, problem: str) -> None:
         """Say what is wrong with a file that `read` gave. The status shows it."""

@@ -19,3 +19,5 @@ class IndexOptions(NamedTuple):
     max_scan_bytes: int = 2 << 20
     history_max_rows: int = 200
     max_cache_bytes: int = 2 << 30
+    environments: tuple[str, ...] = ()
+    """The user's own folders of installed packages, which may lie outside the root."""

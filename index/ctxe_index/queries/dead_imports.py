@@ -54,6 +54,8 @@ class _Disk:
         self._results: dict[tuple[object, ...], Any] = {}
         self.root_name, self.files_named = self._listed.root_name, self._listed.files_named
         self.providers, self.read, self.report = self._listed.providers, self._listed.read, self._listed.report
+        self.installed, self.folders_in = self._listed.installed, self._listed.folders_in
+        self.environments = self._listed.environments
 
     def depend_on(self, path: str) -> None:
         file = os.path.join(self._root, path)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ctxe_index.model.origins import Origin, origin_of
 from ctxe_index.model.record import Binding, Record, Scope
 from ctxe_index.model.terms import Term
 
@@ -19,6 +20,7 @@ PRELUDE = ""
 class File:
     def __init__(self, path: str, record: Record, rules: Rules) -> None:
         self.path, self.record, self.rules = path, record, rules
+        self.origin = origin_of(path)
         self.scopes = record.scopes
         self.context = Context(self)
 
@@ -59,9 +61,13 @@ class Entity(NamedTuple):
         return self.context.file.path, self.binding.at
 
     @property
+    def has_source(self) -> bool:
+        """Whether the project or a library declares it. An import that is still there after resolving leads nowhere."""
+        return self.binding.kind != "import" and self.context.file.origin is not Origin.PRELUDE
+
+    @property
     def in_project(self) -> bool:
-        """An import that is still there after resolving leads out of the project."""
-        return self.binding.kind != "import" and self.context.file.path != PRELUDE
+        return self.binding.kind != "import" and self.context.file.origin is Origin.PROJECT
 
 
 class Known:

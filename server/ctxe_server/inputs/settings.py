@@ -16,7 +16,7 @@ from ctxe_server.inputs.fields import Spec, check, field_named
 FILE_NAME = ".ctxe.toml"
 MAX_FILE_BYTES = 1 << 20
 # A repository is untrusted, and these choose what is read and written outside it.
-CLIENT_ONLY = ("cache_dir", "max_cache_bytes", "log_file", "allowed_roots")
+CLIENT_ONLY = ("cache_dir", "max_cache_bytes", "log_file", "allowed_roots", "environments")
 
 
 def _setting(help: str, default: Any, minimum: int | None = None, maximum: int | None = None) -> Any:
@@ -40,6 +40,7 @@ class Settings:
     max_cache_bytes: int = _setting("past this total, the least recently used indexes are removed", 2 << 30, 0)
     log_file: str | None = _setting("where a server writes its log, capped at 1 MB", None)
     allowed_roots: tuple[str, ...] = _setting("folders that a server may read besides its workspace", ())
+    environments: tuple[str, ...] = _setting("Python environments or node_modules folders outside the root", ())
 
     @property
     def cache_folder(self) -> Path:
@@ -60,7 +61,12 @@ class Settings:
             max_scan_bytes=self.max_scan_bytes,
             history_max_rows=self.history_max_rows,
             max_cache_bytes=self.max_cache_bytes,
+            environments=tuple(map(os.path.expanduser, self.environments or _active_environments())),
         )
+
+
+def _active_environments() -> list[str]:
+    return [folder for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.path.isabs(folder := os.environ.get(name, ""))]
 
 
 class Layer(NamedTuple):

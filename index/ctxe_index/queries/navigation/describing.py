@@ -22,7 +22,7 @@ def declaration(file: File, binding: Binding) -> Declaration:
 
 
 def declarations(entities: Iterable[Entity]) -> list[Declaration]:
-    return list(dict.fromkeys(declaration(entity.file, entity.binding) for entity in entities if entity.in_project))
+    return list(dict.fromkeys(declaration(entity.file, entity.binding) for entity in entities if entity.has_source))
 
 
 def principal(entities: Iterable[Entity]) -> list[Entity]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Calls, Declaration, Hover, Occurrence, References
+from ctxe_index.model.origins import is_library
 from ctxe_index.model.record import HIDDEN, Binding
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.model.terms import NOWHERE, Term
@@ -56,7 +57,7 @@ class Navigator:
 
     def hover(self, path: str, line: int, column: int) -> Hover | None:
         subject = self._subject(path, line, column)
-        meanings = [entity for entity in principal(subject.meanings) if entity.in_project] if subject else []
+        meanings = [entity for entity in principal(subject.meanings) if entity.has_source] if subject else []
         source = self._view.source(meanings[0].file.path) if meanings else None
         if not subject or not source:
             return None
@@ -74,7 +75,7 @@ class Navigator:
 
     def references(self, path: str, line: int, column: int, *, possible: bool = True) -> References:
         """The uses of what the name means. Without `possible`, only files that can see it are read."""
-        targets = [target for target in self._targets(path, line, column) if target.in_project]
+        targets = [target for target in self._targets(path, line, column) if target.has_source]
         if not targets:
             return References([], [], [])
         search = Search(self._resolver, targets, possible=possible)
@@ -89,6 +90,7 @@ class Navigator:
         declared = declarations(principal(targets))
         places = {declaration[:3] for declaration in declared}
         certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
+        certain = [occurrence for occurrence in certain if not is_library(occurrence.path)]
         return References(declared, certain, _in_order(unsure))
 
     def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
@@ -117,7 +119,7 @@ class Navigator:
             file, binding = caller.file, caller.binding
             describer = Describer(file)
             for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
-                if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.in_project:
+                if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.has_source:
                     callees = self._resolver.ask_meanings(use, file)
                     for callee in declarations(principal(self._destinations(callees, file.path)))[:1]:
                         sites.setdefault(callee, []).append(describer.use(use))
@@ -161,7 +163,7 @@ class Navigator:
         # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
         if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
             meanings = resolver.ask_meanings(use, file)
-            if not binding or any(entity.in_project or use[0] == terms.NAME for entity in meanings):
+            if not binding or any(entity.has_source or use[0] == terms.NAME for entity in meanings):
                 return _Subject(Describer(file).use(use), meanings)
         if not binding:
             return None
@@ -198,7 +200,7 @@ class Navigator:
             return
         owner = [Entity(first.scope.owner, first.file.context)] if first.scope.owner else []
         owners = owner or resolver.ask(resolver.meanings, _generic(first.scope.extends), first.file.context)
-        classes = [part for one in owners for part in resolver.ask(rules.namesakes, resolver, one) if part.in_project]
+        classes = [part for one in owners for part in resolver.ask(rules.namesakes, resolver, one) if part.has_source]
         own = {target.identity for target in targets}
         for hits in Search(resolver, classes).everywhere() if classes else ():
             file, describer = hits.file, Describer(hits.file)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from ctxe_index.languages import rules_for
 from ctxe_index.model import terms
+from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import EXTENSION, HIDDEN, Binding
 from ctxe_index.model.terms import NOWHERE, Term
 from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Super, Value, Variable
+from ctxe_index.resolve.values import Context, Entity, File, Instance, Static, Super, Value, Variable
 
 FILES_PER_BATCH = 64
 """Each batch gets a resolver of its own, so that a large search holds few records at a time."""
@@ -136,7 +137,8 @@ class Search:
             paths = set(project.mentioning(callee)).intersection(project.mentioning(name)) if callee else set()
         else:
             paths = set(project.mentioning(name)) - homes
-            if not self._possible and all(self._rules.needs_import(target) for target in self._targets):
+            # The index does not know who imports a library's file.
+            if not self._possible and all(t.in_project and self._rules.needs_import(t) for t in self._targets):
                 paths = self._importing(homes, paths)
             if is_own_name and target.binding.kind == "module":
                 paths |= project.importers(homes)
@@ -211,4 +213,5 @@ def _may_have_more(receiver: Value) -> bool:
         return _may_have_more(receiver.instance)
     if isinstance(receiver, Super) or sources_of(receiver):
         return True
-    return isinstance(receiver, Variable) or (isinstance(receiver, Instance) and receiver.context.file.path != PRELUDE)
+    is_own = isinstance(receiver, Instance) and receiver.context.file.origin is Origin.PROJECT
+    return is_own or isinstance(receiver, Variable)

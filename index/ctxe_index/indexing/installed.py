@@ -1,0 +1,109 @@
+"""The files of installed packages: which may be read, and what is on disk now."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ctxe_index.base.caches import SharedCache
+from ctxe_index.base.paths import enclosing_repository, folder_of
+from ctxe_index.base.source import Source
+from ctxe_index.base.stamps import stamp_at
+from ctxe_index.indexing.scan import Unreadable, read_file
+from ctxe_index.model.options import IndexOptions
+
+PACKAGE_FOLDERS = ("node_modules", ".venv", "venv")
+"""A root that is one part of a repository also uses these in the folders above it."""
+MAX_DIGESTS = 4096
+
+
+class Listing(NamedTuple):
+    """Names, sorted."""
+
+    files: Sequence[str] = ()
+    folders: Sequence[str] = ()
+
+
+class Digests(SharedCache[str, tuple[str, bytes]]):
+    """Each file's stamp and digest, so that a call need not read the files whose records are kept."""
+
+    def __init__(self) -> None:
+        super().__init__(MAX_DIGESTS)
+
+
+class Installed:
+    """Serves one view. Nothing but digests outlives it, so the next call sees an upgrade."""
+
+    def __init__(self, root: str, options: IndexOptions, digests: Digests) -> None:
+        self._root = _spelled(root)
+        self._options = options
+        self._digests = digests
+        self._real: dict[str, str] = {}
+        self._listings: dict[str, Listing] = {}
+
+    @cached_property
+    def environments(self) -> list[str]:
+        return [_spelled(os.path.realpath(folder)) for folder in self._options.environments]
+
+    @cached_property
+    def _readable(self) -> list[str]:
+        """The folders whose files may be read. None comes from what a repository holds."""
+        top, above = enclosing_repository(self._root), []
+        folder = self._root
+        while top and len(folder) > len(top):
+            folder = folder_of(folder)
+            above += [f"{folder}/{name}" for name in PACKAGE_FOLDERS]
+        return [self._root, *above, *self.environments]
+
+    def real(self, path: str) -> str | None:
+        """Where a path, absolute or relative to the root, leads. None where that may not be read."""
+        real = self._resolved(_spelled(os.path.join(self._root, path))) if "\0" not in path else ""
+        return real if any(f"{real}/".startswith(f"{folder}/") for folder in self._readable) else None
+
+    def in_root(self, real: str) -> str | None:
+        return real[len(self._root) + 1 :] if f"{real}/".startswith(f"{self._root}/") else None
+
+    def listing(self, folder: str) -> Listing:
+        if folder not in self._listings:
+            self._listings[folder] = self._list(folder)
+        return self._listings[folder]
+
+    def source(self, path: str) -> Source | None:
+        real = self.real(path)
+        try:
+            stamp, data = read_file(real or "", self._options.max_scan_bytes)
+        except Unreadable:
+            return None
+        source = Source.from_bytes(data, path)
+        self._digests.put(path, (stamp, source.digest))
+        return source
+
+    def known_digest(self, path: str) -> bytes | None:
+        """None where the file must be read to tell."""
+        known = self._digests.get(path)
+        return known[1] if known and known[0] == stamp_at(path) and self.real(path) else None
+
+    def _resolved(self, path: str) -> str:
+        """`os.path.realpath`, with one system call for a path whose folder has been seen."""
+        if path not in self._real:
+            folder, _, name = path.rpartition("/")
+            is_plain = bool(folder) and name not in ("", ".", "..") and os.name != "nt" and not os.path.islink(path)
+            self._real[path] = f"{self._resolved(folder)}/{name}" if is_plain else _spelled(os.path.realpath(path))
+        return self._real[path]
+
+    def _list(self, folder: str) -> Listing:
+        try:
+            entries = sorted(os.scandir(self.real(folder) or ""), key=lambda entry: entry.name)
+        except OSError:
+            return Listing()
+        files: list[str] = []
+        folders: list[str] = []
+        for entry in entries:
+            # A link may loop, or lead to what may not be read.
+            if not entry.is_symlink() or (os.path.exists(entry.path) and self.real(entry.path)):
+                (folders if entry.is_dir() else files).append(entry.name)
+        return Listing(files, folders)
+
+
+def _spelled(path: str) -> str:
+    return path.replace(os.sep, "/")
