@@ -1,12 +1,15 @@
 """What tests of the index and the tools share."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 from textwrap import dedent
+
+import pytest
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing.buffers import Buffers
@@ -67,6 +70,16 @@ class Tools:
 def ctxe(*words, cwd, **options):
     """Run the real command."""
     return subprocess.run([*CTXE, *map(str, words)], cwd=cwd, capture_output=True, encoding="utf-8", **options)
+
+
+def ctxe_in_sandbox(*words, cwd, read_only):
+    """What the real command prints while one folder is mounted read-only, as in Codex's sandbox."""
+    mounted = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", mounted, read_only]
+    if not shutil.which("unshare") or subprocess.run([*command, "true"], capture_output=True).returncode:
+        pytest.skip("needs a mount namespace")
+    done = subprocess.run([*command, *CTXE, *words], cwd=cwd, capture_output=True, encoding="utf-8", check=True)
+    return done.stdout + done.stderr
 
 
 def git(root, *words):

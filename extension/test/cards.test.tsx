@@ -26,7 +26,8 @@ function context(changes: Partial<Result<"context_report">>): string {
 function savings(days: Record<string, number>): string {
   const totals = (savedTokens: number) => {
     const counts = { calls: Object.keys(days).length, failures: 0, dupCalls: 0, savedPct: 0 };
-    return { ...counts, savedTokens, outputTokens: 5000 - savedTokens, naiveTokens: 5000 };
+    const grep = { grepCalls: counts.calls, grepTokens: 5000, savedVsGrep: savedTokens };
+    return { ...counts, ...grep, savedTokens, outputTokens: 5000 - savedTokens, naiveTokens: 5000 };
   };
   const trend = Object.entries(days).map(([day, saved]) => ({ day, ...totals(saved) }));
   const aggregate = totals(Object.values(days).reduce((sum, saved) => sum + saved, 0));

@@ -1,15 +1,17 @@
 """The index's file may be damaged, removed or unwritable at any time."""
 
+import json
 import os
 import resource
 import shutil
+import sqlite3
 import time
 from contextlib import closing
 
 import pytest
 
 from ctxe_index.base.errors import InputError
-from tests.support import Tools, ctxe, write_tree
+from tests.support import Tools, ctxe, ctxe_in_sandbox, write_tree
 
 
 @pytest.fixture(autouse=True)
@@ -66,6 +68,19 @@ def test_an_unwritable_cache_gives_way_to_memory(root, home):
         assert (result["total"], "spillPath" in result) == (60, False)
         assert "set limit to 60" in result["text"]
         assert "held in memory" in tools("project_index_status")["cacheWriteError"]
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_read_only_cache_is_the_base_of_an_index_in_memory(root, home, is_open):
+    ctxe("status", cwd=root)
+    with closing(sqlite3.connect(next(home.rglob("index/*.sqlite")))) as server:
+        if is_open:
+            server.execute("SELECT * FROM meta").fetchall()
+        write_tree(root, {"new.py": "def added(): ...\n"})
+        assert ctxe_in_sandbox("find", "added", cwd=root, read_only=home) == "new.py:1 def added()\n"
+        status = json.loads(ctxe_in_sandbox("status", "--json", cwd=root, read_only=home))
+    assert "held in memory" in status["cacheWriteError"]
+    assert [(heal["addedFiles"], heal["rescannedFiles"]) for heal in status["history"]] == [(1, 0), (60, 0)]
 
 
 @pytest.mark.parametrize("room", [1000, 120_000])

@@ -335,6 +335,7 @@ export interface Tools {
       savedTokens: number;
       savedPct: number;
       grepTokens: number;
+      savedVsGrep: number;
     };
   };
   project_savings: {
@@ -350,6 +351,9 @@ export interface Tools {
         outputTokens: number;
         naiveTokens: number;
         savedTokens: number;
+        grepCalls: number;
+        grepTokens: number;
+        savedVsGrep: number;
         calls: number;
         failures: number;
         dupCalls: number;
@@ -359,6 +363,9 @@ export interface Tools {
         outputTokens: number;
         naiveTokens: number;
         savedTokens: number;
+        grepCalls: number;
+        grepTokens: number;
+        savedVsGrep: number;
         calls: number;
         failures: number;
         dupCalls: number;
@@ -368,6 +375,9 @@ export interface Tools {
         outputTokens: number;
         naiveTokens: number;
         savedTokens: number;
+        grepCalls: number;
+        grepTokens: number;
+        savedVsGrep: number;
         calls: number;
         failures: number;
         dupCalls: number;
@@ -377,6 +387,9 @@ export interface Tools {
         outputTokens: number;
         naiveTokens: number;
         savedTokens: number;
+        grepCalls: number;
+        grepTokens: number;
+        savedVsGrep: number;
         calls: number;
         failures: number;
         dupCalls: number;
@@ -387,6 +400,9 @@ export interface Tools {
         outputTokens: number;
         naiveTokens: number;
         savedTokens: number;
+        grepCalls: number;
+        grepTokens: number;
+        savedVsGrep: number;
         at: string;
         root: string;
         tool: string;

@@ -12,6 +12,7 @@ from pathlib import Path
 from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.store import eviction
 from ctxe_index.store.lock import file_lock
+from ctxe_index.store.read_only import copy_to_memory
 from ctxe_index.store.schema import SCHEMA
 
 OLDEST_SQLITE = (3, 34)
@@ -117,24 +118,42 @@ class Database:
 
     def _copy_sibling(self, connection: sqlite3.Connection) -> bool:
         """Start from an index of the same family. The refresh then parses only the files whose bytes differ."""
+        for sibling in self._family():
+            with suppress(sqlite3.DatabaseError), closing(_connect(sibling)) as source:
+                source.execute("BEGIN")
+                if _is_complete(source):
+                    source.backup(connection)
+                    return True
+        return False
+
+    def _family(self) -> list[Path]:
+        """The latest first."""
         family = self._file.name.partition("-")[0]
         with suppress(OSError):
-            for sibling in sorted(self._file.parent.glob(f"{family}-*.sqlite"), key=os.path.getmtime, reverse=True):
-                with suppress(sqlite3.DatabaseError), closing(_connect(sibling)) as source:
-                    source.execute("BEGIN")
-                    if source.execute("SELECT value FROM meta WHERE key = 'stage'").fetchone() == ("complete",):
-                        source.backup(connection)
-                        return True
-        return False
+            return sorted(self._file.parent.glob(f"{family}-*.sqlite"), key=os.path.getmtime, reverse=True)
+        return []
 
     def _use_memory(self, error: Exception) -> None:
         with self._memory_lock:
             if self._memory is None:
-                memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-                _initialise(memory, None, copied=False)
+                memory = self._base_in_memory()
                 cause = getattr(error, "strerror", None) or error
                 self.write_error = f"{self._file.parent} cannot be written ({cause}); the index is held in memory"
                 self._memory = memory
+
+    def _base_in_memory(self) -> sqlite3.Connection:
+        """A copy of this index, else of its family's latest, so that only what has changed is parsed."""
+        for file in (self._file, *self._family()):
+            if memory := copy_to_memory(file):
+                with suppress(sqlite3.DatabaseError):
+                    if _is_complete(memory):
+                        if file != self._file:
+                            _initialise(memory, None, copied=True)
+                        return memory
+                memory.close()
+        memory = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        _initialise(memory, None, copied=False)
+        return memory
 
 
 def _check_sqlite() -> None:
@@ -166,6 +185,10 @@ def _initialise(connection: sqlite3.Connection, invalid_reason: str | None, *, c
         connection.executescript(f"PRAGMA auto_vacuum = FULL; BEGIN; {SCHEMA} COMMIT")
     meta = {"identity": os.urandom(8).hex(), "stage": "copied" if copied else "new", "invalid_reason": invalid_reason}
     connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
+
+
+def _is_complete(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT value FROM meta WHERE key = 'stage'").fetchone() == ("complete",))
 
 
 def _identity_in(connection: sqlite3.Connection) -> str:

@@ -45,6 +45,7 @@ class Call:
         self.cancellation = cancellation
         self.root: Path | None = None
         self.baselines: dict[str, Baseline] = {}
+        self.grep_tokens: int | None = None
         self.notes: list[str] = []
         """Lines that the runner adds below the tool's text."""
         self.lossy_files: set[str] = set()
@@ -175,6 +176,10 @@ class Call:
         if "\\" in text:
             readings.append(self.root / text)  # Outside Windows, a name may hold a backslash.
         return next(filter(os.path.lexists, readings), readings[0])
+
+    def instead_of(self, tokens: int) -> None:
+        """State what grep and short reads would have cost for this answer. `calls.baselines` works it out."""
+        self.grep_tokens = tokens
 
     def stands_for(self, view: View, paths: Iterable[str]) -> None:
         """Say that this answer spares its caller these indexed files."""

@@ -13,10 +13,11 @@ from ctxe_index.base.source import digest_of
 from ctxe_index.base.stamps import UNSETTLED
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.calls.call import Call
+from ctxe_server.calls.roots import project_of
 from ctxe_server.calls.workspace import Workspace
 from ctxe_server.inputs.fields import unstructure
 from ctxe_server.ledger.book import Book, Claim
-from ctxe_server.ledger.tables import Entry
+from ctxe_server.ledger.tables import Counts, Entry
 from ctxe_server.render.text import shown
 
 SCHEMAS = "mcp_schemas"
@@ -37,7 +38,11 @@ def record_answer(call: Call, tool: str, arguments: object, text: str) -> str:
         if not file.startswith(spills)
     }
     entry = _entry(call.root, tool, text)
-    _add(call, Claim(entry, _digest([tool, entry.root, _effective(call, arguments)]), files))
+    if call.grep_tokens is not None:
+        entry = entry.counting(
+            grep_calls=1, grep_tokens=call.grep_tokens, grep_output_tokens=entry.counts.output_tokens
+        )
+    _add(call, Claim(entry, _digest([tool, call.root, _effective(call, arguments)]), files))
     budget = getattr(arguments, "budget", math.inf)
 
     def told(news: list[str]) -> str:
@@ -51,15 +56,15 @@ def record_failure(call: Call, tool: str, given: object, message: str) -> None:
     if call.root is None:
         _enter_likely_root(call, given)
     if call.settings.savings_enabled:
-        entry = _entry(call.root, tool, message)._replace(failures=1)
-        _add(call, Claim(entry, _digest([tool, entry.root, given, message]), {}))
+        entry = _entry(call.root, tool, message).counting(failures=1)
+        _add(call, Claim(entry, _digest([tool, call.root, given, message]), {}))
 
 
 def charge_for_schemas(workspace: Workspace, text: str) -> None:
     root = next(iter(workspace.roots), None)
     settings = workspace.settings_of(root).settings if root else workspace.settings
     if settings.savings_enabled:
-        workspace.kept(Book).add(_entry(root, SCHEMAS, text)._replace(calls=0), settings.savings_max_rows)
+        workspace.kept(Book).add(_entry(root, SCHEMAS, text).counting(calls=0), settings.savings_max_rows)
 
 
 def root_key(root: Path | None) -> str:
@@ -68,7 +73,8 @@ def root_key(root: Path | None) -> str:
 
 
 def _entry(root: Path | None, tool: str, text: str) -> Entry:
-    return Entry(time.time_ns() // 10**6, root_key(root), tool, estimate_tokens(text))
+    counts = Counts(calls=1, output_tokens=estimate_tokens(text))
+    return Entry(time.time_ns() // 10**6, root_key(root and project_of(root)), tool, counts)
 
 
 def _add(call: Call, claim: Claim) -> None:

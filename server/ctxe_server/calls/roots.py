@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.paths import enclosing_repository
+from ctxe_index.queries.checkouts import main_checkout
 from ctxe_server.calls.workspace import NAME_A_ROOT, Workspace, is_too_wide
 from ctxe_server.inputs.paths import parse_path, real
 
@@ -62,3 +63,8 @@ def project_around(folder: Path) -> Path:
     """The enclosing repository, else the folder itself. A repository of dotfiles at home encloses no project."""
     repository = enclosing_repository(str(folder))
     return folder if repository is None or is_too_wide(Path(repository)) else Path(repository)
+
+
+def project_of(root: Path) -> Path:
+    """What a root counts for: a subfolder for its repository, and a worktree for the checkout that it was added to."""
+    return Path(main_checkout(str(project_around(root))))

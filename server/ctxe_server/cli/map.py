@@ -14,6 +14,8 @@ def main(argv: Sequence[str]) -> int:
     command.parser.add_argument("--html", metavar="FILE", help="write the import graph to FILE, as a web page")
     options = command.parse(argv)
     arguments, wants_page = command.arguments(options), options.html is not None
+    if wants_page:
+        command.caller = command.caller._replace(display=True)  # A page is for people, so it is not charged.
     with closing(command.workspace(options)) as workspace:
         result = command.ask(workspace, arguments | {"html": wants_page})
     if wants_page:

@@ -11,7 +11,7 @@ from typing import Any, cast
 from ctxe_server.cli.terminal import say
 from ctxe_server.cli.tool_command import ToolCommand
 from ctxe_server.render.text import shown
-from ctxe_server.tools.savings import ESTIMATES, TOOL, Day, Savings, Totals, headline, recent_line
+from ctxe_server.tools.savings import ESTIMATES, TOOL, Day, Savings, Totals, headlines, recent_line
 
 CHART_DAYS = 30
 ROOTS_SHOWN = 10
@@ -33,11 +33,15 @@ def main(argv: Sequence[str]) -> int:
 
 
 def drawn(savings: Savings, width: int, *, list_recent: bool = False) -> str:
-    blocks = [textwrap.wrap(headline(savings["aggregate"]), width), _table("tool", savings["byTool"], width)]
+    blocks = [
+        [part for line in headlines(savings["aggregate"]) for part in textwrap.wrap(line, width)],
+        _table("tool", savings["byTool"], width),
+    ]
     if len(roots := list(savings["byRoot"].items())) > 1:
         more = [f"and {len(roots) - ROOTS_SHOWN} more; see --root"] if len(roots) > ROOTS_SHOWN else []
         blocks.append(_table("root", dict(roots[:ROOTS_SHOWN]), width) + more)
-    blocks.append(["Tokens saved by day", *chart(savings["trend"], width)])
+    if days := [day for day in savings["trend"] if day["grepCalls"]]:
+        blocks.append(["Tokens saved against grep, by day", *chart(days, width)])
     if list_recent:
         blocks.append([*map(recent_line, savings["recent"])])
     blocks.append([ESTIMATES, *(shown(f"warning: {problem}") for problem in savings["problems"])])
@@ -46,7 +50,7 @@ def drawn(savings: Savings, width: int, *, list_recent: bool = False) -> str:
 
 def chart(trend: Sequence[Day], width: int) -> list[str]:
     """A bar for each day up to the last one with a call. Losses grow to the left of the axis."""
-    by_day = {date.fromisoformat(day["day"]): day["savedTokens"] for day in trend}
+    by_day = {date.fromisoformat(day["day"]): day["savedVsGrep"] for day in trend}
     first, last = min(by_day), max(by_day)
     days = [last - timedelta(back) for back in reversed(range(min((last - first).days + 1, CHART_DAYS)))]
     values = [by_day.get(day, 0) for day in days]
@@ -67,7 +71,7 @@ def chart(trend: Sequence[Day], width: int) -> list[str]:
 
 
 def _table(heading: str, groups: Mapping[str, Totals], width: int) -> list[str]:
-    rows = [["calls", "returned", "whole files", "saved", "%"], *map(_figures, groups.values())]
+    rows = [["calls", "returned", "vs grep", "at most"], *map(_figures, groups.values())]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     figures = ["".join(f"  {cell:>{size}}" for cell, size in zip(row, widths, strict=True)) for row in rows]
     names = [heading, *(shown(name) or "(none)" for name in groups)]
@@ -78,5 +82,5 @@ def _table(heading: str, groups: Mapping[str, Totals], width: int) -> list[str]:
 
 
 def _figures(totals: Totals) -> list[str]:
-    counts = [f"{totals['calls']:,}", f"{totals['outputTokens']:,}", f"{totals['naiveTokens']:,}"]
-    return [*counts, f"{totals['savedTokens']:+,}", f"{totals['savedPct']}" if totals["naiveTokens"] else ""]
+    saved = f"{totals['savedVsGrep']:+,}" if totals["grepCalls"] else "no baseline"
+    return [f"{totals['calls']:,}", f"{totals['outputTokens']:,}", saved, f"{totals['savedTokens']:+,}"]

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from ctxe_index.base.caches import SharedCache
 from ctxe_server.inputs.settings import data_folder
 from ctxe_server.ledger import tables
-from ctxe_server.ledger.file import WAIT_SECONDS, LedgerFile, Unusable, read_empty
+from ctxe_server.ledger.file import WAIT_SECONDS, LedgerFile, ReadOnly, Unusable, read_empty
 from ctxe_server.ledger.tables import Entry, ShellMemory
 from ctxe_server.render.text import shown
 
@@ -31,8 +31,8 @@ class Claim(NamedTuple):
 
     def settled(self, is_new: Callable[[bytes], bool]) -> Entry:
         if not is_new(self.call):
-            return self.entry._replace(repeats=1)
-        return self.entry._replace(naive_tokens=sum(tokens for file, tokens in self.files.items() if is_new(file)))
+            return self.entry.counting(repeats=1, grep_tokens=0)
+        return self.entry.counting(naive_tokens=sum(tokens for file, tokens in self.files.items() if is_new(file)))
 
 
 class Book:
@@ -60,7 +60,8 @@ class Book:
             tables.add(db, claim.settled(ShellMemory(db, claim.entry.at).is_new), max_rows)
 
         with self._lock:
-            self._write(write, "this call is not counted")
+            # In a sandbox every command would give the same warning, to a model that can do nothing about it.
+            self._write(write, "this call is not counted", quiet=ReadOnly)
 
     def take_news(self, has_room: Callable[[list[str]], bool]) -> list[str]:
         """The faults that no caller has been told of. They wait for an answer that has room for them."""
@@ -116,12 +117,14 @@ class Book:
         if self._waiting and self._write(write, "calls are counted in memory until that ends"):
             self._waiting.clear()
 
-    def _write(self, action: Callable[[sqlite3.Connection], None], consequence: str) -> bool:
+    def _write(
+        self, action: Callable[[sqlite3.Connection], None], consequence: str, quiet: type[Unusable] | None = None
+    ) -> bool:
         """Only the first call that meets a fault waits for it to pass, and tells of it."""
         try:
             self._file.write(action, wait=0 if self._fault else WAIT_SECONDS)
         except Unusable as fault:
-            if self._fault is None:
+            if self._fault is None and type(fault) is not quiet:
                 self._news.append(f"{self._described(fault)}; {consequence}")
             self._fault = self._described(fault)
             return False

@@ -1,18 +1,21 @@
 """The ledger's file: shared by processes, set aside when damaged, and left alone when a newer version wrote it."""
 
+import errno
 import os
 import sqlite3
 import sys
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.stamps import stamp_of
 from ctxe_index.store.lock import file_lock
-from ctxe_server.ledger.tables import APPLICATION_ID, SCHEMA, VERSION
+from ctxe_index.store.read_only import copy_to_memory
+from ctxe_server.ledger.tables import APPLICATION_ID, FORMAT_1, VERSION, migrate
 
 T = TypeVar("T")
 
@@ -31,6 +34,10 @@ class Unusable(Exception):
 class Damaged(Unusable):
     def __init__(self, cause: object) -> None:
         super().__init__(f"is damaged ({cause})")
+
+
+class ReadOnly(Unusable):
+    """This process may not write there, as in an agent's sandbox."""
 
 
 class _Deadline(Cancellation):
@@ -55,13 +62,19 @@ class LedgerFile:
 
     def write(self, action: Callable[[sqlite3.Connection], None], wait: float = WAIT_SECONDS) -> None:
         """One transaction. Once this returns, it outlives the process. Raises `Unusable`."""
-        self._run("BEGIN IMMEDIATE", action, _Deadline(wait), repair=True)
+        self._run("BEGIN IMMEDIATE", partial(_migrated, action), _Deadline(wait), repair=True)
 
     def read(self, action: Callable[[sqlite3.Connection], T], *, repair: bool) -> T:
         """One snapshot. No file is made for it: where there is none, it is of an empty ledger."""
-        if os.path.exists(self.path):
-            return self._run("BEGIN", action, _Deadline(WAIT_SECONDS), repair=repair)
-        return read_empty(action)
+        if not os.path.exists(self.path):
+            return read_empty(action)
+        try:
+            return self._run("BEGIN", partial(_as_if_migrated, action), _Deadline(WAIT_SECONDS), repair=repair)
+        except ReadOnly:
+            if copy := copy_to_memory(self.path):
+                with closing(copy), suppress(sqlite3.Error):
+                    return _migrated(action, copy)
+            raise
 
     def files_set_aside(self) -> list[Path]:
         return sorted(self.path.parent.glob("ledger-damaged-*.sqlite"))
@@ -82,7 +95,13 @@ class LedgerFile:
             return self._when_free(begin, action, deadline)
         except (OSError, sqlite3.Error) as error:
             self.close()
-            raise Unusable(f"cannot be used ({getattr(error, 'strerror', None) or error})") from error
+            fault = ReadOnly if self._is_read_only(error) else Unusable
+            raise fault(f"cannot be used ({getattr(error, 'strerror', None) or error})") from error
+
+    def _is_read_only(self, error: OSError | sqlite3.Error) -> bool:
+        if isinstance(error, OSError):
+            return error.errno in (errno.EROFS, errno.EACCES, errno.EPERM)
+        return _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and not self.path.is_dir()
 
     def _when_free(self, begin: str, action: Callable[[sqlite3.Connection], T], deadline: _Deadline) -> T:
         while True:
@@ -90,7 +109,6 @@ class LedgerFile:
                 db = self._connection(deadline)
                 with db:
                     db.execute(begin)
-                    _check_format(db)
                     return action(db)
             except sqlite3.Error as error:
                 # An older SQLite takes a sound ledger with STRICT tables for a damaged one.
@@ -127,7 +145,7 @@ class LedgerFile:
         """Look at the file without its log, which would hide the damage, and later be copied over it."""
         try:
             with closing(_connect(self.path, "immutable=1")) as db:
-                _check_format(db)
+                _format_of(db)
         except sqlite3.Error as error:
             # A sound file looks cut short while another process's checkpoint extends it.
             if _code(error) != sqlite3.SQLITE_CORRUPT:
@@ -146,7 +164,9 @@ class LedgerFile:
             for leftover in (draft, *(Path(f"{file}{suffix}") for file in (draft, self.path) for suffix in JOURNALS)):
                 leftover.unlink(missing_ok=True)
             with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-                db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {SCHEMA} COMMIT; PRAGMA journal_mode = WAL")
+                db.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {FORMAT_1}")
+                migrate(db, 1)
+                db.executescript("PRAGMA journal_mode = WAL")
             draft.replace(self.path)
 
     def _set_aside(self, deadline: _Deadline) -> None:
@@ -170,8 +190,22 @@ class LedgerFile:
 
 def read_empty(action: Callable[[sqlite3.Connection], T]) -> T:
     with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(SCHEMA)
+        db.executescript(FORMAT_1)
+        return _migrated(action, db)
+
+
+def _migrated(action: Callable[[sqlite3.Connection], T], db: sqlite3.Connection) -> T:
+    migrate(db, _format_of(db))
+    return action(db)
+
+
+def _as_if_migrated(action: Callable[[sqlite3.Connection], T], db: sqlite3.Connection) -> T:
+    """Reading changes nothing, so an older format is read through a copy."""
+    if _format_of(db) == VERSION:
         return action(db)
+    with closing(sqlite3.connect(":memory:")) as copy:
+        db.backup(copy)
+        return _migrated(action, copy)
 
 
 def _connect(file: Path, mode: str) -> sqlite3.Connection:
@@ -179,12 +213,13 @@ def _connect(file: Path, mode: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
 
 
-def _check_format(db: sqlite3.Connection) -> None:
+def _format_of(db: sqlite3.Connection) -> int:
     [version] = db.execute("PRAGMA user_version").fetchone()
     if version > VERSION:
         raise Unusable(f"has format {version}, from a newer version of ctxe, and is left untouched; upgrade ctxe")
-    if version != VERSION or db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+    if version < 1 or db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
         raise Damaged("it is not a ledger")
+    return int(version)
 
 
 def _code(error: sqlite3.Error) -> int:

@@ -5,18 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ctxe_server.ledger.tables import PERIOD_MS, Entry
+from ctxe_server.ledger.tables import COUNTS, PERIOD_MS, Counts, Entry
 
-_COUNTS = "calls, failures, repeats, output_tokens, naive_tokens"
-_CHOSEN = "(:root IS NULL OR root = :root) AND (:tool IS NULL OR tool = :tool)"
+_CHOSEN = "(:root IS NULL OR root IN (:root, :project)) AND (:tool IS NULL OR tool = :tool)"
 # Totals that began before `since` cannot be split, so the calls that are still kept stand in for them.
 _SUMS = f"""
 SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, root, tool,
-    sum(calls), sum(failures), sum(repeats), sum(output_tokens), sum(naive_tokens)
+    {", ".join(f"sum({name})" for name in Counts._fields)}
 FROM (
-    SELECT first_at AS at, root, tool, {_COUNTS} FROM totals WHERE period >= :period AND first_at >= :since
+    SELECT first_at AS at, root, tool, {COUNTS} FROM totals WHERE period >= :period AND first_at >= :since
     UNION ALL
-    SELECT at, root, tool, {_COUNTS} FROM recent
+    SELECT at, root, tool, {COUNTS} FROM recent
     WHERE at >= :since AND at < :period + {PERIOD_MS}
         AND (root, tool) IN (SELECT root, tool FROM totals WHERE period = :period AND first_at < :since)
 )
@@ -26,16 +25,10 @@ WHERE {_CHOSEN} GROUP BY day, root, tool
 
 class Selection(NamedTuple):
     root: str | None
+    project: str | None
+    """That of `root`. Rows of format 1 may name a subfolder, so both are selected."""
     tool: str | None
     since: int
-
-
-class Sums(NamedTuple):
-    calls: int = 0
-    failures: int = 0
-    repeats: int = 0
-    output_tokens: int = 0
-    naive_tokens: int = 0
 
 
 class Cell(NamedTuple):
@@ -44,7 +37,7 @@ class Cell(NamedTuple):
     day: str
     root: str
     tool: str
-    sums: Sums
+    sums: Counts
 
 
 class Report(NamedTuple):
@@ -60,20 +53,20 @@ class Report(NamedTuple):
 def report(db: sqlite3.Connection, selection: Selection, limit: int) -> Report:
     values = selection._asdict() | {"period": selection.since - selection.since % PERIOD_MS, "limit": limit}
     chosen = f"FROM recent WHERE at >= :since AND {_CHOSEN}"
-    recent = f"SELECT {', '.join(Entry._fields)} {chosen} ORDER BY at DESC, number DESC LIMIT :limit"
+    recent = f"SELECT at, root, tool, {COUNTS} {chosen} ORDER BY at DESC, number DESC LIMIT :limit"
     return Report(
-        [Cell(day, root, tool, Sums(*sums)) for day, root, tool, *sums in db.execute(_SUMS, values)],
-        [Entry(*row) for row in db.execute(recent, values)],
+        [Cell(day, root, tool, Counts(*sums)) for day, root, tool, *sums in db.execute(_SUMS, values)],
+        [Entry(at, root, tool, Counts(*counts)) for at, root, tool, *counts in db.execute(recent, values)],
         db.execute(f"SELECT count(*) {chosen}", values).fetchone()[0],
         [root for [root] in db.execute("SELECT DISTINCT root FROM totals")],
     )
 
 
-def summed(cells: Iterable[Cell]) -> Sums:
-    return Sums(*map(sum, zip(*(cell.sums for cell in cells), strict=True)))
+def summed(cells: Iterable[Cell]) -> Counts:
+    return Counts(*map(sum, zip(*(cell.sums for cell in cells), strict=True)))
 
 
-def grouped(cells: Sequence[Cell], key: Callable[[Cell], str]) -> dict[str, Sums]:
+def grouped(cells: Sequence[Cell], key: Callable[[Cell], str]) -> dict[str, Counts]:
     """In the order of the keys."""
     groups = defaultdict(list)
     for cell in cells:

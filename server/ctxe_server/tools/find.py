@@ -10,6 +10,7 @@ from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Kind
 from ctxe_index.queries.symbols import EXACT, Hit, file_filter, find_symbols, names_near, ranked
+from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.calls.paging import Counts, page
@@ -64,6 +65,7 @@ def answer(view: View, arguments: Arguments, call: Call) -> Found:
     lines = _by_file(view, visible, length) if hits else [_no_match(view, arguments), *call.other_roots()]
     lines += [_rest(hits, visible, arguments, call)] if len(visible) < len(first.items) else first.footer
     call.stands_for(view, {hit.file for hit in visible})
+    call.instead_of(grep_tokens((hit.file, hit.symbol.line, hit.symbol.signature) for hit in visible))
     return Found(
         text="\n".join(lines + gaps(view, unread=not exact)),
         hits=[_entry(hit, length) for hit in first.items],

@@ -13,6 +13,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model.rows import Edge
 from ctxe_index.queries.graph.reach import Centrality, hotspots, loners, reach
 from ctxe_index.queries.health import input_problems
+from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.calls.paging import Counts, page
@@ -103,6 +104,7 @@ def _edges(view: View, arguments: Arguments, call: Call) -> Imports:
         news = _importer_lines(view, edges, seen) if inward else _imported_lines(edges, seen, direct=depth == 1)
         lines += [f"Step {depth}:", *news] if depth > 1 and news else news
     call.stands_for(view, {edge.source for _, edge in first.items})
+    call.instead_of(grep_tokens((edge.source, edge.line, edge.context) for _, edge in first.items))
     entries = [_edge_entry(depth, edge, length) for depth, edge in first.items]
     return Edges(text="\n".join(lines + first.footer), edges=entries, **first.counts)
 

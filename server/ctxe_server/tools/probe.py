@@ -31,6 +31,7 @@ class Probe(Result):
     savedTokens: int
     savedPct: float
     grepTokens: int
+    savedVsGrep: int
 
 
 def run(arguments: Arguments, call: Call) -> Probe:
@@ -49,9 +50,9 @@ def _probe(view: View, arguments: Arguments, call: Call) -> Probe:
     saved, percent = naive - output, saved_percent(naive - output, naive)
     grep = estimate_tokens(_grep(view, re.split(r"\.|::|#|->", symbol)[-1] or symbol))
     hits = counted(found["returned"], "hit") + (f" of {found['total']}" if found["total"] > found["returned"] else "")
-    whole = f"{counted(len(sources), 'whole file')} {naive:,} (saved {saved:,}, {percent}%)"
+    whole = f"{counted(len(sources), 'whole file')} {naive:,} (saved at most {saved:,})"
     return Probe(
-        text=f"{hits}. Tokens: the search {output:,}; {whole}; grep -nw {grep:,}. {ESTIMATES}",
+        text=f"{hits}. Tokens: the search {output:,}; grep -nw {grep:,} ({grep - output:+,}); {whole}. {ESTIMATES}",
         hits=found["returned"],
         outputChars=len(found["text"]),
         outputTokens=output,
@@ -60,6 +61,7 @@ def _probe(view: View, arguments: Arguments, call: Call) -> Probe:
         savedTokens=saved,
         savedPct=percent,
         grepTokens=grep,
+        savedVsGrep=grep - output,
     )
 
 

@@ -16,6 +16,7 @@ from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.barrier import EARLY, FACTS
 from ctxe_index.queries.names import Match, Narrowing, matches_in_file, matches_in_project, namesakes, own_name
 from ctxe_server.calls import naming
+from ctxe_server.calls.baselines import grep_tokens, read_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, budget_argument, root_argument
 from ctxe_server.calls.source_file import (
@@ -148,6 +149,7 @@ def _outline(file: SourceFile, arguments: Arguments, call: Call) -> Reading:
         return _again(arguments, call, path=file.path, budget=budget + arguments.budget - room)
 
     credit(call, file)
+    call.instead_of(grep_tokens(("", each.line, each.signature) for each in file.symbols))
     title = f"{file.title()}: {counted(len(file.lines), 'line')}"
     text = outline(title, file.symbols, room, call.settings.max_context_len, again)
     return _result(text, [Part(file=file.path, line=1, endLine=len(file.lines))])
@@ -229,6 +231,10 @@ def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Readin
         needs = [estimate_tokens(text) for text, _ in rendered]
         rendered = list(map(render, found, shares(needs, max(room - 2 * len(found), 0))))
     result = _result("\n\n".join(text for text, _ in rendered), [part for _, part in rendered if part])
+    if ranges := [
+        (item.file.path, item.file.lines, item.first, item.last) for item in found if isinstance(item, Excerpt)
+    ]:
+        call.instead_of(read_tokens(result["text"], ranges))
     if candidates := [place for item in found if isinstance(item, Choice) for place in item.places]:
         result["candidates"] = candidates[: call.settings.max_hits]
     return result

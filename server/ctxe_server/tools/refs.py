@@ -21,6 +21,7 @@ from ctxe_index.queries.names import (
     qualified,
 )
 from ctxe_server.calls import naming
+from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, budget_argument, limit_argument, root_argument
 from ctxe_server.calls.paging import Counts, page
@@ -224,6 +225,7 @@ def _uses(
     call.stands_for(view, {use.name.path for use in first.items})
     text = listing.within(room, again)
     entries = [_entry(use, quoter) for use in first.items]
+    call.instead_of(grep_tokens(((use["file"], use["line"], use["context"]) for use in entries), len(uses)))
     return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
 
 

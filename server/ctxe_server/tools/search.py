@@ -7,10 +7,12 @@ from typing import Literal, NotRequired, TypedDict
 import attrs
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.text.enclosing import Enclosures
 from ctxe_index.queries.text.search import Matches, search
 from ctxe_index.text.patterns import Pattern, pattern_of
+from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import (
     DEFAULT_BUDGET,
@@ -89,8 +91,16 @@ def _answer(view: View, pattern: Pattern, arguments: Arguments, call: Call) -> H
     call.stands_for(view, {row.path for row in rows})
     notes = unsearched_text(view, found, pattern) + ([] if found.files else call.other_roots())
     text = _text(view, found, rows, notes, arguments, call)
+    call.instead_of(_baseline(rows, text, arguments))
     hits = [_entry(row, call.settings.max_context_len) for row in rows]
     return Hits(text=text, hits=hits, total=found.total, returned=len(hits))
+
+
+def _baseline(rows: list[Row], text: str, arguments: Arguments) -> int:
+    """A flood counts up to the limit, as with `rg | head`. Files, counts and context are what ripgrep prints too."""
+    if rows and (arguments.show in ("files", "counts") or _span(arguments)):
+        return estimate_tokens(text)
+    return grep_tokens((row.path, row.hit.line, row.hit.text) for row in rows)
 
 
 def _rows(view: View, found: Matches, limit: int) -> list[Row]:

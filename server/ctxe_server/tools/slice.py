@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired
 import attrs
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.marks import foreign_encoding
 from ctxe_index.readers.search import Budget, Search, Status, find_literal, find_pattern
@@ -76,6 +77,7 @@ def run(arguments: Arguments, call: Call) -> Slice:
         result["text"] = _text(arguments, call, name_of_file(call, file), result, search)
         if window.text:
             credit_file(call, file)
+            call.instead_of(estimate_tokens(window.text))
     return result
 
 

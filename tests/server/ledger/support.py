@@ -23,6 +23,11 @@ def run_sql(file, script):
 
 
 def write_format_1(home):
+    return write_ledger(home, 1)
+
+
+def write_ledger(home, version):
     ledger_in(home).parent.mkdir()
-    run_sql(ledger_in(home), Path(__file__).with_name("format_1.sql").read_text())
+    for number in range(1, version + 1):
+        run_sql(ledger_in(home), Path(__file__).with_name(f"format_{number}.sql").read_text())
     return ledger_in(home)

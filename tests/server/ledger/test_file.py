@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import subprocess
 import sys
@@ -5,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.server.ledger.support import ledger_in, run_sql, write_format_1, write_shop
-from tests.support import Tools, ctxe
+from tests.server.ledger.support import ledger_in, run_sql, write_format_1, write_ledger, write_shop
+from tests.support import Tools, ctxe, ctxe_in_sandbox
 
 CALLER = """
 import sys
@@ -45,11 +46,80 @@ def set_aside(home):
     return list((home / "data").glob("ledger-damaged-*.sqlite"))
 
 
-def test_a_ledger_of_format_1_is_read_and_continued(tools, home):
+def rows_of_format_1(home):
+    counts = "root, tool, calls, failures, repeats, output_tokens, naive_tokens"
+    with closing(sqlite3.connect(ledger_in(home))) as db:
+        return [
+            db.execute(f"SELECT {keys}, {counts} FROM {table} WHERE root LIKE '/old/%'").fetchall()
+            for table, keys in (("totals", "period, first_at"), ("recent", "number, at"))
+        ]
+
+
+def format_of(home):
+    with closing(sqlite3.connect(ledger_in(home))) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_a_ledger_of_format_1_is_read_unchanged_and_migrated_by_a_write(tools, home):
     write_format_1(home)
-    assert tools("project_savings")["aggregate"]["savedTokens"] == 27_500
+    rows, old = rows_of_format_1(home), tools("project_savings")["byRoot"]["/old/shop"]
+    assert (old["savedTokens"], old["grepCalls"], old["savedVsGrep"], format_of(home)) == (28_400, 0, 0, 1)
     assert "warning" not in call(tools)
-    assert calls_counted(tools) == 7
+    savings = tools("project_savings")
+    assert (savings["aggregate"]["calls"], savings["aggregate"]["grepCalls"]) == (7, 1)
+    assert (savings["byRoot"]["/old/shop"], rows_of_format_1(home), format_of(home)) == (old, rows, 2)
+
+
+def test_a_ledger_of_format_2_is_read_and_continued(tools, home):
+    write_ledger(home, 2)
+    assert tools("project_savings")["aggregate"]["savedVsGrep"] == 600
+    assert "warning" not in call(tools)
+    assert calls_counted(tools) == 12
+
+
+@pytest.mark.parametrize("fatal", ["ALTER TABLE recent", "PRAGMA user_version = 2", "COMMIT"])
+def test_a_migration_survives_a_kill(tools, home, root, fatal):
+    write_format_1(home)
+    rows = rows_of_format_1(home)
+    dying = f"""
+import os, sqlite3
+def connect(*given, real=sqlite3.connect, **named):
+    db = real(*given, **named)
+    db.set_trace_callback(lambda statement: statement.startswith({fatal!r}) and os._exit(9))
+    return db
+sqlite3.connect = connect
+"""
+    assert subprocess.run([sys.executable, "-P", "-c", dying + CALLER, root, "1"]).returncode == 9
+    assert (rows_of_format_1(home), format_of(home)) == (rows, 1)
+    assert "warning" not in call(tools)
+    assert (calls_counted(tools), rows_of_format_1(home), set_aside(home)) == (7, rows, [])
+
+
+def test_an_older_server_keeps_what_it_wrote_and_learns_of_the_migration(tools, home):
+    """Release 0.1 keeps one connection, and reads the version in each transaction before it writes."""
+    with closing(sqlite3.connect(write_format_1(home), isolation_level=None)) as older:
+        older.execute("INSERT INTO totals VALUES (0, '/old/shop', 'project_read', 0, 1, 0, 0, 10, 100)")
+        assert "warning" not in call(tools)
+        older.execute("BEGIN IMMEDIATE")
+        assert older.execute("PRAGMA user_version").fetchone() == (2,)
+    assert (calls_counted(tools), set_aside(home)) == (8, [])
+
+
+def test_eight_processes_migrate_once(tools, root, home):
+    write_format_1(home)
+    for caller in [start_caller(root, 5) for _ in range(8)]:
+        caller.communicate()
+    assert (calls_counted(tools), set_aside(home)) == (46, [])
+
+
+@pytest.mark.parametrize("server_is_running", [False, True])
+def test_in_a_sandbox_the_shell_is_quiet_and_reads_the_ledger(root, home, tools, server_is_running):
+    write_format_1(home)
+    if server_is_running:
+        call(tools)
+    assert "warning" not in ctxe_in_sandbox("slice", "tiny.py", cwd=root, read_only=home)
+    savings = json.loads(ctxe_in_sandbox("savings", "--json", cwd=root, read_only=home))
+    assert (savings["aggregate"]["calls"], savings["problems"]) == (6 + server_is_running, [])
 
 
 def test_eight_processes_all_count(tools, root):
@@ -139,7 +209,7 @@ def test_a_ledger_removed_under_a_running_server_begins_again(tools, home, root)
 
 
 def test_a_newer_ledger_is_left_untouched(tools, home):
-    run_sql(write_format_1(home), "PRAGMA user_version = 2")
+    run_sql(write_format_1(home), "PRAGMA user_version = 3")
     before = {file.name: file.read_bytes() for file in (home / "data").iterdir()}
     assert "newer version" in call(tools)
     assert "newer version" in tools("project_savings")["text"]

@@ -7,7 +7,7 @@ from ctxe_index.base.errors import InputError
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.ledger import tables
 from tests.server.ledger.support import FILLER, ledger_in, run_sql, write_shop
-from tests.support import Tools, write_tree
+from tests.support import Tools, ctxe, git, write_tree
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,11 @@ def tokens_of(file):
 
 def test_a_search_is_set_against_the_file_that_it_hit(tools, root):
     output, naive = estimate_tokens(tools("project_symbols_find", name="total")["text"]), tokens_of(root / "cart.py")
+    grep = estimate_tokens("cart.py:1:def total()\n")
     assert totals(tools) == {
+        "grepCalls": 1,
+        "grepTokens": grep,
+        "savedVsGrep": grep - output,
         "calls": 1,
         "failures": 0,
         "dupCalls": 0,
@@ -51,6 +55,62 @@ def test_an_answer_longer_than_its_baseline_is_a_loss(tools):
 def test_a_call_with_no_baseline_costs_its_output(tools, tool):
     output = estimate_tokens(tools(tool)["text"])
     assert totals(tools)["savedTokens"] == -output
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "read_instead"),
+    [
+        (
+            "project_search",
+            {"pattern": r"def \w+\("},
+            "cart.py:1:def total(): ...\ncart.py:2:def empty(): ...\ntiny.py:1:def tax(): ...\n",
+        ),
+        ("project_search", {"pattern": "LIMIT", "limit": 1}, "cart.py:3:LIMIT_0 = 0\n"),
+        ("project_search", {"pattern": "absent"}, ""),
+        ("project_imports", {"file": "tiny.py"}, "till.py:1:import tiny\n"),
+        ("project_slice_read", {"path": "cart.py", "lengthBytes": 9}, "def total"),
+    ],
+)
+def test_an_answer_is_set_against_what_grep_would_print(tools, root, tool, arguments, read_instead):
+    write_tree(root, {"till.py": "import tiny\n"})
+    output, grep = estimate_tokens(tools(tool, **arguments)["text"]), estimate_tokens(read_instead)
+    assert [totals(tools)[key] for key in ("grepCalls", "grepTokens", "savedVsGrep")] == [1, grep, grep - output]
+
+
+def test_a_read_is_set_against_its_range_with_a_margin(tools):
+    tools("project_read", symbol=["LIMIT_50", "LIMIT_51"])
+    margin = estimate_tokens("".join(f"LIMIT_{n} = {n}\n" for n in (*range(40, 50), *range(52, 62))))
+    assert totals(tools)["savedVsGrep"] == pytest.approx(margin, abs=3)
+
+
+def test_a_repeat_costs_its_output_and_other_calls_are_not_compared(tools):
+    output = estimate_tokens(tools("project_search", pattern="LIMIT")["text"])
+    first = totals(tools)["savedVsGrep"]
+    tools("project_search", pattern="LIMIT")
+    tools("project_files")
+    with pytest.raises(InputError):
+        tools("project_search", pattern="(")
+    assert (totals(tools)["grepCalls"], totals(tools)["savedVsGrep"]) == (2, first - output)
+
+
+def test_a_page_for_people_is_not_charged(tools, root, tmp_path):
+    assert ctxe("map", "--html", tmp_path / "graph.html", cwd=root).returncode == 0
+    assert totals(tools)["calls"] == 0
+
+
+def test_a_subfolder_and_a_worktree_count_for_their_project(root, tmp_path):
+    git(write_tree(root, {"sub/a.py": ""}), "init", "-q")
+    git(root, "commit", "--allow-empty", "-m", "first")
+    git(root, "worktree", "add", tmp_path / "branch")
+    for calls, folder in enumerate([root / "sub", tmp_path / "branch"], 1):
+        with closing(Tools(folder)) as tools:
+            tools("project_files")
+            savings = tools("project_savings", root=str(folder))
+        assert (list(savings["byRoot"]), savings["aggregate"]["calls"], savings["aggregate"]["dupCalls"]) == (
+            [str(root)],
+            calls,
+            0,
+        )
 
 
 def test_a_file_is_credited_once_until_it_changes(tools, root):

@@ -24,6 +24,7 @@ def test_sets_a_search_against_its_files_and_grep(tools, root):
         "savedTokens": naive - output,
         "savedPct": round(100 * (naive - output) / naive, 1),
         "grepTokens": estimate_tokens(grep),
+        "savedVsGrep": estimate_tokens(grep) - output,
     }
 
 

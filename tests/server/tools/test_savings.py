@@ -7,13 +7,15 @@ import pytest
 
 from ctxe_index.base.errors import InputError
 from ctxe_server.cli.savings import chart, drawn
-from tests.server.ledger.support import write_format_1
+from tests.server.ledger.support import write_ledger
 from tests.support import CTXE, ctxe
+
+WITH_BASELINES = pytest.mark.parametrize("ledger", [2], indirect=True)
 
 
 @pytest.fixture(autouse=True)
-def ledger(home):
-    write_format_1(home)
+def ledger(home, request):
+    write_ledger(home, getattr(request, "param", 1))
 
 
 def test_sums_by_tool_root_and_day(tools):
@@ -27,19 +29,30 @@ def test_sums_by_tool_root_and_day(tools):
         "/old/blog": -900,
     }
     assert [day["savedTokens"] for day in savings["trend"]] == [28_400, -900]
-    assert savings["text"].splitlines()[:2] == [
-        "Saved 27,500 tokens (91.7%): 2,500 returned instead of 30,000 in whole files,"
-        " over 6 calls (1 failed, 1 repeated).",
-        "project_read +29,400 in 5 calls",
+    assert savings["text"].splitlines()[:3] == [
+        "With no grep baseline: 2,500 tokens spent, on 6 calls and any MCP schemas.",
+        "Upper bound, against whole files: +27,500 (91.7%) over 6 calls (1 failed, 1 repeated).",
+        "project_read 600 spent with no baseline (5 calls)",
     ]
     assert "not of a bill" in savings["text"]
+
+
+@WITH_BASELINES
+def test_the_saving_against_grep_leads(tools):
+    assert tools("project_savings")["text"].splitlines()[:4] == [
+        "Saved 600 tokens (40.0%) against grep and short reads: 900 returned instead of 1,500, over 4 calls.",
+        "With no grep baseline: 2,520 tokens spent, on 7 calls and any MCP schemas.",
+        "Upper bound, against whole files: +39,580 (92.0%) over 11 calls (2 failed, 1 repeated).",
+        "project_references +700, 20 spent with no baseline (4 calls)",
+    ]
+    assert "Latest days: 2025-03-04 +700, 2025-03-05 -100" in tools("project_savings")["text"]
 
 
 def test_limit_cuts_the_recent_calls_and_no_total(tools):
     savings = tools("project_savings", limit=1)
     assert (savings["total"], savings["returned"], savings["aggregate"]["calls"]) == (3, 1, 6)
     assert savings["recent"][0]["at"] == "2025-03-03T12:01:00.000Z"
-    assert "2025-03-03T12:01:00Z project_map -900" in savings["text"]
+    assert "2025-03-03T12:01:00Z project_map 900 spent with no baseline" in savings["text"]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +96,7 @@ def test_days_are_local(root):
 
 
 def test_the_chart_shows_idle_days_and_losses():
-    trend = [{"day": "2025-03-01", "savedTokens": 900}, {"day": "2025-03-03", "savedTokens": -300}]
+    trend = [{"day": "2025-03-01", "savedVsGrep": 900}, {"day": "2025-03-03", "savedVsGrep": -300}]
     assert chart(trend, 31) == [
         "2025-03-01 +900    │█████████",
         "2025-03-02         │",
@@ -91,16 +104,18 @@ def test_the_chart_shows_idle_days_and_losses():
     ]
 
 
+@WITH_BASELINES
 @pytest.mark.parametrize("width", [64, 80, 100])
 def test_the_drawing_fits_the_terminal(tools, width):
     assert max(map(len, drawn(tools("project_savings"), width).splitlines())) <= width
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@WITH_BASELINES
 def test_a_terminal_gets_the_chart_and_a_pipe_the_text(tools, root):
     assert ctxe("savings", cwd=root).stdout == tools("project_savings")["text"] + "\n"
     screen, terminal = os.openpty()
     with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
         subprocess.run([*CTXE, "savings"], cwd=root, stdout=output, check=True)
         text = shown.read(1 << 16).decode()
-    assert all(part in text for part in ("Saved 27,500", "project_read", "+28,400", "│███"))
+    assert all(part in text for part in ("Saved 600", "project_read", "no baseline", "+700", "│███"))
