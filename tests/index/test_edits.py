@@ -22,6 +22,7 @@ SCRIPT = [
     'export * from "./lib";\nimport "kit";\nexport class Gamma {}\n',
 ]
 ALIASES = '{"compilerOptions": {"paths": {"@/*": ["./%s*"]}}}'
+JAVA = ["package a;\nclass A {}\n", "package a;\nimport a.*;\nimport b.*;\n", "package b;\nimport a.*;\nclass B {}\n"]
 IGNORES = ["", "sub/\n", "*.ts\n!lib.ts\n", "core.py\nbase.json\n"]
 CONTENTS = {
     **dict.fromkeys(
@@ -30,6 +31,7 @@ CONTENTS = {
     **dict.fromkeys(["src/pkg/__init__.py", "src/pkg/core.py", "build/util.py"], PYTHON),
     **dict.fromkeys(["lib.ts", "web/app.ts", "web/lib.ts", "web/lib/index.js", "kit/index.ts"], SCRIPT),
     **dict.fromkeys([".gitignore", "pkg/.gitignore", "web/.gitignore"], IGNORES),
+    **dict.fromkeys(["A.java", "B.java", "pkg/A.java", "web/C.java", "src/test/D.java"], JAVA),
     "web/data.json": ["{}"],
     "pkg/pyvenv.cfg": [""],
     "base.json": [ALIASES % "", ALIASES % "web/"],

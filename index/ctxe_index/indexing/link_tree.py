@@ -13,7 +13,7 @@ from ctxe_index.indexing.installed import Installed
 from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Import
 from ctxe_index.model.languages import language_of
-from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree
+from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree, seen_from
 from ctxe_index.model.origins import is_library
 from ctxe_index.store.database import StoreError
 from ctxe_index.store.snapshot import Snapshot
@@ -77,7 +77,7 @@ class LinkTree:
         self._results_from_disk: dict[tuple[object, ...], tuple[Any, frozenset[bytes]]] = {}
 
     def link(self, path: str, statement: Import) -> Sequence[Link]:
-        return self.link_all(path, [statement])[0]
+        return seen_from(path, self.link_all(path, [statement])[0])
 
     def link_all(self, path: str, statements: Sequence[Import]) -> list[Sequence[Link]]:
         language = language_of(path)

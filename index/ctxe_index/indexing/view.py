@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,10 +19,10 @@ from ctxe_index.indexing.scan import Unreadable, read_file
 from ctxe_index.languages import rules_for
 from ctxe_index.model.facts import Import, Symbol
 from ctxe_index.model.languages import BY_EXTENSION
-from ctxe_index.model.links import EXTERNAL, Link
+from ctxe_index.model.links import EXTERNAL, Link, links_to
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.origins import is_library
-from ctxe_index.model.rows import Edge, SourceRow
+from ctxe_index.model.rows import Bundle, Edge, SourceRow
 from ctxe_index.model.scans import Scan, statements_in
 from ctxe_index.store.database import Database
 from ctxe_index.store.snapshot import Linked, Snapshot
@@ -241,7 +242,7 @@ class View:
         statements = statements_in(self._loose_scan(path).statements)
         return [(statement, self._link_in_project(path, statement.written)) for statement in statements]
 
-    def edges_from(self, paths: Iterable[str]) -> list[Edge]:
+    def edges_from(self, paths: Iterable[str], to: Set[str] | None = None) -> list[Edge]:
         wanted = set(paths)
         linked = dict(self.store.imports_of(wanted - self.overlay))
         linked.update((path, self.imports_of(path)) for path in wanted & self.overlay)
@@ -249,7 +250,7 @@ class View:
             Edge(path, written.specifier, status, target, written.line, context)
             for path in sorted(linked)
             for (written, context), links in linked[path]
-            for status, target in links
+            for status, target in (links if to is None else links_to(to, links))
         ]
 
     def importers(self, paths: Iterable[str]) -> set[str]:
@@ -257,9 +258,22 @@ class View:
         unsaved = {source for source, target, _ in self._overlay_edges if target in targets}
         return (self.store.importers(targets) - self.overlay) | unsaved
 
+    def bundles(self) -> list[Bundle]:
+        """All resolved edges. Unlike a list of them, it grows with a package's files plus its importers."""
+        bundles = self.store.bundles()
+        if self.overlay:
+            saved = (([each for each in sources if each[0] not in self.overlay], to) for sources, to in bundles)
+            bundles = [Bundle(sources, targets) for sources, targets in saved if sources]
+        return bundles + [Bundle([(source, count)], (target,)) for source, target, count in self._overlay_edges]
+
     def edge_counts(self) -> list[tuple[str, str, int]]:
         """Source, target, and the number of resolved edges between them."""
-        return [edge for edge in self.store.edge_counts() if edge[0] not in self.overlay] + self._overlay_edges
+        counts: Counter[tuple[str, str]] = Counter()
+        for sources, targets in self.bundles():
+            for source, count in sources:
+                for target in targets:
+                    counts[source, target] += count
+        return [(source, target, count) for (source, target), count in counts.items()]
 
     @cached_property
     def _overlay_edges(self) -> list[tuple[str, str, int]]:

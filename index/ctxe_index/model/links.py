@@ -1,7 +1,10 @@
 """What import rules may ask, and what they answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from functools import cached_property
 from typing import Concatenate, Literal, NamedTuple, ParamSpec, Protocol, TypeVar
+
+from ctxe_index.base.source import digest_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,6 +20,26 @@ class Link(NamedTuple):
 EXTERNAL = (Link("external"),)
 OUTSIDE = (Link("outside"),)
 UNRESOLVED = (Link("unresolved"),)
+
+
+class Package(tuple[Link, ...]):
+    """Links to all the files of a package, namespace or module. It is stored once, however many files import it.
+
+    Make it inside `Tree.cached`, so that its importers share it. An importer gets no link to itself.
+    """
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        return tuple(link.target for link in self if link.target)
+
+    @cached_property
+    def name(self) -> str:
+        """After its files. It starts with a slash, as no listed file's path does."""
+        return "/" + digest_of("\0".join(self.files).encode(errors="replace")).hex()
+
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset(self.files)
 
 
 class Tree(Protocol):
@@ -70,3 +93,20 @@ class Tree(Protocol):
 
 def resolved(*targets: str) -> tuple[Link, ...]:
     return tuple(Link("resolved", target) for target in targets)
+
+
+def whole_package(files: Sequence[str]) -> Sequence[Link]:
+    return Package(resolved(*sorted(files))) if len(files) > 1 else resolved(*files)
+
+
+def seen_from(path: str, links: Sequence[Link]) -> Sequence[Link]:
+    """The links that a statement in this file makes."""
+    if isinstance(links, Package) and path in links.members:
+        return [link for link in links if link.target != path]
+    return links
+
+
+def links_to(targets: Set[str], links: Sequence[Link]) -> Sequence[Link]:
+    if isinstance(links, Package):
+        return resolved(*sorted(links.members & targets))
+    return [link for link in links if link.target in targets]

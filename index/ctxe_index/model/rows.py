@@ -1,5 +1,6 @@
 """The plain records that queries return."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ctxe_index.model.links import Status
@@ -65,6 +66,14 @@ class Edge(NamedTuple):
     target: str | None
     line: int
     context: str
+
+
+class Bundle(NamedTuple):
+    """Edges from each of some files to each of some others."""
+
+    sources: Sequence[tuple[str, int]]
+    """Each with the number of its edges to one target."""
+    targets: Sequence[str]
 
 
 class Heal(NamedTuple):

@@ -41,6 +41,10 @@ SCHEMA = f"""
     -- JSON: a file's statements, and for each the links that it makes.
     CREATE TABLE imports(source INTEGER PRIMARY KEY, statements TEXT NOT NULL, links TEXT NOT NULL);
 
+    -- A link or an edge may lead to a package, by its name, and so to each of its files.
+    CREATE TABLE packages(name TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (name, file)) WITHOUT ROWID;
+    CREATE INDEX packages_by_file ON packages(file);
+
     CREATE TABLE edges(
         target TEXT NOT NULL, source INTEGER NOT NULL, count INTEGER NOT NULL,
         PRIMARY KEY (target, source)) WITHOUT ROWID;

@@ -3,12 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ctxe_index.base.paths import child_of
 from ctxe_index.model.facts import Symbol
-from ctxe_index.model.links import Link
-from ctxe_index.model.rows import Heal, Meta, SourceRow
+from ctxe_index.model.links import Link, Package, resolved, seen_from
+from ctxe_index.model.rows import Bundle, Heal, Meta, SourceRow
 from ctxe_index.model.scans import Statement, statements_in
 from ctxe_index.store.schema import SYMBOL_COLUMNS
 from ctxe_index.store.texts import Texts
@@ -23,6 +25,7 @@ class Snapshot:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.texts = Texts(connection)
         self._execute = connection.execute
+        self._packages: dict[str, Package] = {}
 
     def meta(self) -> Meta:
         return Meta(**{key: value for key, value in self._execute("SELECT * FROM meta") if key in Meta._fields})
@@ -127,17 +130,39 @@ class Snapshot:
 
     def imports_of(self, paths: Iterable[str]) -> Iterator[tuple[str, list[Linked]]]:
         query = f"SELECT path, statements, links FROM sources JOIN imports ON source = id WHERE path {AMONG}"
-        for path, statements, links in self._execute(query, _list(paths)).fetchall():
-            yield path, list(zip(statements_in(statements), links_in(links), strict=True))
+        for path, statements, stored in self._execute(query, _list(paths)).fetchall():
+            links = [
+                seen_from(path, self._package(name)) if (name := made[0].target) and is_package(name) else made
+                for made in links_in(stored)
+            ]
+            yield path, list(zip(statements_in(statements), links, strict=True))
 
     def importers(self, targets: Iterable[str]) -> set[str]:
+        wanted = _list(targets)
         query = f"SELECT path FROM sources WHERE id IN (SELECT source FROM edges WHERE target {AMONG})"
-        return set(self._column(query, *_list(targets)))
+        direct = self._column(query, *wanted)
+        # A file that imports its own package does not import itself.
+        query = f"""SELECT path
+            FROM (SELECT name, min(file) AS first, count(*) AS files FROM packages WHERE file {AMONG} GROUP BY name)
+            CROSS JOIN edges ON target = name CROSS JOIN sources ON id = source WHERE files > 1 OR path != first"""
+        return {*direct, *self._column(query, *wanted)}
 
-    def edge_counts(self) -> list[tuple[str, str, int]]:
-        """Source, target, and the number of edges between them."""
+    def bundles(self) -> list[Bundle]:
+        """All edges, those to one file or to one package together."""
         paths = dict(self._execute("SELECT id, path FROM sources"))
-        return [(paths[source], target, count) for target, source, count in self._execute("SELECT * FROM edges")]
+        bundles = []
+        for target, edges in groupby(self._execute("SELECT * FROM edges ORDER BY target"), key=itemgetter(0)):
+            sources = [(paths[source], count) for _, source, count in edges]
+            if not is_package(target):
+                bundles.append(Bundle(sources, (target,)))
+                continue
+            package = self._package(target)
+            if outside := [source for source in sources if source[0] not in package.members]:
+                bundles.append(Bundle(outside, package.files))
+            for path, count in sources:
+                if path in package.members:
+                    bundles.append(Bundle([(path, count)], [file for file in package.files if file != path]))
+        return bundles
 
     def weights(self, edges_version: str) -> dict[str, float] | None:
         stored = self._column("SELECT weights FROM ranks WHERE edges_version = ?", edges_version)
@@ -151,8 +176,18 @@ class Snapshot:
         if (verdict := self._column("PRAGMA quick_check(1)")[0]) != "ok":
             raise sqlite3.DatabaseError(verdict.rpartition("\n")[2])
 
+    def _package(self, name: str) -> Package:
+        if name not in self._packages:
+            files = self._column("SELECT file FROM packages WHERE name = ? ORDER BY file", name)
+            self._packages[name] = Package(resolved(*files))
+        return self._packages[name]
+
     def _column(self, query: str, *parameters: object) -> list[Any]:
         return [value for (value,) in self._execute(query, parameters)]
+
+
+def is_package(target: str) -> bool:
+    return target.startswith("/")
 
 
 def links_in(stored: str) -> list[list[Link]]:

@@ -6,11 +6,11 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ctxe_index.model.links import Link
+from ctxe_index.model.links import Link, Package, resolved
 from ctxe_index.model.rows import Heal
 from ctxe_index.model.scans import Scan
 from ctxe_index.store.probes import Probes
-from ctxe_index.store.snapshot import Snapshot, links_in
+from ctxe_index.store.snapshot import Snapshot, is_package, links_in
 from ctxe_index.store.texts import TextWriter
 from ctxe_index.tree.inputs import Input
 from ctxe_index.tree.listing import Folder
@@ -29,6 +29,8 @@ class Writer(Snapshot):
         """The keys that a source began or ceased to provide."""
         self._new_names: set[str] = set()
         self._lost_names: set[str] = set()
+        self._stored_packages: set[str] = set()
+        self._left_packages: set[str] = set()
         self._many = connection.executemany
         self._edges_changed = False
         self._execute(f"PRAGMA cache_size = -{CACHE_KIB}")
@@ -45,6 +47,9 @@ class Writer(Snapshot):
         self._many("INSERT OR IGNORE INTO names VALUES (?, ?)", new)
         unused = "NOT EXISTS (SELECT 1 FROM symbols WHERE name = ?2)"
         self._many(f"DELETE FROM names WHERE folded = ?1 AND name = ?2 AND {unused}", lost)
+        left, self._left_packages, self._stored_packages = self._left_packages, set(), set()
+        unused = "NOT EXISTS (SELECT 1 FROM edges WHERE target = ?1)"
+        self._many(f"DELETE FROM packages WHERE name = ?1 AND {unused}", [(name,) for name in left])
 
     def commit(self) -> None:
         """Make what was written so far last, and go on."""
@@ -110,6 +115,7 @@ class Writer(Snapshot):
         return (row for source in sorted(sources) for row in self._execute(query, (source,)).fetchall())
 
     def put_imports(self, source: int, path: str, statements: str, links: Sequence[Sequence[Link]]) -> None:
+        links = [self._put_package(made) if isinstance(made, Package) else made for made in links]
         row = statements, _compact_json(links)
         old = self._execute("SELECT statements, links FROM imports WHERE source = ?", (source,)).fetchone()
         if row == (old or ("[]", "[]")):
@@ -120,6 +126,7 @@ class Writer(Snapshot):
             self._execute("DELETE FROM imports WHERE source = ?", (source,))
         before, after = targets_of(path, links_in(old[1])) if old else {}, targets_of(path, links)
         if before != after:
+            self._left_packages.update(filter(is_package, before))
             self._many("DELETE FROM edges WHERE target = ? AND source = ?", [(target, source) for target in before])
             self._many("INSERT INTO edges VALUES (?, ?, ?)", [(target, source, n) for target, n in after.items()])
             if not self._edges_changed:
@@ -129,6 +136,15 @@ class Writer(Snapshot):
     def add_history(self, heal: Heal, most: int) -> None:
         newest = self._execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", heal).lastrowid
         self._execute("DELETE FROM history WHERE id <= ? - ?", (newest, most))
+
+    def _put_package(self, package: Package) -> Sequence[Link]:
+        """Returns the one link that stands for it."""
+        name = package.name
+        if name not in self._stored_packages:
+            self._stored_packages.add(name)
+            if not self._column("SELECT 1 FROM packages WHERE name = ? LIMIT 1", name):
+                self._many("INSERT INTO packages VALUES (?, ?)", [(name, file) for file in package.files])
+        return resolved(name)
 
     def _put_facts(self, source: int, scan: Scan, *, replacing: bool) -> None:
         old_names, old_keys = set(), set()

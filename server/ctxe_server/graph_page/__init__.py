@@ -41,7 +41,7 @@ def _graph(view: View) -> dict[str, object]:
         "paths": list(map(shown, paths)),
         "ranks": [float(f"{ranks.get(path, least):.3g}") for path in paths],
         "imports": imports,
-        "cycles": [[position[path] for path in cycle] for cycle in ImportGraph(edges).cycles()],
+        "cycles": [[position[path] for path in cycle] for cycle in ImportGraph(view.bundles()).cycles()],
         "unsaved": [position[path] for path in sorted(filter(view.is_unsaved, view.overlay))],
     }
 

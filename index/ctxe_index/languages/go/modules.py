@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.model.facts import Import
-from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, whole_package
 
 NOT_IMPORTABLE = "go-program"
 """Provided by the files of a `main` package, and by those that every build ignores."""
@@ -85,8 +85,12 @@ def _package(tree: Tree, folder: str | None) -> Sequence[Link]:
 
 def _importable_files(tree: Tree, folder: str) -> Sequence[Link]:
     files = [path for path in tree.files_in(folder) if is_built(path) and not is_test(path)]
-    programs = set(tree.providers(NOT_IMPORTABLE)) if files else set()
-    return resolved(*(path for path in files if path not in programs)) or UNRESOLVED
+    programs = tree.cached(_programs) if files else frozenset()
+    return whole_package([path for path in files if path not in programs]) or UNRESOLVED
+
+
+def _programs(tree: Tree) -> frozenset[str]:
+    return frozenset(tree.providers(NOT_IMPORTABLE))
 
 
 def _modules_seen_from(tree: Tree, home: str) -> _Places:

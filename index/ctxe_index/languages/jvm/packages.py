@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.model.facts import Import
-from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree, resolved
+from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree, resolved, whole_package
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/")
 _TESTS = re.compile(r"(?:test|it$)|.*Test")
@@ -36,8 +36,9 @@ def callable_key(package: str, name: str) -> str:
 
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     parts = statement.specifier.split(".")
-    if parts[-1] == "*" and (files := tree.providers(package_key(".".join(parts[:-1])))):
-        return resolved(*(file for file in _in_nearest_module(path, files) if file != path)) or UNRESOLVED
+    if parts[-1] == "*" and tree.providers(package_key(package := ".".join(parts[:-1]))):
+        links = _star(tree, path, package)
+        return UNRESOLVED if links == resolved(path) else links
     status = EXTERNAL
     # What follows the top-level name is a nested class or a member.
     for length in range(len(parts) - 1, -1, -1):
@@ -55,6 +56,22 @@ def declaring(tree: Tree, path: str, package: str, name: str) -> list[str]:
     types = tree.providers(type_key(package, name))
     callables = tree.providers(callable_key(package, name))
     return sorted({*nearest(path, types), *_in_nearest_module(path, callables)}) or _facade(tree, path, package, name)
+
+
+def _star(tree: Tree, path: str, package: str) -> Sequence[Link]:
+    """Importers share one answer, unless their module decides among rivals or adds its tests."""
+    has_rivals, tested_modules = tree.cached(_what_varies, package)
+    sees_tests = _is_test(path) and _module(path) in tested_modules
+    return tree.cached(_package_seen_from, package, _module(path) if has_rivals or sees_tests else "", sees_tests)
+
+
+def _what_varies(tree: Tree, package: str) -> tuple[bool, set[str]]:
+    files = tree.providers(package_key(package))
+    return len(set(map(_file_name, files))) < len(files), set(map(_module, filter(_is_test, files)))
+
+
+def _package_seen_from(tree: Tree, package: str, module: str, is_test: bool) -> Sequence[Link]:
+    return whole_package(_seen_from(module, is_test, tree.providers(package_key(package))))
 
 
 def _facade(tree: Tree, path: str, package: str, name: str) -> list[str]:
@@ -83,9 +100,10 @@ def nearest(path: str, files: Sequence[str]) -> Sequence[str]:
 
 
 def _in_nearest_module(path: str, files: Sequence[str]) -> Sequence[str]:
-    if len(files) < 2:
-        return files
-    module, is_test = _module(path), _is_test(path)
+    return files if len(files) < 2 else _seen_from(_module(path), _is_test(path), files)
+
+
+def _seen_from(module: str, is_test: bool, files: Sequence[str]) -> Sequence[str]:
     # Only a module's own tests see its tests.
     files = [file for file in files if not _is_test(file) or (is_test and _module(file) == module)] or files
     # A package may span modules, so only files of one name are rivals.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.model.facts import Import
-from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
+from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved, whole_package
 
 # A namespace's prefix, a folder, and whether the folder stands for the prefix (PSR-4) or holds it (PSR-0).
 _Mapping = tuple[str, str, bool]
@@ -78,13 +78,17 @@ def declaring_files(tree: Tree, path: str, form: str, name: str) -> list[str]:
     return [file for file in mapped if file in declaring][:1] or _nearest(path, declaring) or mapped[:1]
 
 
+def _namespace(tree: Tree, name: str) -> Sequence[Link]:
+    return whole_package(tree.providers(namespace_key(name)))
+
+
 def _declaration(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     name = statement.specifier
     if found := declaring_files(tree, path, statement.form, name):
         return resolved(*found)
-    if statement.form == "class" and (inside := tree.providers(namespace_key(name))):
+    if statement.form == "class" and tree.providers(namespace_key(name)):
         files = {file for below in statement.names for file in declaring_files(tree, path, "class", f"{name}\\{below}")}
-        return resolved(*sorted(files or inside))
+        return resolved(*sorted(files)) or tree.cached(_namespace, name)
     # Packages share prefixes, so a name is missing only where its namespace is one of the project's.
     return UNRESOLVED if "\\" in name and tree.providers(namespace_key(name.rpartition("\\")[0])) else EXTERNAL
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxe_index.base.paths import child_of, folder_of, folders_above
 from ctxe_index.languages.swift.manifest import MANIFEST, placed_targets
 from ctxe_index.model.facts import Import
-from ctxe_index.model.links import EXTERNAL, Link, Tree, resolved
+from ctxe_index.model.links import EXTERNAL, Link, Tree, resolved, whole_package
 
 SOURCE = "swift-source"
 """Provided by every file."""
@@ -32,7 +32,7 @@ def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     if module is None:
         return EXTERNAL
     declaring = [other for name in statement.names for other in tree.providers(name_key(name))]
-    return resolved(*([o for o in declaring if module_of(tree, o) == module] or tree.cached(_modules)[module]))
+    return resolved(*(other for other in declaring if module_of(tree, other) == module)) or tree.cached(_whole, module)
 
 
 def module_of(tree: Tree, path: str) -> Module:
@@ -48,6 +48,10 @@ def module_named(tree: Tree, path: str, name: str) -> Module | None:
         if near := [module for module in namesakes if not folder or f"{module.folder}/".startswith(f"{folder}/")]:
             return min(near, key=lambda module: module.folder.count("/"))
     return None
+
+
+def _whole(tree: Tree, module: Module) -> Sequence[Link]:
+    return whole_package(tree.cached(_modules)[module])
 
 
 def _modules(tree: Tree) -> dict[Module, list[str]]:

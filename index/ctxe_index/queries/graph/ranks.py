@@ -48,4 +48,4 @@ def import_graph(view: View) -> ImportGraph:
 def _graph_of(view: View) -> ImportGraph:
     from ctxe_index.queries.graph.pagerank import ImportGraph
 
-    return ImportGraph(view.store.edge_counts())
+    return ImportGraph(view.store.bundles())

@@ -33,8 +33,8 @@ def reach(view: View, path: str, depth: int, *, inward: bool) -> list[tuple[int,
     for step in range(1, depth + 1):
         view.cancellation.check()
         if inward:
-            edges = view.edges_from(view.importers(frontier))
-            edges = [edge for edge in edges if edge.target in frontier and edge.target != edge.source]
+            edges = view.edges_from(view.importers(frontier), to=frontier)
+            edges = [edge for edge in edges if edge.target != edge.source]
         else:
             edges = view.edges_from(frontier)
         found += [(step, edge) for edge in edges]
@@ -48,20 +48,20 @@ def reach(view: View, path: str, depth: int, *, inward: bool) -> list[tuple[int,
 def hotspots(view: View) -> list[Centrality]:
     """The imported files, the most central first."""
     indegrees: Counter[str] = Counter()
-    for _, target, count in view.edge_counts():
-        indegrees[target] += count
+    for sources, targets in view.bundles():
+        indegrees.update(dict.fromkeys(targets, sum(count for _, count in sources)))
     ranks = page_ranks(view)
     items = [Centrality(path, indegree, ranks.get(path, 0)) for path, indegree in indegrees.items()]
     return sorted(items, key=lambda item: (-item.rank, -item.indegree, item.file))
 
 
 def loners(view: View) -> Loners:
-    edges, ranks = view.edge_counts(), page_ranks(view)
+    bundles, ranks = view.bundles(), page_ranks(view)
     sources = view.overlay.union(path for path, _ in view.store.source_stamps())
     code = {path for path in sources if (language := language_of(path)) and not language.prose}
-    unimported = code - {target for _, target, _ in edges}
+    unimported = code - {target for bundle in bundles for target in bundle.targets}
     orphans, unconfirmed = [], []
-    for path in sorted(unimported - {source for source, _, _ in edges}):
+    for path in sorted(unimported - {source for bundle in bundles for source, _ in bundle.sources}):
         view.cancellation.check()
         if _is_used_without_import(view, path):
             continue
