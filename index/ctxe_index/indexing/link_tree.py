@@ -23,7 +23,7 @@ from ctxe_index.tree.listing import Folder
 P = ParamSpec("P")
 T = TypeVar("T")
 
-Question = Literal["root", "file", "folder", "listing", "name", "key", "config"]
+Question = Literal["root", "file", "folder", "listing", "below", "name", "key", "config"]
 MAX_UNGROUPED_PROBES = 24
 _ASKED_DISK = frozenset([b"disk"])
 """Marks what depends on installed packages. No watcher covers them, so it is kept for one view only."""
@@ -127,6 +127,15 @@ class LinkTree:
             return [child_of(folder, name) for name in disk.listing(folder).files]
         self.probes.add(probe("listing", folder))
         return sorted(self._listing(folder))
+
+    def files_below(self, folder: str) -> Sequence[str]:
+        self.probes.add(probe("below", folder))
+        found, folders = {path for path in self._unsaved if path.startswith(child_of(folder, ""))}, [folder]
+        for path in folders:  # The list grows by the subfolders of each.
+            if stored := self._folder(path):
+                found.update(child_of(path, name) for name in stored.files)
+                folders += [child_of(path, name) for name in stored.folders]
+        return sorted(found)
 
     def files_named(self, name: str) -> Sequence[str]:
         return self.cached(LinkTree._files_named, name)

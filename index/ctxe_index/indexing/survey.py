@@ -32,6 +32,7 @@ class Findings:
         return {
             *(probe("file", path) for path in files),
             *(probe("listing", folder) for folder in set(map(folder_of, files))),
+            *(probe("below", folder) for folder in {above for path in files for above in folders_above(path)}),
             *(probe("name", name) for name in {path.rpartition("/")[2] for path in files}),
             *(probe("folder", folder) for folder in self.turned_folders),
             *(probe("config", path) for path in self.configs),

@@ -63,6 +63,9 @@ class Tree(Protocol):
     def files_in(self, folder: str) -> Sequence[str]:
         """The paths of the files directly in a folder, sorted."""
 
+    def files_below(self, folder: str) -> Sequence[str]:
+        """The paths of the project's files at any depth in a folder, sorted."""
+
     def files_named(self, name: str) -> Sequence[str]:
         """The paths of all files with this last component, sorted."""
 

@@ -53,6 +53,7 @@ class _Disk:
         self._root, self._listed = view.root, view.tree
         self._results: dict[tuple[object, ...], Any] = {}
         self.root_name, self.files_named = self._listed.root_name, self._listed.files_named
+        self.files_below = self._listed.files_below
         self.providers, self.read, self.report = self._listed.providers, self._listed.read, self._listed.report
         self.installed, self.folders_in = self._listed.installed, self._listed.folders_in
         self.environments = self._listed.environments

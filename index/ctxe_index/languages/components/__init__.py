@@ -2,10 +2,10 @@
 
 from ctxe_index.languages import typescript
 from ctxe_index.languages.components.blocks import script_of
-from ctxe_index.languages.typescript import link
+from ctxe_index.languages.typescript import link, link_installed
 from ctxe_index.model.facts import Facts
 
-__all__ = ["extract", "link"]
+__all__ = ["extract", "link", "link_installed"]
 
 
 def extract(source: bytes, extension: str) -> Facts:

@@ -20,7 +20,7 @@ from ctxe_index.languages.typescript.nodes import (
     wrapper_bodies,
 )
 from ctxe_index.model.facts import Kind
-from ctxe_index.syntax.parsing import Collector, Owner, first_part, header, short_head
+from ctxe_index.syntax.parsing import Collector, Owner, first_part, header, parts, short_head
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -49,7 +49,7 @@ _GLOBALS = frozenset({"window", "global", "globalThis", "self"})
 
 _LOOKS_NESTED = re.compile(
     rb"function[\s*]+[^\s(]|class\s|interface\s|enum\s|type\s+[\w$]+\s*[=<]|\.prototype\b"
-    rb"|=\s*(?:async\b|function\b|[(<]|[\w$]+\s*=>)"
+    rb"|=\s*(?:async\b|function\b|[(<]|[\w$]+\s*=>)|= \{|=>\s*\(\s*\{|return[\s(]*(?:Object\.\w+\()?\{"
 )
 _PLAIN_PATH = re.compile(r"[\w$]+(?:\.[\w$]+)*")
 
@@ -125,7 +125,7 @@ class Declarations:
                 self._pending.append((self.code, node, owner))
 
     def code(self, node: Node, owner: Owner) -> None:
-        """Code that runs, where only named functions and types are symbols."""
+        """Code that runs. Its symbols are named functions and types, and the methods of objects that it returns."""
         form = node.type
         if form in _DECLARED:
             self._declaration(node, node, owner)
@@ -138,9 +138,27 @@ class Declarations:
                 self._nested(node.child_by_field_name("body"), owner)
             else:
                 self._bind(owner, name, "variable", node, node)
+        elif form == "return_statement":
+            self._result(first_part(node), owner)
+        elif form == "arrow_function":
+            self._result(node.child_by_field_name("body"), owner)
         else:
             for part in node.named_children:
                 self._nested(part, owner)
+
+    def _result(self, node: Node | None, owner: Owner) -> None:
+        """A function's body, or a value that it returns."""
+        core = node and unwrapped(node)
+        is_plain = core and (core.type == "object" or self._source.startswith(b"Object.", core.start_byte))
+        if core and is_plain and (members := literal_in(core)):
+            self._pending.append((self.literal, members, owner))
+        else:
+            self._nested(node, owner)
+
+    def _is_returned(self, name: Node, declaration: Node) -> bool:
+        statements = parts(declaration.parent)
+        returned = first_part(statements[-1]) if statements and statements[-1].type == "return_statement" else None
+        return returned is not None and self._text(unwrapped(returned)) == self._text(name)
 
     def _declaration(self, whole: Node, node: Node, owner: Owner) -> None:
         name, kind = node.child_by_field_name("name"), _DECLARED[node.type]
@@ -169,7 +187,8 @@ class Declarations:
             if name is None:
                 continue
             if is_local and not (name.type == "identifier" and value and _is_definition(value)):
-                self._nested(value, owner)
+                is_result = value and unwrapped(value).type == "object" and self._is_returned(name, node)
+                (self._result if is_result else self._nested)(value, owner)
                 continue
             kind: Kind = "constant" if is_constant and not is_required(self._source, value) else "variable"
             first = whole if declarator == declarators[0] else declarator
@@ -252,7 +271,7 @@ class Declarations:
             if is_class and body:
                 self._pending.append((self.members, body, inner))
             else:
-                self._nested(body, inner)
+                self._result(body, inner)
             return
         inner = self._add(owner, name, kind, first, self._head(first, value, last), last)
         if core and (members := literal_in(core)):

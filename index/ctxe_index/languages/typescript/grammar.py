@@ -24,7 +24,8 @@ _BLANKED = re.compile(
     rb"|import\s+(defer)\s+\*"
     rb"|export\s+(?:\*[\w$ ]*|\{[^{}]*\}\s*from\s*)['\"][^'\"\n]*['\"][ \t]*((?:with|assert)\s*\{[^{}]*\})"
     rb"|(export)\s+import\s+[\w$]+\s*=\s*require\b"
-    rb"|static\s+(accessor)\s+[\w$#]"
+    rb"|(?:static|abstract|override)\s+(accessor)\s+[\w$#]"
+    rb"|(?:abstract|declare)\s+(override)\s+[\w$#\[]"
     rb"|(\\[\\`])"
 )
 _IMPORT_TYPE = re.compile(rb"""\bimport\(\s*["'][^"'\n]*["']\s*\)""")

@@ -4,13 +4,16 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from ctxe_index.base.paths import child_of, folder_of, join
+from ctxe_index.base.paths import child_of, folder_of, folders_above, join
+from ctxe_index.languages.typescript import nuxt, sveltekit
+from ctxe_index.languages.typescript.aliases import Aliases, bundler_aliases
 from ctxe_index.languages.typescript.exports import mapped_targets
 from ctxe_index.languages.typescript.lookups import lookups_for
-from ctxe_index.languages.typescript.manifests import best_pattern
+from ctxe_index.languages.typescript.manifests import best_pattern, matches_globs
 from ctxe_index.languages.typescript.outputs import referenced_source, stated_source, usual_source
 from ctxe_index.languages.typescript.packages import file_in_package, first_file, folder_entry
 from ctxe_index.languages.typescript.probing import Lookup, exact_file, file_at, file_or_index, substitutes
+from ctxe_index.languages.typescript.specifiers import GLOB, URL
 from ctxe_index.languages.typescript.tsconfig import load_config
 from ctxe_index.languages.typescript.workspaces import (
     dependency_on,
@@ -26,15 +29,47 @@ MAX_PRIVATE_HOPS = 4
 _RELATIVE = re.compile(r"\.\.?(?:[/\\]|$)")
 _NAMES_AN_ASSET = re.compile(r"\.(?![cm]?[jt]sx?$)[^.]+$")
 _LOADERS_AND_QUERY = re.compile(r"^.*!|(?<=.)[?#].*$")
+_FROM_FIRST_WILDCARD = re.compile(r"/[^/]*[*?\[{(].*")
 _PLATFORMS = [Lookup("both", (suffix,)) for suffix in (".native", ".ios", ".android", ".web")]
 
 
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     specifier, lookups = statement.specifier, tree.cached(lookups_for, path, statement.form)
+    if statement.form == GLOB:
+        return _globbed(tree, path, statement, lookups[-1])
+    if statement.form == URL:
+        specifier = specifier if specifier.startswith((".", "/")) else f"./{specifier}"
     links = _resolve(tree, path, specifier, lookups)
     if links[0].target is None and ("!" in specifier or "?" in specifier or "#" in specifier):
-        return _resolve(tree, path, _LOADERS_AND_QUERY.sub("", specifier), lookups)
-    return links
+        links = _resolve(tree, path, _LOADERS_AND_QUERY.sub("", specifier), lookups)
+    # A URL may name a file that is yet to be written, and a framework generates the types of each route.
+    return EXTERNAL if links == UNRESOLVED and (statement.form == URL or "/$types" in specifier) else links
+
+
+def _globbed(tree: Tree, importer: str, statement: Import, lookup: Lookup) -> Sequence[Link]:
+    def placed(pattern: str) -> str | None:
+        if pattern.startswith((".", "/")):
+            return join(folder_of(importer) if pattern[0] == "." else lookup.package, pattern.lstrip("/"))
+        aliases = (tree.cached(load_config, lookup.config).paths if lookup.config else {}) | _aliases(tree, lookup)
+        match = best_pattern(aliases, pattern)
+        return join("", aliases[match[0]][0].replace("*", match[1], 1)) if match and aliases[match[0]] else pattern
+
+    pattern = placed(statement.specifier)
+    if pattern is None:
+        return OUTSIDE
+    # The importer's own folder may be spelled like a pattern, as `[slug]` is.
+    own = max((above for above in folders_above(importer) if pattern.startswith(child_of(above, ""))), key=len)
+    start = len(child_of(own, ""))
+    rest, left_out = (
+        pattern[start:],
+        [other.removeprefix(pattern[:start]) for other in filter(None, map(placed, statement.names))],
+    )
+    fixed = _FROM_FIRST_WILDCARD.sub("", f"/{rest}")
+    folder = join(own, "." + (folder_of(fixed) if fixed == f"/{rest}" else fixed)) or ""
+    found = [
+        path for path in tree.files_below(folder) if path != importer and matches_globs(path[start:], [rest], left_out)
+    ]
+    return resolved(*found) or EXTERNAL  # A pattern may well match nothing.
 
 
 def _resolve(tree: Tree, importer: str, specifier: str, lookups: tuple[Lookup, ...]) -> Sequence[Link]:
@@ -100,7 +135,9 @@ def _bare(tree: Tree, specifier: str, lookups: tuple[Lookup, ...]) -> Sequence[L
 
 def _by_name(tree: Tree, specifier: str, lookup: Lookup, hops: int = 0) -> Sequence[Link]:
     aliased = _by_config(tree, specifier, lookup)
-    if aliased and aliased[0].target:
+    if lookup.is_lenient and not (aliased and aliased[0].target):
+        aliased = _by_patterns(tree, specifier, _aliases(tree, lookup), lookup) or aliased
+    if aliased and (aliased[0].target or aliased == EXTERNAL):
         return aliased
     if lookup.ancestors:
         paths = filter(None, (join(folder, specifier) for folder in lookup.ancestors))
@@ -121,15 +158,31 @@ def _by_config(tree: Tree, specifier: str, lookup: Lookup) -> Sequence[Link]:
     if lookup.config is None:
         return ()
     config = tree.cached(load_config, lookup.config)
-    match = best_pattern(config.paths, specifier)
-    if match:
-        key, star = match
-        targets = config.paths[key]
-    else:
-        key, star = "*", specifier
-        targets = [] if config.base_url is None else [child_of(config.base_url, "*")]
+    if best_pattern(config.paths, specifier) or config.base_url is None:
+        return _by_patterns(tree, specifier, config.paths, lookup)
+    return _by_patterns(tree, specifier, {"*": [child_of(config.base_url, "*")]}, lookup)
+
+
+def _aliases(tree: Tree, lookup: Lookup) -> Aliases:
+    """What bundlers and frameworks add to the compiler's `paths`."""
+    return tree.cached(_aliases_of, lookup.package)
+
+
+def _aliases_of(tree: Tree, package: str) -> Aliases:
+    inherited = tree.cached(_aliases_of, folder_of(package)) if package else {}
+    if package and not tree.is_file(child_of(package, "package.json")):
+        return inherited
+    return inherited | bundler_aliases(tree, package) | sveltekit.aliases(tree, package) | nuxt.aliases(tree, package)
+
+
+def _by_patterns(tree: Tree, specifier: str, patterns: Aliases, lookup: Lookup) -> Sequence[Link]:
+    if not (match := best_pattern(patterns, specifier)):
+        return ()
+    key, star = match
+    if not patterns[key] and key.startswith("#"):
+        return EXTERNAL
     misses = []
-    for target, is_exact in substitutes(targets, star):
+    for target, is_exact in substitutes(patterns[key], star):
         path = join("", target)
         if path is not None and is_exact and (found := exact_file(tree, path, lookup)):
             return resolved(found)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 Json = dict[str, Any]
+MAX_EXPANSIONS = 256
+"""Of the braces in glob patterns."""
 
 
 def table(value: object) -> Json:
@@ -30,5 +32,7 @@ def best_pattern(keys: Iterable[str], name: str) -> tuple[str, str] | None:
 def matches_globs(path: str, patterns: Sequence[str], excluded: Sequence[str] = ()) -> bool:
     from wcmatch import glob
 
-    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
-    return glob.globmatch(path, patterns, flags=flags, exclude=excluded or None, limit=0)
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.EXTGLOB | glob.FORCEUNIX
+    return glob.globmatch(
+        path, patterns, flags=flags, exclude=excluded or None, limit=MAX_EXPANSIONS + len(patterns) + len(excluded)
+    )

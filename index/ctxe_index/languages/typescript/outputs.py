@@ -10,6 +10,7 @@ from ctxe_index.languages.typescript.projects import configs_in, with_references
 from ctxe_index.languages.typescript.tsconfig import load_config
 from ctxe_index.languages.typescript.wildcards import fixed_part
 from ctxe_index.model.links import Tree
+from ctxe_index.model.origins import is_library
 
 _OUTPUT_FOLDERS = frozenset({"build", "cjs", "commonjs", "dist", "dts", "es", "esm", "lib", "out", "types", "umd"})
 _SOURCE_FOLDERS = ("src", "source", "lib", "")
@@ -25,7 +26,9 @@ class Output(NamedTuple):
 
 
 def stated_source(tree: Tree, package: str, built: str, lookup: Lookup) -> str | None:
-    """By the `outDir` and `declarationDir` of the package's configs."""
+    """By the `outDir` and `declarationDir` of the package's configs. An installed package is taken as it was built."""
+    if is_library(package):
+        return None
     return _mirrored(tree, tree.cached(_package_outputs, package), built, lookup)
 
 

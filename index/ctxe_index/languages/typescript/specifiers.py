@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.pieces import comment_spans
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 REQUIRE = "require"
 DYNAMIC = "dynamic"
 AS_IMPORT, AS_REQUIRE = "resolution-mode import", "resolution-mode require"
+URL = "url"
+"""`new URL("./x", import.meta.url)`, by which a bundler finds workers and assets."""
+GLOB = "glob"
+"""One pattern of `import.meta.glob`. The statement's names are the patterns that it leaves out."""
 
 _GAP = rb"(?>\s|/\*(?>[^*]|\*(?!/))*+\*/|//[^\n]*+)*+"
 _LITERAL = rb"""(?:"([^"\n]*)"|'([^'\n]*)'|`([^`$\n]*)`)"""
@@ -33,6 +38,16 @@ _CALL = re.compile(
     rb"import" + _GAP + rb"\(" + _GAP + _LITERAL + _GAP + rb"(?:,\s*+\{\s*+" + _MODE + rb")?"
     rb"(?P<type>\)\s*+\.(?!\s*+(?:then|catch|finally)\b))?"
 )
+_URL = re.compile(rb"URL\(" + _GAP + _LITERAL + _GAP + rb"," + _GAP + rb"import\.meta\.url\b")
+_NAMES_A_FILE = re.compile(r"(?!\w+:).*[^./]\.\w+(?:\?.*)?")
+_GLOB = re.compile(
+    rb"(?:meta\.glob(?:Eager)?|Astro\.glob)(?:<[^\n]*?>)?\("
+    + _GAP
+    + rb"""(\[(?>[^\]"']|"[^"]*"|'[^']*')*+\]|"""
+    + _LITERAL
+    + rb")"
+)
+_STRING = re.compile(_LITERAL)
 _WORDS = frozenset({"from", "import", "require", "identifier", "type_identifier"})
 
 
@@ -58,7 +73,22 @@ def imports_in(source: bytes, root: Node) -> list[Import]:
                 else:
                     form = REQUIRE if word == b"require" else call_form(source, start)
                 found.append((start, Import(specifier, node.start_point[0] + 1, form=form)))
-    return [statement for _, statement in sorted(found)]
+    return [statement for _, statement in sorted([*found, *_for_bundlers(source, root)])]
+
+
+def _for_bundlers(source: bytes, root: Node) -> Iterator[tuple[int, Import]]:
+    """Workers, assets and globs, each with its offset."""
+    for call in (*_URL.finditer(source), *(_GLOB.finditer(source) if b".glob" in source else ())):
+        node = root.descendant_for_byte_range(call.start(), call.start() + 1)
+        if node is None or node.type not in ("identifier", "meta"):
+            continue
+        line = node.start_point[0] + 1
+        texts = [found[found.lastindex or 0].decode(errors="replace") for found in _STRING.finditer(call[0])]
+        if call.re is _GLOB:
+            left_out = tuple(text[1:] for text in texts if text.startswith("!"))
+            yield from ((call.start(), Import(text, line, left_out, GLOB)) for text in texts if text[:1] not in "!")
+        elif _NAMES_A_FILE.fullmatch(texts[0]):
+            yield call.start(), Import(texts[0], line, form=URL)
 
 
 def statement_form(source: bytes, end: int) -> str:

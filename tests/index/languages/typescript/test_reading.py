@@ -2,6 +2,8 @@ import pytest
 
 from tests.index.languages.checks import facts_of, outline, signatures
 
+METHODS_OF_MAKE = ["  method make.a", "  method make.b"]
+
 
 def test_class_members():
     source = """
@@ -97,6 +99,14 @@ def test_variables_and_objects():
         ("(function () { var v; function f() { var w } }).call(this)", ["variable v", "function f"]),
         ("!function (root, make) {}(this, function () { const v = 1 })", ["constant v"]),
         ("describe('x', () => { const v = 1; function aid() {} }); run()", ["function aid"]),
+        ("function make() { return { a() {}, b: () => 1, c: 1 } }", ["function make", *METHODS_OF_MAKE]),
+        ("const make = () => ({ a() {}, b: function () {} })", ["function make", *METHODS_OF_MAKE]),
+        ("const make = create((set) => ({ a() {}, b: () => set() }))", ["constant make", *METHODS_OF_MAKE]),
+        (
+            "function make() { const x = { a() {}, b() {} }, y = { c() {} }; return x }",
+            ["function make", *METHODS_OF_MAKE],
+        ),
+        ("function make() { return run({ a() {} }) }", ["function make"]),
         ("var A = (function () { A.prototype.m = () => 1 })()", ["variable A", "  method A.m"]),
     ],
 )
@@ -160,6 +170,11 @@ def test_syntax_that_the_grammar_lacks():
     """
     assert outline("a.ts", source) == ["interface Box 1-6", "  field Box.size 5-5"]
     assert signatures("a.ts", source)[0] == "export interface Box<in out A, out B>"
+
+
+def test_abstract_override():
+    source = "abstract class A extends B {\n  abstract override size: number\n  drain() {}\n}"
+    assert outline("a.ts", source) == ["class A 1-4", "  field A.size 2-2", "  method A.drain 3-3"]
 
 
 def test_javascript_with_type_annotations():
