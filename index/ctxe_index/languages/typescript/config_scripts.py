@@ -150,8 +150,9 @@ def _grouped(text: str) -> Expression:
     open_groups: list[Expression] = [[]]
     for token in filter(None, _TOKEN.findall(text)):
         if token in ("(", "[", "{"):
-            open_groups[-1].append(Group(token, inner := []))
-            open_groups.append(inner)
+            group = Group(token, [])
+            open_groups[-1].append(group)
+            open_groups.append(group.tokens)
         elif token not in (")", "]", "}"):
             open_groups[-1].append(token)
         elif len(open_groups) > 1:
