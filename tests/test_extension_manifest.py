@@ -31,6 +31,7 @@ def test_generated_files_are_up_to_date():
 def test_every_parsed_file_belongs_to_a_language_of_the_extension():
     languages = json.loads((EXTENSION / "src" / "languages.json").read_bytes())
     known = {f".{extension}" for language in languages.values() for extension in language["extensions"]}
+    known.add(".ipynb")  # An editor opens its cells, and not the file.
     assert not BY_EXTENSION.keys() - known, "add them to extension/src/languages.json"
 
 

@@ -7,7 +7,7 @@ import time
 from ctxe_index.indexing.scan import scan_file
 
 
-def scan_or_die(file, max_bytes):
+def scan_or_die(file, *rest):
     with open(file) as stream:
         text = stream.read()
     if "crash" in text:
@@ -16,4 +16,4 @@ def scan_or_die(file, max_bytes):
         pass
     if "wait" in text:
         time.sleep(1)  # As on a busy or suspended machine.
-    return scan_file(file, max_bytes)
+    return scan_file(file, *rest)

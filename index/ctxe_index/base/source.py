@@ -9,13 +9,14 @@ from typing import BinaryIO, NamedTuple
 
 import webencodings
 
+from ctxe_index.base.notebooks import NOTEBOOK, cells_as_script
 from ctxe_index.base.paths import extension_of
 
 PYTHON_EXTENSIONS = (".py", ".pyi", ".pyw", ".wsgi")
 
 
 class Source(NamedTuple):
-    """Text with no byte order mark and only LF line ends."""
+    """Text with no byte order mark and only LF line ends. That of a notebook is its cells, as a script."""
 
     text: str
     digest: bytes
@@ -29,11 +30,14 @@ class Source(NamedTuple):
             text, lossy = decode_exactly(data, path)[0], False
         except UnicodeError:
             text, lossy = webencodings.decode(data, "utf-8")[0], True
-        return cls(text.replace("\r\n", "\n").replace("\r", "\n"), digest_of(data), lossy=lossy)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return cls(cells_as_script(text) if extension_of(path) == NOTEBOOK else text, digest_of(data), lossy=lossy)
 
     @classmethod
-    def from_buffer(cls, text: str) -> "Source":
-        return cls.from_bytes(text.encode(errors="replace"))._replace(unsaved=True)
+    def from_buffer(cls, text: str, path: str = "") -> "Source":
+        # The editor has already decoded it, so only a notebook's name matters.
+        name = path if extension_of(path) == NOTEBOOK else ""
+        return cls.from_bytes(text.encode(errors="replace"), name)._replace(unsaved=True)
 
     @property
     def lines(self) -> list[str]:

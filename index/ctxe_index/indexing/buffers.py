@@ -14,7 +14,7 @@ class Buffers:
         self._lock = threading.Lock()
 
     def change(self, file: str, text: str) -> None:
-        source = Source.from_buffer(text)
+        source = Source.from_buffer(text, file)
         with self._lock:
             if _is_on_disk(file, source):
                 self._unsaved.pop(file, None)

@@ -20,7 +20,7 @@ def file_stem(root: str, options: IndexOptions) -> str:
     """FAMILY-LISTING. Indexes of one family, such as a repository's worktrees, can start from each other's file."""
     top = enclosing_repository(root)
     origin = (os.path.realpath(repository_at(top).common_folder), os.path.relpath(root, top)) if top else root
-    family = origin, options.extensions, options.max_scan_bytes, _code_version()
+    family = origin, options.extensions, options.languages, options.max_scan_bytes, _code_version()
     return f"{_short(family)}-{_short((root, options.skip_dirs, options.exclude, environment_key()))}"
 
 

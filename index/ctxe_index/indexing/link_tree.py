@@ -12,11 +12,11 @@ from ctxe_index.base.stamps import stamp_at
 from ctxe_index.indexing.installed import Installed
 from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Import
-from ctxe_index.model.languages import language_of
 from ctxe_index.model.links import EXTERNAL, UNRESOLVED, Link, Tree, seen_from
 from ctxe_index.model.origins import is_library
 from ctxe_index.store.database import StoreError
 from ctxe_index.store.snapshot import Snapshot
+from ctxe_index.tree.file_types import FileTypes
 from ctxe_index.tree.inputs import Input, read_text_input
 from ctxe_index.tree.listing import Folder
 
@@ -61,6 +61,7 @@ class LinkTree:
         self,
         root: str,
         snapshot: Snapshot,
+        types: FileTypes,
         answers: Answers,
         unsaved: Mapping[str, Callable[[], Sequence[str]]] | None = None,
         *,
@@ -71,6 +72,7 @@ class LinkTree:
         self.probes: set[bytes] = set()
         self._root = root
         self._snapshot = snapshot
+        self._types = types
         self._unsaved = unsaved or {}
         self._complete = complete
         self._installed = installed
@@ -80,7 +82,7 @@ class LinkTree:
         return seen_from(path, self.link_all(path, [statement])[0])
 
     def link_all(self, path: str, statements: Sequence[Import]) -> list[Sequence[Link]]:
-        language = language_of(path)
+        language = self._types.language(path)
         if language is None or not statements:
             return [UNRESOLVED for _ in statements]
         rule = load_language(language).link
@@ -88,7 +90,7 @@ class LinkTree:
 
     def link_installed(self, path: str, statement: Import) -> Sequence[Link]:
         """The files of installed packages that an import reaches. With none, it is external."""
-        language = language_of(path)
+        language = self._types.language(path)
         rule = getattr(load_language(language), "link_installed", None) if language else None
         targets = [link.target for link in self._link(rule, path, statement) if link.target] if rule else []
         real = (self.installed(target) if is_library(target) else target for target in targets)

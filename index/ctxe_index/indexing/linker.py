@@ -4,13 +4,15 @@ from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing.link_tree import Answers, LinkTree, group_probe, probe
 from ctxe_index.model.scans import Statement, statements_in
 from ctxe_index.store.writer import Writer
+from ctxe_index.tree.file_types import FileTypes
 
 
 class Linker:
-    def __init__(self, root: str, writer: Writer) -> None:
+    def __init__(self, root: str, writer: Writer, types: FileTypes) -> None:
         self._root = root
+        self._types = types
         self._writer = writer
-        self._tree = LinkTree(root, writer, Answers())
+        self._tree = LinkTree(root, writer, types, Answers())
         self._stale: set[int] = set()
 
     def invalidate(self, probes: set[bytes]) -> None:
@@ -37,7 +39,7 @@ class Linker:
         if self._writer.changed_keys:
             # What was linked so far may have asked for a key before its provider was stored.
             self._store_answers()
-            self._tree = LinkTree(self._root, self._writer, Answers())
+            self._tree = LinkTree(self._root, self._writer, self._types, Answers())
             self.invalidate({probe("key", key) for key in self._writer.changed_keys})
         for source, path, stored in self._writer.statements_of(self._stale):
             cancellation.check()

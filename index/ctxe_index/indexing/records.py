@@ -11,15 +11,15 @@ from typing import NamedTuple, Protocol
 
 from ctxe_index.base.caches import SharedCache
 from ctxe_index.base.errors import Cancellation
-from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, digest_of
 from ctxe_index.indexing.fingerprint import lowering_version
-from ctxe_index.languages import rules_for
+from ctxe_index.languages import rules_of
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.record import Record
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.store.records import Entry, RecordStore
 from ctxe_index.syntax.conflicts import as_one_program
+from ctxe_index.tree.file_types import FileTypes
 from ctxe_index.workers.pool import Failure, WorkerPool
 
 CACHE_BYTES = 36 << 20
@@ -32,6 +32,7 @@ _BYTES_PER_USE, _BYTES_PER_SCOPE, _BYTES_PER_RECORD = 420, 700, 2_000
 class Texts(Protocol):
     root: str
     options: IndexOptions
+    types: FileTypes
     workers: WorkerPool
     cancellation: Cancellation
 
@@ -69,11 +70,11 @@ class Records:
         records: dict[str, Record | None] = {}
         wanted: dict[str, _Wanted] = {}
         for path in paths:
-            if (rules := rules_for(path)) and (digest := texts.digest(path)):
+            if (rules := rules_of(texts.types.language(path))) and (digest := texts.digest(path)):
                 if (kept := self._kept.get(path)) and kept.digest == digest:
                     records[path] = kept.record
                 else:
-                    wanted[path] = _Wanted(path, rules, extension_of(path), digest)
+                    wanted[path] = _Wanted(path, rules, texts.types.extension(path), digest)
         if not wanted:
             return records
         stored = _store_of(texts).get([file.key for file in wanted.values()])

@@ -7,20 +7,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxe_index.base.errors import Cancellation
-from ctxe_index.base.paths import extension_of
 from ctxe_index.base.progress import Progress
 from ctxe_index.base.source import digest_of
-from ctxe_index.base.stamps import stamp_at
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp_at, stamp_at
 from ctxe_index.indexing.link_tree import probe
 from ctxe_index.indexing.linker import Linker
 from ctxe_index.indexing.scan import PARSE_SECONDS, Unreadable, failed_scan, read_file, scan_file
 from ctxe_index.indexing.survey import Findings, Survey
-from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.rows import Heal, Meta, SourceRow, TextRow
 from ctxe_index.model.scans import Scan, statements_in
 from ctxe_index.store.records import RecordStore
 from ctxe_index.store.writer import Writer
+from ctxe_index.tree.file_types import SCRIPT_EXTENSIONS, FileTypes
 from ctxe_index.tree.listing import Lister
 from ctxe_index.tree.watcher import Suspects, Watcher
 from ctxe_index.workers.pool import Failure, WorkerPool
@@ -53,8 +52,8 @@ class Refresh:
         self._reconcile = reconcile
         self._meta = job.writer.meta()
         self._first = self._meta.stage in ("new", "listed")
-        self._linker = Linker(job.root, job.writer)
-        self._extensions = BY_EXTENSION.keys() & job.options.extensions
+        self._types = FileTypes(job.root, job.options)
+        self._linker = Linker(job.root, job.writer, self._types)
         self._retries = self._reconcile or retry_is_due(self._meta)
         self._rescanned = 0
         self._scanned_bytes = 0
@@ -118,10 +117,23 @@ class Refresh:
 
     def _changed_sources(self, findings: Findings, suspects: Suspects) -> list[tuple[str, int | None]]:
         """The path of each file to parse, and its id where it has one."""
-        listed = {path for path in findings.added + findings.seen if extension_of(path) in self._extensions}
+        listed = {path for path in findings.added + findings.seen if self._types.may_parse(path)}
         rows = self._writer.sources(listed | suspects.files)
         changed = [(row.path, row.id) for row in sorted(rows) if self._needs_parsing(row)]
-        return [*changed, *((path, None) for path in sorted(listed - {row.path for row in rows}))]
+        new = [(path, None) for path in sorted(listed - {row.path for row in rows})]
+        return [*changed, *(file for file in new if not self._settle_unparsed(*file))]
+
+    def _settle_unparsed(self, path: str, source: int | None) -> bool:
+        """Store a file whose first line names no language that is parsed. False for any other."""
+        if self._types.by_name(path) not in SCRIPT_EXTENSIONS:
+            return False
+        # The stamp is taken before the line is read, so that a write between the two is seen next time.
+        stamp = settled_stamp_at(os.path.join(self._job.root, path)) or UNSETTLED
+        if self._types.parses(path):
+            return False
+        reason = "unsupported language" if self._types.extension(path) else None
+        self._store(path, source, Scan(stamp, None, "unparsed" if reason else "plain", reason))
+        return True
 
     def _needs_parsing(self, row: SourceRow) -> bool:
         """A file whose bytes are known, or cannot be had, is settled here, with no worker."""
@@ -130,6 +142,8 @@ class Refresh:
         if row.state == "failed" and self._retries:
             return True
         if not self._reconcile and stamp_at(file) == row.stamp:
+            return False
+        if self._settle_unparsed(row.path, row.id):
             return False
         try:
             stamp, data = read_file(file, self._job.options.max_scan_bytes)
@@ -163,12 +177,14 @@ class Refresh:
 
     def _scans(self, paths: Sequence[str]) -> Generator[tuple[int, Scan], None, None]:
         job = self._job
-        jobs = [(os.path.join(job.root, path), job.options.max_scan_bytes) for path in paths]
+        jobs = [
+            (os.path.join(job.root, path), job.options.max_scan_bytes, self._types.extension(path)) for path in paths
+        ]
         for position, first in job.workers.map(scan_file, jobs, job.cancellation, PARSE_SECONDS):
             # Something else may have killed the worker, so a file is blamed only the second time.
             retry = isinstance(first, Failure) and not first.timed_out
             scan = job.workers.call(scan_file, jobs[position], job.cancellation, PARSE_SECONDS) if retry else first
-            yield position, _failed(*jobs[position], scan) if isinstance(scan, Failure) else scan
+            yield position, _failed(*jobs[position][:2], scan) if isinstance(scan, Failure) else scan
 
     def _store(self, path: str, source: int | None, scan: Scan) -> None:
         statements = statements_in(scan.statements)

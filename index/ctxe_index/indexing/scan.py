@@ -6,6 +6,7 @@ import re
 from functools import partial
 from importlib import import_module
 
+from ctxe_index.base.notebooks import NOTEBOOK, NOTEBOOK_ALLOWANCE, problem_of
 from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.base.stamps import UNSETTLED, settled_stamp
@@ -35,14 +36,15 @@ class Unreadable(Exception):
 
 def read_file(file: str, max_bytes: int) -> tuple[str, bytes]:
     """The file's stamp and bytes."""
+    most = max_bytes * NOTEBOOK_ALLOWANCE if extension_of(file) == NOTEBOOK else max_bytes
     try:
         # By path, as the sweep does: on Windows, `fstat` may give another ctime.
         status = os.stat(file)
         stamp = settled_stamp(status)
-        if status.st_size > max_bytes:
+        if status.st_size > most:
             raise Unreadable(Scan(stamp, None, "unparsed", f"too large: over maxScanBytes ({max_bytes})"))
         with open_regular(file) as stream:
-            return stamp, stream.read(min(os.fstat(stream.fileno()).st_size, max_bytes))
+            return stamp, stream.read(min(os.fstat(stream.fileno()).st_size, most))
     except OSError as error:
         raise Unreadable(Scan(UNSETTLED, None, "pending", error.strerror)) from None
 
@@ -56,14 +58,14 @@ def load_parser() -> None:
     import_module("tree_sitter")
 
 
-def scan_file(file: str, max_bytes: int) -> Scan:
+def scan_file(file: str, max_bytes: int, extension: str) -> Scan:
     """Runs in a worker."""
     try:
         stamp, data = read_file(file, max_bytes)
     except Unreadable as error:
         return error.scan
     source = Source.from_bytes(data, file)
-    scan = scan_text(source.text, extension_of(file.replace(os.sep, "/")))
+    scan = scan_text(source.text, extension)
     return scan._replace(stamp=stamp, digest=source.digest, size=len(data), lossy=source.lossy)
 
 
@@ -74,6 +76,8 @@ def scan_text(text: str, extension: str) -> Scan:
         return Scan("", None, "unparsed", "binary")
     if BY_EXTENSION[extension].name == "javascript" and _is_minified(source):
         return Scan("", None, "unparsed", "minified")
+    if extension == NOTEBOOK and (problem := problem_of(text)):
+        return Scan("", None, "unparsed", problem)
     facts = facts_of_both_sides(source, partial(_extract, extension=extension))
     tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
     return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides)

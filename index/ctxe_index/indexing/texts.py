@@ -8,12 +8,12 @@ from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, digest_of, open_regular
 from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.indexing.refresh import Job
-from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.roles import role_of
 from ctxe_index.model.rows import TextRow
 from ctxe_index.store.texts import TextWriter
 from ctxe_index.text.scanning import WHOLE_BYTES, is_binary_start
 from ctxe_index.text.segments import MAX_FILES, Packed, SegmentBuilder
+from ctxe_index.tree.file_types import FileTypes
 from ctxe_index.workers.pool import Failure
 
 BATCH_SECONDS = 60
@@ -27,18 +27,19 @@ class _File(NamedTuple):
     row: TextRow
     names: str
     """Those of its symbols."""
+    is_source: bool
 
 
 def update_words(job: Job) -> None:
     """Index the files that changed. Each batch is committed, so that the work can be cancelled and resumed."""
-    texts = job.writer.texts
+    texts, types = job.writer.texts, FileTypes(job.root, job.options)
     waiting = [row for row in texts.waiting() if not _is_unchanged(job, row)]
     sizes = {row.path: _size_of(job.root, row.path) for row in waiting}
     waiting += _to_merge(texts, sum(sizes.values()))
     rows = sorted((row._replace(size=sizes.get(row.path, row.size)) for row in waiting), key=_kinship)
     total = sum(row.size for row in rows)
     batches = [
-        (job.root, [_File(row, job.writer.symbol_names(row.path)) for row in batch])
+        (job.root, [_File(row, job.writer.symbol_names(row.path), types.parses(row.path)) for row in batch])
         for batch in _batches(rows, min(max(total // (2 * job.workers.size), SMALL_BYTES), LARGE_BYTES))
     ]
     if total <= SMALL_BYTES:
@@ -63,7 +64,7 @@ def read_batch(root: str, files: Sequence[_File]) -> tuple[list[TextRow], Packed
 
 def _read(root: str, file: _File, builder: SegmentBuilder) -> TextRow:
     path = file.row.path
-    is_source, absolute = extension_of(path) in BY_EXTENSION, os.path.join(root, path)
+    is_source, absolute = file.is_source, os.path.join(root, path)
     row = TextRow(path, "unindexed", UNSETTLED, role=role_of(path))
     try:
         status = os.stat(absolute)

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
-from ctxe_index.base.paths import extension_of, is_inside
+from ctxe_index.base.paths import is_inside
 from ctxe_index.base.source import Source
 from ctxe_index.indexing.installed import Digests, Installed
 from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
-from ctxe_index.languages import rules_for
+from ctxe_index.languages import rules_of
 from ctxe_index.model.facts import Import, Symbol
-from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.links import EXTERNAL, Link, links_to
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.origins import is_library
@@ -27,6 +26,7 @@ from ctxe_index.model.scans import Scan, statements_in
 from ctxe_index.store.database import Database
 from ctxe_index.store.snapshot import Linked, Snapshot
 from ctxe_index.store.writer import targets_of
+from ctxe_index.tree.file_types import FileTypes
 from ctxe_index.tree.listing import Lister
 from ctxe_index.workers.pool import WorkerPool
 
@@ -89,13 +89,14 @@ class View:
         self.meta = meta = store.meta()
         self.cancellation = cancellation
         self.version: Hashable = meta[:3], tuple(sorted((path, text.digest) for path, text in texts.items()))
+        self.types = FileTypes(self.root, self.options, texts)
         self._store = store
         self._complete = meta.stage == "complete"
         self._texts = texts
         self._sources: dict[str, Source | None] = dict(texts)
         self.loose = {path: text for path, text in texts.items() if self._joins_index(path)}
         """The text that stands in for a file on disk: unsaved, or pinned."""
-        self.overlay = frozenset(filter(self.parses, self.loose))
+        self.overlay = frozenset(filter(self.types.may_parse, self.loose))
         """The files whose stored facts are hidden, or that exist only as unsaved text."""
 
     @property
@@ -113,7 +114,9 @@ class View:
             answers = Answers()
             kept.latest = self.version, answers
         unsaved = {path: partial(self._provides, path) for path in self.overlay}
-        return LinkTree(self.root, self._store, answers, unsaved, complete=self._complete, installed=self.installed)
+        return LinkTree(
+            self.root, self._store, self.types, answers, unsaved, complete=self._complete, installed=self.installed
+        )
 
     @cached_property
     def installed(self) -> Installed:
@@ -130,13 +133,13 @@ class View:
         return self.tree.cached(LinkTree.link, path, statement._replace(line=0))
 
     def rules_for(self, path: str) -> Rules | None:
-        return rules_for(path)
+        return rules_of(self.types.language(path))
 
     def records(self, paths: Iterable[str]) -> dict[str, Record | None]:
         from ctxe_index.indexing.records import Records  # It brings in the resolver, which most calls do without.
 
         paths = list(paths)
-        unreadable = dict.fromkeys(path for path in paths if is_library(path) and rules_for(path))
+        unreadable = dict.fromkeys(path for path in paths if is_library(path) and self.rules_for(path))
         return unreadable | self.kept(Records).of_files(self, paths)
 
     def prelude(self, rules: Rules) -> Record:
@@ -153,8 +156,7 @@ class View:
 
     def parses(self, path: str) -> bool:
         """Whether the file is of a language that this index reads."""
-        extension = extension_of(path)
-        return extension in BY_EXTENSION and extension in self.options.extensions
+        return self.types.parses(path)
 
     def is_unsaved(self, path: str) -> bool:
         return path in self._texts and self._texts[path].unsaved
@@ -197,7 +199,7 @@ class View:
 
     def file_tokens(self, paths: Iterable[str]) -> list[tuple[str, str, int]]:
         """The path, stamp and estimated tokens of each parsed file, as it is on disk."""
-        return [(row.path, row.stamp, row.tokens) for row in self._store.sources(set(paths))]
+        return [(row.path, row.stamp, row.tokens) for row in self._store.sources(set(paths)) if row.state != "plain"]
 
     def symbols_in(self, path: str) -> list[Symbol]:
         return self._store.symbols_in(path) if self._row(path) else self._loose_scan(path).symbols
@@ -284,7 +286,8 @@ class View:
         ]
 
     def _row(self, path: str) -> SourceRow | None:
-        return self._store.source(path) if self._complete and path not in self._texts else None
+        row = self._store.source(path) if self._complete and path not in self._texts else None
+        return row if row and row.state != "plain" else None
 
     def _joins_index(self, path: str) -> bool:
         """A buffer of an ignored file can be navigated from, but is no part of the project."""
@@ -313,7 +316,7 @@ class View:
         source = self.source(path) if self.parses(path) else None
         if source is None or len(source.text) > self.options.max_scan_bytes:
             return Scan("", None, "unparsed", "too large or unreadable" if self.parses(path) else None)
-        return self.kept(LooseScans).of(path, extension_of(path), source, self.workers, self.cancellation)
+        return self.kept(LooseScans).of(path, self.types.extension(path), source, self.workers, self.cancellation)
 
     def _provides(self, path: str) -> Sequence[str]:
         return self._loose_scan(path).provides

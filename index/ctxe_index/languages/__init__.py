@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol, cast
 
 from ctxe_index.model.facts import Facts, Import
-from ctxe_index.model.languages import Language, language_of
+from ctxe_index.model.languages import Language
 from ctxe_index.model.links import Link, Tree
 
 if TYPE_CHECKING:
@@ -35,9 +35,8 @@ def load_language(language: Language) -> LanguageModule:
     return cast(LanguageModule, import_module(f"{__name__}.{language.module}"))
 
 
-def rules_for(path: str) -> Rules | None:
+def rules_of(language: Language | None) -> Rules | None:
     """None for a language with no navigation."""
-    language = language_of(path)
     return _load_rules(language.module) if language else None
 
 

@@ -15,6 +15,8 @@ class IndexOptions(NamedTuple):
     """Where the SQLite files are kept."""
     skip_dirs: tuple[str, ...] = DEFAULT_SKIP_DIRS
     extensions: tuple[str, ...] = tuple(BY_EXTENSION)
+    languages: tuple[tuple[str, str], ...] = ()
+    """Globs, each with the extension of the files that its own are read like. The last that matches holds."""
     exclude: tuple[str, ...] = ()
     max_scan_bytes: int = 2 << 20
     history_max_rows: int = 200

@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from ctxe_index.model.facts import Import, Symbol
 
-State = Literal["parsed", "unparsed", "failed", "pending"]
+State = Literal["parsed", "unparsed", "failed", "pending", "plain"]
+"""A plain file is no source, but a `#!` line would make it one."""
 
 
 class Statement(NamedTuple):

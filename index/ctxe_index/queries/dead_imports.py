@@ -9,7 +9,6 @@ from ctxe_index.base.stamps import settled_stamp_at
 from ctxe_index.indexing.view import View
 from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Import
-from ctxe_index.model.languages import language_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def dead_imports(view: View, path: str) -> Verdict:
-    disk, language = _Disk(view), language_of(path)
+    disk, language = _Disk(view), view.types.language(path)
     disk.depend_on(path)
     # Elsewhere a relative path may start from the working folder, or from a compiler's search path.
     if language is None or not language.certain_paths:

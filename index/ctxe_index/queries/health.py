@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ctxe_index.base.paths import child_of
 from ctxe_index.indexing.view import View
-from ctxe_index.model.languages import language_of
 from ctxe_index.model.rows import Heal
 from ctxe_index.tree.skipping import OUTPUT
 
@@ -43,7 +42,7 @@ def health_of(view: View) -> Health:
         files=view.store.file_count(),
         symbols=sum(row.symbols for row in rows),
         imports=sum(row.imports for row in rows),
-        languages=Counter(language.name for row in rows if (language := language_of(row.path))),
+        languages=Counter(language.name for row in rows if (language := view.types.language(row.path))),
         pending=pending,
         failed=failed,
         unparsed=unparsed,

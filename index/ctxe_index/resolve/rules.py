@@ -196,10 +196,6 @@ class Rules:
         """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
         return False
 
-    def unparsed_users(self, resolver: Resolver, name: str) -> Iterable[str]:
-        """The files of this language that hold a name, but that the index does not parse."""
-        return ()
-
     def other_names(self, declared: Entity) -> Iterable[str]:
         """Under which any file may use a declaration, such as a property by its getter's."""
         return ()

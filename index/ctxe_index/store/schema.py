@@ -17,13 +17,13 @@ SCHEMA = f"""
         path TEXT NOT NULL, role TEXT NOT NULL, folder TEXT NOT NULL, stamp TEXT, digest BLOB, problem TEXT,
         PRIMARY KEY (path, role)) WITHOUT ROWID;
 
-    -- The listed files of a parsed language.
+    -- The listed files of a parsed language, and those that a `#!` line would put in one.
     CREATE TABLE sources(
         id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, digest BLOB,
         state TEXT NOT NULL, reason TEXT, tokens INTEGER NOT NULL,
         symbols INTEGER NOT NULL, imports INTEGER NOT NULL, lossy INTEGER NOT NULL);
     CREATE INDEX lossy_sources ON sources(path) WHERE lossy;
-    CREATE INDEX unread_sources ON sources(state) WHERE state != 'parsed';
+    CREATE INDEX unread_sources ON sources(state) WHERE state NOT IN ('parsed', 'plain');
 
     CREATE TABLE symbols(
         source INTEGER NOT NULL, ordinal INTEGER NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,

@@ -94,7 +94,8 @@ class Snapshot:
         return self._execute("SELECT path, stamp FROM sources").fetchall()
 
     def unread_sources(self) -> list[SourceRow]:
-        return list(map(SourceRow._make, self._execute("SELECT * FROM sources WHERE state != 'parsed'")))
+        query = "SELECT * FROM sources WHERE state NOT IN ('parsed', 'plain')"
+        return list(map(SourceRow._make, self._execute(query)))
 
     def lossy_sources(self) -> list[str]:
         return self._column("SELECT path FROM sources WHERE lossy")

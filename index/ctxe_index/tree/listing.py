@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.base.paths import child_of, enclosing_repository, extension_of, folder_of, folders_above, is_inside
+from ctxe_index.base.paths import child_of, enclosing_repository, folder_of, folders_above, is_inside
 from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.model.languages import BY_EXTENSION, CODE_EXTENSIONS
 from ctxe_index.model.options import DEFAULT_SKIP_DIRS, IndexOptions
 from ctxe_index.tree import skipping
+from ctxe_index.tree.file_types import FileTypes
 from ctxe_index.tree.git import Repository, repository_at
 from ctxe_index.tree.git_config import ignore_config
 from ctxe_index.tree.inputs import Input, read_input, read_text_input
@@ -66,6 +67,7 @@ class Lister:
         self._skipped = frozenset([*options.skip_dirs, "site-packages"])
         self._has_default_names = self._skipped.issuperset(DEFAULT_SKIP_DIRS)
         self._unsupported = CODE_EXTENSIONS - (BY_EXTENSION.keys() & options.extensions)
+        self._types = FileTypes(root, options)
         self._own_folder = os.path.dirname(options.folder)
         self._contexts: dict[str, _Context] = {}
         self._excluded = self._layers(Input("the exclude setting", "ignore", ""), "\n".join(options.exclude), False)
@@ -102,7 +104,8 @@ class Lister:
                 left_out.append((name, reason))
             else:
                 files.append(name)
-        unsupported = "".join(f" {ending}" for ending in map(extension_of, files) if ending in self._unsupported)
+        endings = (self._types.by_name(child_of(path, name)) for name in files)
+        unsupported = "".join(f" {ending}" for ending in endings if ending in self._unsupported)
         return Folder(
             path, stamp, tuple(files), tuple(folders), marks, tuple(left_out), None, unsupported, tuple(skipped)
         )

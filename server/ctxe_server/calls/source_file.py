@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.base.conflicts import conflicts_in
 from ctxe_index.base.errors import InputError
-from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.indexing.overlay import LooseScans
+from ctxe_index.indexing.overlay import LooseScans, extension_to_read
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_server.calls.call import Call
@@ -91,7 +90,8 @@ def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
 
 
 def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], str | None]:
-    options, extension = call.settings.index_options(), extension_of(path.replace(os.sep, "/"))
+    options = call.settings.index_options()
+    extension = extension_to_read(path.replace(os.sep, "/"), source, options)
     if extension not in BY_EXTENSION:
         return (), "unsupported language"
     if extension not in options.extensions:

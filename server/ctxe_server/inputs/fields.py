@@ -31,6 +31,8 @@ class Spec(NamedTuple):
     everyday: bool = False
     minimum: float | None = None
     maximum: float | None = None
+    convert: Callable[[object], Any] | None = None
+    """Checks a value in place of its type's check. It raises `InputError` for a bad one."""
 
 
 class Field(NamedTuple):
@@ -103,6 +105,8 @@ def field_named(cls: type, wire_name: str, noun: str) -> Field:
 
 
 def check(field: Field, value: object, _: object = None) -> Any:
+    if field.spec.convert:
+        return field.spec.convert(value)
     try:
         checked = _CHECKS[field.type](value) if field.type in _CHECKS else _CONVERTER.structure(value, field.type)
         low, high = field.spec.minimum, field.spec.maximum

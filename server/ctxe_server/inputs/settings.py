@@ -9,7 +9,7 @@ import attrs
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.source import decode, open_regular
-from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.languages import BY_EXTENSION, extension_for
 from ctxe_index.model.options import DEFAULT_SKIP_DIRS, IndexOptions
 from ctxe_server.inputs.fields import Spec, check, field_named
 
@@ -23,10 +23,32 @@ def _setting(help: str, default: Any, minimum: int | None = None, maximum: int |
     return attrs.field(default=default, metadata={Spec: Spec(help, minimum=minimum, maximum=maximum)})
 
 
+def _language_entries(given: object) -> tuple[str, ...]:
+    """A table of globs, or `GLOB=LANGUAGE` as flags give it."""
+    from ctxe_index.queries.symbols import glob_filter
+
+    entries = [f"{glob}={name}" for glob, name in given.items()] if isinstance(given, Mapping) else given
+    entries = entries if isinstance(entries, list | tuple) else [entries]
+    try:
+        for entry in entries:
+            if not isinstance(entry, str) or not all(entry.rpartition("=")):
+                raise InputError('give a glob and its language, as "*.inc" = "php"')
+            glob, _, name = entry.rpartition("=")
+            glob_filter(glob)
+            extension_for(name)
+    except InputError as error:
+        raise InputError(f"languages: {error}") from None
+    return tuple(map(str, entries))
+
+
 @attrs.frozen
 class Settings:
     skip_dirs: tuple[str, ...] = _setting("names of folders to leave out", DEFAULT_SKIP_DIRS)
     include_exts: tuple[str, ...] = _setting("extensions of the files to parse", tuple(BY_EXTENSION))
+    languages: tuple[str, ...] = attrs.field(
+        default=(),
+        metadata={Spec: Spec("the language of some files, each as GLOB=LANGUAGE", convert=_language_entries)},
+    )
     exclude: tuple[str, ...] = _setting("gitignore patterns of files to leave out", ())
     max_scan_bytes: int = _setting("larger files are listed but not parsed", 2 << 20, 1, 64 << 20)
     max_context_len: int = _setting("most characters of a signature or source line", 240, 1)
@@ -53,10 +75,12 @@ class Settings:
         return self.cache_folder / "spill"
 
     def index_options(self) -> IndexOptions:
+        languages = (entry.rpartition("=") for entry in self.languages)
         return IndexOptions(
             folder=str(self.cache_folder / "index"),
             skip_dirs=self.skip_dirs,
             extensions=tuple(sorted("." + extension.lstrip("*.").lower() for extension in self.include_exts)),
+            languages=tuple((glob, extension_for(name)) for glob, _, name in languages),
             exclude=self.exclude,
             max_scan_bytes=self.max_scan_bytes,
             history_max_rows=self.history_max_rows,

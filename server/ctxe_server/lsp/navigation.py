@@ -7,7 +7,7 @@ from lsprotocol import types as lsp
 
 from ctxe_index.indexing.barrier import EARLY
 from ctxe_index.model.answers import Declaration, Hover, Occurrence
-from ctxe_index.model.languages import language_of
+from ctxe_index.model.languages import Language
 from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_server.lsp.asking import Json, about_position, declared
 from ctxe_server.lsp.places import Cursor, Places
@@ -65,7 +65,8 @@ async def hover(ls: Server, params: lsp.HoverParams) -> Json:
         if not found:
             return [lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n".join(left_out)))] if left_out else []
         found = found._replace(doc="\n\n".join(filter(None, [found.doc, *left_out])))
-        return [lsp.Hover(_markup(found, takes_markdown), places.name_range(found.subject))]
+        language = places.view.types.language(found.declaration.path)
+        return [lsp.Hover(_markup(found, language, takes_markdown), places.name_range(found.subject))]
 
     hovers = await about_position(ls, params.text_document.uri, params.position, answer, EARLY, quietly=True)
     return next(iter(hovers), None)
@@ -80,10 +81,9 @@ def _targets(places: Places, found: Sequence[Declaration], *, as_links: bool | N
     ]
 
 
-def _markup(found: Hover, takes_markdown: bool) -> lsp.MarkupContent:
+def _markup(found: Hover, language: Language | None, takes_markdown: bool) -> lsp.MarkupContent:
     if not takes_markdown:
         return lsp.MarkupContent(lsp.MarkupKind.PlainText, f"{found.signature}\n\n{found.doc}".rstrip())
-    language = language_of(found.declaration.path)
     fence = max(["``", *re.findall("`+", found.signature)], key=len) + "`"
     code = f"{fence}{language.name if language else ''}\n{found.signature}\n{fence}"
     return lsp.MarkupContent(lsp.MarkupKind.Markdown, f"{code}\n\n{found.doc}".rstrip())

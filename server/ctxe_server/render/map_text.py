@@ -94,9 +94,10 @@ def _census(roles: Mapping[str, Role]) -> str:
         language.name for path, role in roles.items() if role != "vendored" and (language := language_of(path))
     )
     parts = [f"{count} {name}" for name, count in languages.most_common(NAMED_LANGUAGES)]
-    if others := sum(count for _, count in languages.most_common()[NAMED_LANGUAGES:]):
+    named = sum(count for _, count in languages.most_common(NAMED_LANGUAGES))
+    if others := sum(role != "vendored" for role in roles.values()) - named:
         parts.append(f"{others} others")
-    if copies := len(roles) - languages.total():
+    if copies := list(roles.values()).count("vendored"):
         parts.append(f"{copies} third-party")
     return f"Files: {', '.join(parts)}"
 

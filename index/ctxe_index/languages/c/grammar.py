@@ -30,6 +30,8 @@ _ONLY_CPP = re.compile(
     rb"|[(,]\s*const\s+\w+\s*&|\bstruct\s+\w+\s*\{[^{}()]*\([^(){}]*\)\s*[{:]|\bextern\s*\"C\+\+\")",
     re.DOTALL,
 )
+# CUDA's `kernel<<<blocks, threads>>>(data)` is read as two calls.
+_LAUNCH = re.compile(rb"<<<([^;{}]{1,400}?)>>>(?=\s*\()")
 _NAMES = frozenset(
     {"identifier", "field_identifier", "type_identifier", "primitive_type", "qualified_identifier"}
     | {"destructor_name", "operator_name", "operator_cast", "structured_binding_declarator", *TEMPLATES}
@@ -57,7 +59,7 @@ class Declarator(NamedTuple):
 
 
 def parse_file(source: bytes, extension: str, *, hollow: bool = False) -> Parsed:
-    directives = preprocess(source)
+    directives = preprocess(_LAUNCH.sub(rb"  (\1)  ", source) if b"<<<" in source else source)
     is_cpp = _looks_like_cpp(directives.code) if extension == ".h" else extension != ".c"
     parsed = _parse_as(directives, is_cpp, hollow)
     if extension == ".h" and not is_cpp and parsed.root.has_error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from ctxe_index.languages import rules_for
+from ctxe_index.languages import rules_of
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.conversions import NUMBERS, primitive_of, standard_name
 from ctxe_index.languages.jvm.overloads import Ranking, paired
@@ -22,6 +22,7 @@ from ctxe_index.languages.jvm.vocabulary import (
     jdk,
 )
 from ctxe_index.model import terms
+from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.record import HIDDEN, PRIVATE, Binding, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.resolve.rules import Rules
@@ -49,7 +50,7 @@ _STANDARD_ROOTS = ("java", "javax", "kotlin")
 
 
 def in_jdk(resolver: Resolver, name: str) -> list[Entity]:
-    java = rules_for("Object.java")
+    java = rules_of(BY_EXTENSION[".java"])
     return resolver.standard(java, name) if java else []
 
 

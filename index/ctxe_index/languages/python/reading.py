@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from ctxe_index.base.notebooks import NOTEBOOK
 from ctxe_index.languages.python.grammar import parse_python
 from ctxe_index.languages.python.layout import SCRIPT
+from ctxe_index.languages.python.magics import without_magics
 from ctxe_index.languages.python.skeleton import may_declare, skeleton_of
 from ctxe_index.languages.python.statements import Statement, split_statements, without_comments_before_outdented
 from ctxe_index.model.facts import Facts, Import, Kind
@@ -47,6 +49,7 @@ _BROKEN_IMPORT = re.compile(rb"from[ \t]+([\w.\x80-\xff]+)[ \t]+import\b")
 
 
 def extract(source: bytes, extension: str) -> Facts:
+    source = without_magics(source) if extension == NOTEBOOK else source
     reader = _Reader(skeleton_of(source))
     root = parse(reader.source, "python")
     if root.has_error:
@@ -57,7 +60,7 @@ def extract(source: bytes, extension: str) -> Facts:
     else:
         reader.walk(root, TOP)
     imports = sorted(reader.imports, key=lambda statement: statement.line)
-    runs = source.startswith(b"#!") or _MAIN_GUARD.search(source)
+    runs = extension == NOTEBOOK or source.startswith(b"#!") or _MAIN_GUARD.search(source)
     is_script = runs and not any(statement.specifier.startswith(".") for statement in imports)
     return Facts(reader.symbols.in_order(), imports, (SCRIPT,) if is_script else ())
 

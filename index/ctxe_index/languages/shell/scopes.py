@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.base.paths import extension_of
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
 from ctxe_index.model import terms
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
 VARIABLE, COMMAND = terms.VALUE, 4
-_DIALECTS = (".bats", ".ksh", ".zsh")
-_SHEBANG = re.compile(r"#!.*\b(?:(?:a|ba|da|k|z)?sh|bats)\b")
 
 
 class _Lowering(Builder):
@@ -132,17 +128,6 @@ class _ShellRules(Rules):
     def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
         """Scripts also come to share a shell by paths that are computed, and pass names on by `export`."""
         return not found and bool(use[4] & declared.binding.space)
-
-    def unparsed_users(self, resolver: Resolver, name: str) -> Iterator[str]:
-        """The index goes by extension, which commands mostly lack."""
-        project, word = resolver.project, re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        for path in project.files():
-            extension = extension_of(path)
-            if extension in ("", *_DIALECTS):
-                project.cancellation.check()
-                source = project.source(path)
-                if source and (extension or _SHEBANG.match(source.text)) and word.search(source.text):
-                    yield path
 
 
 RULES = _ShellRules()

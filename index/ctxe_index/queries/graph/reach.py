@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
-from ctxe_index.model.languages import language_of
 from ctxe_index.model.rows import Edge
 from ctxe_index.queries.graph.ranks import page_ranks
 
@@ -58,7 +57,7 @@ def hotspots(view: View) -> list[Centrality]:
 def loners(view: View) -> Loners:
     bundles, ranks = view.bundles(), page_ranks(view)
     sources = view.overlay.union(path for path, _ in view.store.source_stamps())
-    code = {path for path in sources if (language := language_of(path)) and not language.prose}
+    code = {path for path in sources if (language := view.types.language(path)) and not language.prose}
     unimported = code - {target for bundle in bundles for target in bundle.targets}
     orphans, unconfirmed = [], []
     for path in sorted(unimported - {source for bundle in bundles for source, _ in bundle.sources}):
@@ -74,14 +73,14 @@ def loners(view: View) -> Loners:
 
 def _is_used_without_import(view: View, path: str) -> bool:
     """Where a package shares its names, a file is in use as soon as another file mentions one of them."""
-    language = language_of(path)
+    language = view.types.language(path)
     if language is None or language.needs_imports:
         return False
     symbols = [symbol for symbol in view.symbols_in(path) if symbol.kind != "namespace"]
     outermost = min((symbol.depth for symbol in symbols), default=0)
     names = [symbol.name for symbol in symbols if symbol.depth == outermost]
     return any(
-        other != path and (kin := language_of(other)) and not kin.needs_imports and not kin.prose
+        other != path and (kin := view.types.language(other)) and not kin.needs_imports and not kin.prose
         for name in list(dict.fromkeys(names))[:MAX_NAMES_TRIED]
         for other in view.mentioning(name)
     )

@@ -4,7 +4,6 @@ import re
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
-from ctxe_index.model.languages import language_of
 from ctxe_index.queries.map.corpus import stands_for_folder
 
 SAMPLE = 4
@@ -18,7 +17,7 @@ class UserCounter:
 
     def users(self, path: str, symbol: Symbol) -> float:
         """The other files that mention the symbol's name, and can see it."""
-        view, name, language = self._view, symbol.name, language_of(path)
+        view, name, language = self._view, symbol.name, self._view.types.language(path)
         if language and language.needs_imports:
             audience = self._audience(path)
             files, namesakes = sorted(audience.intersection(view.mentioning(name) if audience else ())), 1

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ctxe_index.languages import rules_for
 from ctxe_index.model import terms
 from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import EXTENSION, HIDDEN, Binding
@@ -50,9 +49,6 @@ class Search:
         for target in self._targets:
             for name in (_name_of(target), *target.file.rules.other_names(target)):
                 waiting.setdefault(name, set()).add(target.file.path)
-        if self._lists_ties and not all(map(_is_local, self._targets)):
-            for name in waiting:
-                self._resolver.shortfall.unread.update(self._rules.unparsed_users(self._resolver, name))
         is_own_name = True
         while waiting:
             passed_on: dict[str, set[str]] = {}
@@ -125,7 +121,7 @@ class Search:
     def _holds(self, path: str, name: str) -> bool:
         if name in self._rules.nameless_exports or self._targets[0].binding.kind == "module":
             return True
-        source, rules = self._project.source(path), rules_for(path)
+        source, rules = self._project.source(path), self._project.rules_for(path)
         return bool(source and rules and rules.may_use(source.text, name, member=self._is_member))
 
     def _candidates(self, name: str, homes: set[str], is_own_name: bool) -> list[str]:
@@ -143,7 +139,9 @@ class Search:
             if is_own_name and target.binding.kind == "module":
                 paths |= project.importers(homes)
         return sorted(
-            path for path in paths | homes if (path, name) not in self._seen and related(self._rules, rules_for(path))
+            path
+            for path in paths | homes
+            if (path, name) not in self._seen and related(self._rules, project.rules_for(path))
         )
 
     def _importing(self, homes: Iterable[str], paths: set[str]) -> set[str]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
-from ctxe_index.model.languages import language_of
 from ctxe_index.queries.names import qualified
 
 MAX_LINES_UP = 600
@@ -39,7 +38,7 @@ class Enclosures:
 
     def __init__(self, view: View, path: str) -> None:
         self._view, self._path = view, path
-        language = language_of(path)
+        language = view.types.language(path)
         self._symbols = view.symbols_in(path) if view.parses(path) else []
         self._has_callbacks = bool(language and not language.prose and language.name not in ("python", "shell"))
 

@@ -226,3 +226,18 @@ def test_a_function_that_a_macro_makes_sees_the_class_that_it_names():
     //                   ^^^^^
     CASE(Fixture, works) { return $0value; }
     """)
+
+
+def test_a_cuda_launch_uses_its_kernel_and_its_sizes():
+    check_references("""
+        #- blur.cu
+        template <int N> __global__ void __launch_bounds__(256) $0soften(float* pixels) { __shared__ float s[N]; }
+        void blur(float* pixels) { soften<4><<<dim3(1, 2), 64>>>(pixels); }
+        #                          ^^^^^^
+    """)
+    check_definition("""
+        #- blur.cu
+        __host__ __device__ int blocks(int n) { return n; }
+        #                       ^^^^^^
+        void blur() { soften<<<$0blocks(1), 64>>>(); }
+    """)

@@ -79,7 +79,7 @@ def test_a_function_is_used_by_the_scripts_that_share_its_shell():
     """)
 
 
-def test_a_script_without_an_extension_that_holds_the_name_is_named_as_unread():
+def test_a_script_without_an_extension_is_searched():
     with project("""
         #- log.sh
         $0say() { :; }
@@ -97,8 +97,7 @@ def test_a_script_without_an_extension_that_holds_the_name_is_named_as_unread():
         #- log.bats
         say
     """) as (navigator, (cursor,), _, _):
-        navigator.references(*cursor)
-        assert navigator.shortfall.unread == {"bin/run", "log.bats"}
+        assert {use.path for use in navigator.references(*cursor).possible} == {"bin/run", "log.bats"}
 
 
 def test_a_local_variable_hides_a_global_one():

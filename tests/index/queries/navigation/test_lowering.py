@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing import records
-from ctxe_index.languages import rules_for
+from ctxe_index.languages import rules_of
+from ctxe_index.model.languages import language_of
 from ctxe_index.model.record import HIDDEN
 from ctxe_index.queries.navigation.navigator import Navigator
 from tests.index.queries.navigation.test_python import WAYS_TO_A_BOX
@@ -26,7 +27,7 @@ SAMPLES = [
 def test_damaged_source_is_lowered_with_each_name_where_the_text_has_it(sample, at, removed, typed):
     extension, tokens = sample
     source = "".join([*tokens[:at], typed, *tokens[at + removed :]]).encode()
-    record = pickle.loads(pickle.dumps(rules_for(f"a{extension}").lower(source, extension)))
+    record = pickle.loads(pickle.dumps(rules_of(language_of(f"a{extension}")).lower(source, extension)))
     names = [use[1:3] for uses in record.uses.values() for use in uses]
     names += [(binding.name, binding.at) for binding in record.bindings() if not binding.flags & HIDDEN]
     assert [(name, at) for name, at in names if not source.startswith(name.encode(), at)] == []

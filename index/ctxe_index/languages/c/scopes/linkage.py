@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
 from ctxe_index.base.paths import folder_of
-from ctxe_index.languages import rules_for
 from ctxe_index.languages.c.reading import using_key
 from ctxe_index.languages.c.scopes.marks import INCOMPLETE, IS_CPP, SIGNATURES, Signature
 from ctxe_index.languages.c.scopes.visibility import includes
@@ -123,7 +122,7 @@ class _Kin:
         paths = {
             path
             for path, symbol in resolver.project.symbols_named(binding.name)
-            if symbol.container.endswith(owner) and related(file.rules, rules_for(path))
+            if symbol.container.endswith(owner) and related(file.rules, resolver.project.rules_for(path))
         }
         paths.update(resolver.project.tree.providers(using_key(binding.name)))
         if binding.flags & PRIVATE or file.path == PRELUDE:

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from inspect import cleandoc
 from typing import TYPE_CHECKING
 
+from ctxe_index.base.notebooks import NOTEBOOK
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.python import imports
+from ctxe_index.languages.python.magics import without_magics
 from ctxe_index.languages.python.scopes.discriminants import HAVING, having
 from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.mending import parse_mended
@@ -62,6 +64,7 @@ class PythonRules(Rules):
     row_type = "tuple"
 
     def lower(self, source: bytes, extension: str) -> Record:
+        source = without_magics(source) if extension == NOTEBOOK else source
         root, fragments = parse_mended(source)
         return Statements(source, fragments).build(root)
 
