@@ -116,8 +116,11 @@ class LinkTree:
     def is_file(self, path: str) -> bool:
         if disk := self._disk_for(path):
             return path.rpartition("/")[2] in disk.listing(folder_of(path) or "/").files
+        listing = self._listing(folder := folder_of(path))
+        if not listing and not self.cached(LinkTree._is_folder, folder):
+            return False  # One probe then stands for all that is tried in a missing folder.
         self.probes.add(probe("file", path))
-        return path in self._listing(folder_of(path))
+        return path in listing
 
     def is_folder(self, path: str) -> bool:
         if disk := self._disk_for(path):

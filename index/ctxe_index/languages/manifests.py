@@ -1,6 +1,7 @@
 """Reads the manifest formats that several languages share."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from ctxe_index.model.links import Tree
@@ -36,9 +37,14 @@ def read_json(tree: Tree, path: str) -> dict[str, Any] | None:
 
 
 def _loads(text: str) -> object:
-    try:
+    with suppress(ValueError):
         return json.loads(text)
-    except ValueError:
-        import json5  # Allows comments and trailing commas, but is far slower.
+    from ctxe_index.readers.json.comments import as_strict
 
-        return json5.loads(text)
+    strict = as_strict(data := text.encode(), b" ")[0]
+    with suppress(ValueError):
+        if len(strict) == len(data):
+            return json.loads(strict)
+    import json5  # It allows more, and says where the fault is, but takes a second for 40 kB.
+
+    return json5.loads(text)

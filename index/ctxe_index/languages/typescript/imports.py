@@ -181,8 +181,16 @@ def _by_patterns(tree: Tree, specifier: str, patterns: Aliases, lookup: Lookup) 
     key, star = match
     if not patterns[key] and key.startswith("#"):
         return EXTERNAL
+    # Only a lenient lookup asks whose import it is, so all projects share the compiler's answer.
+    shared = lookup if lookup.is_lenient else lookup._replace(config=None, package="")
+    links = tree.cached(_first_target, tuple(patterns[key]), star, shared)
+    # A pattern that takes every name also takes those of real packages.
+    return () if key.startswith("*") and not links[0].target else links
+
+
+def _first_target(tree: Tree, targets: tuple[str, ...], star: str, lookup: Lookup) -> Sequence[Link]:
     misses = []
-    for target, is_exact in substitutes(patterns[key], star):
+    for target, is_exact in substitutes(targets, star):
         path = join("", target)
         if path is not None and is_exact and (found := exact_file(tree, path, lookup)):
             return resolved(found)
@@ -190,8 +198,7 @@ def _by_patterns(tree: Tree, specifier: str, patterns: Aliases, lookup: Lookup) 
         if links[0].target:
             return links
         misses.append(links)
-    # A pattern that takes every name also takes those of real packages.
-    return () if key.startswith("*") else next((miss for miss in misses if miss != UNRESOLVED), UNRESOLVED)
+    return next((miss for miss in misses if miss != UNRESOLVED), UNRESOLVED)
 
 
 def _private(tree: Tree, specifier: str, lookup: Lookup, hops: int) -> Sequence[Link]:

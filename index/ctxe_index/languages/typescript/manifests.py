@@ -1,6 +1,6 @@
 """The values and patterns in the JSON files that steer resolution. A value of the wrong type counts as absent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -16,14 +16,14 @@ def strings(value: object) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
-def best_pattern(keys: Iterable[str], name: str) -> tuple[str, str] | None:
+def best_pattern(keys: Collection[str], name: str) -> tuple[str, str] | None:
     """The key that equals the name, else the first with the longest prefix before its star; and what the star took."""
+    if name in keys:
+        return name, ""
     best, longest = None, -1
-    for key in keys:
-        if key == name:
-            return key, ""
-        prefix, star, suffix = key.partition("*")
-        fits = star and len(name) >= len(key) - 1 and name.startswith(prefix) and name.endswith(suffix)
+    for key in [key for key in keys if "*" in key]:
+        prefix, _, suffix = key.partition("*")
+        fits = len(name) >= len(key) - 1 and name.startswith(prefix) and name.endswith(suffix)
         if fits and len(prefix) > longest:
             best, longest = (key, name[len(prefix) : len(name) - len(suffix)]), len(prefix)
     return best

@@ -1,5 +1,6 @@
 """Which file a path means, once extensions and `index` are tried."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -75,7 +76,7 @@ class Substitute(NamedTuple):
     """Whether the pattern has an extension. Then that very file wins over its source or declarations."""
 
 
-def substitutes(targets: list[str], star: str) -> list[Substitute]:
+def substitutes(targets: Sequence[str], star: str) -> list[Substitute]:
     return [Substitute(target.replace("*", star, 1), target.endswith(_SCRIPTS)) for target in targets]
 
 

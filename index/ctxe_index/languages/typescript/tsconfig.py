@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctxe_index.base.paths import child_of, folder_of, folders_above, join
@@ -66,11 +67,7 @@ def load_config(tree: Tree, path: str) -> Config:
     values = {key: value for key, (value, _) in settings.items() if value is not None}
 
     def placed(value: str, origin: str) -> str:
-        value = value.replace("\\", "/")
-        if value.startswith(_CONFIG_DIR):
-            origin, value = folder, value.removeprefix(_CONFIG_DIR).lstrip("/")
-        place = posixpath.normpath(posixpath.join(origin, value))
-        return "" if place == "." else place
+        return _placed(value, folder if value.startswith(_CONFIG_DIR) else origin)
 
     def places(key: str) -> list[str]:
         return [placed(item, settings[key][1]) for item in strings(values.get(key))]
@@ -101,6 +98,16 @@ def load_config(tree: Tree, path: str) -> Config:
         include=places("include") if lists_files else [child_of(folder, "**/*")],
         exclude=places("exclude") if "exclude" in values else out_dirs,
     )
+
+
+@lru_cache(maxsize=4096)
+def _placed(value: str, origin: str) -> str:
+    """Hundreds of projects may inherit the same hundreds of `paths`."""
+    value = value.replace("\\", "/")
+    if value.startswith(_CONFIG_DIR):
+        value = value.removeprefix(_CONFIG_DIR).lstrip("/")
+    place = posixpath.normpath(posixpath.join(origin, value))
+    return "" if place == "." else place
 
 
 def _module_kinds(values: Json, version: Version) -> tuple[str, Resolution]:
