@@ -228,9 +228,13 @@ export interface Tools {
   };
   project_references: {
     arguments: {
-      symbol?: string;
+      symbol?: Array<string>;
       file?: string;
       line?: number;
+      within?: Array<string>;
+      tests?: boolean;
+      direction?: "in" | "out";
+      depth?: number;
       budget?: number;
       limit?: number;
       root?: string;
@@ -252,10 +256,34 @@ export interface Tools {
       uses: Array<{
         file: string;
         line: number;
-        column: number;
         container?: string;
         context: string;
+        column: number;
         certain: boolean;
+        via?: string;
+        depth?: number;
+        callee?: {
+          name: string;
+          container?: string;
+          kind: string;
+          file: string;
+          line: number;
+          endLine: number;
+        };
+      }>;
+      mentions: Array<{
+        file: string;
+        line: number;
+        container?: string;
+        context: string;
+      }>;
+      implementations: Array<{
+        name: string;
+        container?: string;
+        kind: string;
+        file: string;
+        line: number;
+        endLine: number;
       }>;
       candidates?: Array<{
         name: string;
@@ -264,6 +292,19 @@ export interface Tools {
         file: string;
         line: number;
         endLine: number;
+      }>;
+      symbols?: Array<{
+        definition: {
+          name: string;
+          container?: string;
+          kind: string;
+          file: string;
+          line: number;
+          endLine: number;
+        } | null;
+        uses: number;
+        mentions: number;
+        implementations: number;
       }>;
     };
   };

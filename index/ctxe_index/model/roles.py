@@ -50,8 +50,12 @@ _GENERATED_HEADER = re.compile(
 
 def role_of(path: str, text: str = "") -> Role:
     """By the file's path, and by its first lines where they are given."""
-    rooted, language = "/" + path, language_of(path)
-    role = next((role for role, pattern in _BY_PATH.items() if pattern.search(rooted)), None)
-    if role is None and (language.prose if language else path.lower().endswith(_PROSE_ENDINGS)):
+    role = next((role for role, pattern in _BY_PATH.items() if pattern.search("/" + path)), None)
+    if role is None and is_prose(path):
         return "docs"
     return role or ("generated" if _GENERATED_HEADER.search(text[:HEADER_LENGTH]) else "source")
+
+
+def is_prose(path: str) -> bool:
+    language = language_of(path)
+    return language.prose if language else path.lower().endswith(_PROSE_ENDINGS)

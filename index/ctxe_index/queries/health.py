@@ -66,16 +66,6 @@ def unparsed_sources(view: View) -> dict[str, str]:
     return {row.path: row.reason or row.state for row in view.store.unread_sources() if row.path not in view.overlay}
 
 
-def unparsed_relatives(view: View, path: str) -> dict[str, str]:
-    """Those of the unparsed sources whose language could use a declaration of this file."""
-    own = view.rules_for(path)
-    if own is None:
-        return {}
-    from ctxe_index.resolve.rules import related
-
-    return {other: why for other, why in unparsed_sources(view).items() if related(own, view.rules_for(other))}
-
-
 def lossy_text_files(view: View) -> list[str]:
     """Those in which bytes that are not UTF-8 were replaced."""
     return sorted(path for path, row in view.words.rows.items() if row.lossy)

@@ -139,6 +139,8 @@ def _inherited(view: View, name: str, wanted: Narrowing, shortfall: Shortfall) -
                 found.name, "field", found.container, 0, found.start_line, found.line, found.column, found.end_line, ""
             )
             symbols = namesakes(view.symbols_in(found.path), found) or [field]
-            is_own = (found.path, found.container) == (file, qualified(heir))
+            # A Go method or a Rust impl may stand apart from its type, where a base of the same name cannot.
+            is_apart = not any(each.kind in TYPE_KINDS for each in namesakes(view.symbols_in(found.path), heir))
+            is_own = found.container == qualified(heir) and (found.path == file or is_apart)
             matches[found.path, found.container] = Match(found.path, symbols, "" if is_own else heir.name)
     return [match._replace(shortfall=shortfall) for match in matches.values()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -25,6 +26,8 @@ from ctxe_index.syntax import comments
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
+
+_PRIVATE = re.compile(r"\b(?:file)?private\b(?!\s*\(|\s+protected)[^\n]*\Z")
 
 
 def extension_key(type_name: str) -> str:
@@ -195,6 +198,10 @@ class Rules:
     def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
         """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
         return False
+
+    def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
+        """Whether another file cannot use a member. `header` is what stands before its name."""
+        return member.binding.name.startswith("#") or bool(_PRIVATE.search(header))
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         """Under which any file may use a declaration, such as a property by its getter's."""

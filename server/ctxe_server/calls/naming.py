@@ -36,7 +36,7 @@ def narrowing(view: View, call: Call, text: str | None, argument: str) -> Narrow
     return file_filter(view, call.project_path(text, argument)) or call.listed_file(view, text, argument).__eq__
 
 
-def not_found(view: View, call: Call, name: str) -> str:
+def not_found(view: View, call: Call, name: str, *, with_gaps: bool = True) -> str:
     if view.is_file(file := name.partition(":")[0]):
         return shown(f"No symbol {name}. {file} is a file; give its path apart from the symbol.")
     own = own_name(name) or name
@@ -44,7 +44,9 @@ def not_found(view: View, call: Call, name: str) -> str:
     similar = names_near(view, name) if all(hit.symbol.name != own for hit in holding) else []
     nearest = list(dict.fromkeys([*similar, *(qualified(hit.symbol) for hit in holding[:3])]))
     doubts = shortfall_lines(inheritance_shortfall(view, name))
-    return "\n".join([no_symbol(name, nearest), *doubts, *gaps(view, unread=True), *call.other_roots()])
+    return "\n".join(
+        [no_symbol(name, nearest), *doubts, *(gaps(view, unread=True) if with_gaps else ()), *call.other_roots()]
+    )
 
 
 def no_symbol(name: str, nearest: Sequence[str]) -> str:

@@ -108,10 +108,14 @@ class AsyncClient(Session):
 
     async def project_references(
         self,
-        symbol: str | None = None,
+        symbol: str | Sequence[str] | None = None,
         *,
         file: StrPath | None = None,
         line: int | None = None,
+        within: Sequence[StrPath] | None = None,
+        tests: bool | None = None,
+        direction: Literal["in", "out"] | None = None,
+        depth: int | None = None,
         budget: int | None = None,
         limit: int | None = None,
         root: StrPath | None = None,

@@ -35,15 +35,27 @@ def gaps(view: View, *, unread: bool) -> list[str]:
 
 def unsearched_text(view: View, found: Matches, pattern: Pattern) -> list[str]:
     """What a search of the text did not cover. Binary files and skipped folders are worth naming where nothing is."""
+    return _not_searched(view, found, pattern, [] if found.files else found.binary, with_folders=not found.files)
+
+
+def unsearched_for_name(view: View, found: Matches, pattern: Pattern, *, is_empty: bool) -> list[str]:
+    """An image uses no name, but a source that looks binary may."""
+    sources = [path for path in found.binary if view.parses(path)]
+    return _not_searched(view, found, pattern, sources, with_folders=is_empty)
+
+
+def _not_searched(
+    view: View, found: Matches, pattern: Pattern, binary: Sequence[str], *, with_folders: bool
+) -> list[str]:
     causes = [f"{path} ({problem})" for path, problem in islice(found.problems.items(), NAMED_FILES)]
     causes += [f"{len(found.problems) - NAMED_FILES} more"] if len(found.problems) > NAMED_FILES else []
     if found.stopped:
         causes.append(f"{counted(len(found.unfinished), 'file')} ({by_folder(found.unfinished, 3)}): {found.stopped}")
     if not pattern.expression.isascii() and (lossy := lossy_text_files(view)):
         causes.append(f"letters beyond ASCII in {_some(lossy, 'file')} (not UTF-8)")
-    if not found.files:
-        causes += [f"{_some(found.binary, 'file')} (binary)"] if found.binary else []
-        causes += [f"{_some(folders, 'folder')} (taken for build output)"] if (folders := output_folders(view)) else []
+    causes += [f"{_some(binary, 'file')} (binary)"] if binary else []
+    if with_folders and (folders := output_folders(view)):
+        causes.append(f"{_some(folders, 'folder')} (taken for build output)")
     return [shown(f"Not searched: {'; '.join(causes)}")] if causes else []
 
 

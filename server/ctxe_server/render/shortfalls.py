@@ -1,6 +1,5 @@
 """Says that navigation left something out, in the same words for the tools and for an editor."""
 
-from collections.abc import Mapping
 from itertools import islice
 
 from ctxe_index.model.shortfall import Shortfall
@@ -9,8 +8,8 @@ from ctxe_server.render.text import shown
 NAMED = 2
 
 
-def shortfall_lines(shortfall: Shortfall, unread: Mapping[str, str] | None = None) -> list[str]:
-    """Nothing for a complete answer. `unread` has further files that were not searched, with the reasons."""
+def shortfall_lines(shortfall: Shortfall) -> list[str]:
+    """Nothing for a complete answer."""
     lines = []
     if shortfall.gave_up:
         places = list(dict.fromkeys(f"{path}:{line}" for path, line, _ in sorted(shortfall.uses)))
@@ -18,8 +17,8 @@ def shortfall_lines(shortfall: Shortfall, unread: Mapping[str, str] | None = Non
         lines.append(f"Incomplete: inference reached its limit{where}")
     for name, count in shortfall.crowded.items():
         lines.append(f"Incomplete: {count} types are named {name}; give the file to search what it inherits")
-    if reasons := {**dict.fromkeys(sorted(shortfall.unread), "unparsed"), **(unread or {})}:
-        lines.append(f"Not searched: {_some([f'{path} ({reason})' for path, reason in reasons.items()])}")
+    if shortfall.unread:
+        lines.append(f"Not searched: {_some([f'{path} (unparsed)' for path in sorted(shortfall.unread)])}")
     return list(map(shown, lines))
 
 

@@ -1,249 +1,282 @@
-"""project_references: the uses of a declaration, resolved as a compiler would."""
+"""project_references: every occurrence of a name, resolved as a compiler would; or the tree of its calls."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, cast
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 
 import attrs
 
 from ctxe_index.base.errors import InputError
-from ctxe_index.model.answers import Declaration, Occurrence, References
-from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.queries.health import unparsed_relatives
-from ctxe_index.queries.names import (
-    Match,
-    Narrowing,
-    matches_in_file,
-    matches_in_project,
-    namesakes,
-    own_name,
-    qualified,
-)
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.model.answers import Declaration, Occurrence
+from ctxe_index.queries.names import qualified
+from ctxe_index.queries.text.mentions import word_pattern
+from ctxe_index.queries.text.search import Wanted
 from ctxe_server.calls import naming
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
-from ctxe_server.calls.definition import Result, Tool, argument, budget_argument, limit_argument, root_argument
+from ctxe_server.calls.definition import (
+    DEFAULT_BUDGET,
+    Result,
+    Tool,
+    argument,
+    budget_argument,
+    limit_argument,
+    root_argument,
+)
+from ctxe_server.calls.filters import path_filter, tests_argument, within_argument
 from ctxe_server.calls.paging import Counts, page
-from ctxe_server.calls.source_file import split_place
+from ctxe_server.calls.subject import Asked, Subject, Unsettled, asked_by, subject_of
 from ctxe_server.inputs.paths import PLACE
-from ctxe_server.render.coverage import gaps
-from ctxe_server.render.places import Place, label_of, place_of, places_of
+from ctxe_server.render.account_text import AccountText, Listed, counts_of
+from ctxe_server.render.budget import shares
+from ctxe_server.render.call_tree import CallTreeText
+from ctxe_server.render.coverage import unsearched_for_name
+from ctxe_server.render.places import Place, place_of
 from ctxe_server.render.shortfalls import shortfall_lines
-from ctxe_server.render.text import counted, shown
-from ctxe_server.render.use_list import Quoter, Use, UseList
+from ctxe_server.render.text import UNSAVED, shown
+from ctxe_server.render.use_list import Quoter, Row, Section
 
 if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
     from ctxe_index.queries.navigation.navigator import Navigator
 
+MAX_SYMBOLS = 20
+MAX_DEPTH = 10
+
 
 @attrs.frozen
 class Arguments:
-    symbol: str | None = argument("name or Class.method", None, positional=True, everyday=True)
+    symbol: tuple[str, ...] = argument("names, or Class.method", (), positional=True, everyday=True)
     file: str | None = argument("narrows symbol", None, everyday=True)
     line: int | None = argument("in file: a declaration, or a use to resolve", None, minimum=1, everyday=True)
-    budget: int = budget_argument()
+    within: tuple[str, ...] = within_argument(everyday=False)
+    tests: bool = tests_argument()
+    direction: Literal["in", "out"] = argument("out: callees", "in", everyday=True)
+    depth: int = argument("levels of calls", 1, minimum=1, maximum=MAX_DEPTH, everyday=True)
+    budget: int = budget_argument(everyday=False)
     limit: int | None = limit_argument()
     root: str | None = root_argument()
 
 
-class UseEntry(TypedDict):
+class MentionEntry(TypedDict):
     file: str
     line: int
-    column: int
     container: NotRequired[str]
     context: str
+
+
+class UseEntry(MentionEntry):
+    column: int
     certain: bool
+    via: NotRequired[str]
+    depth: NotRequired[int]
+    callee: NotRequired[Place]
 
 
 class Uses(Result, Counts):
     definition: Place | None
     uses: list[UseEntry]
+    mentions: list[MentionEntry]
+    implementations: list[Place]
     candidates: NotRequired[list[Place]]
+    symbols: NotRequired[list[SymbolEntry]]
 
 
-class Subject(NamedTuple):
-    """What the call asks about."""
+class SymbolEntry(TypedDict):
+    """Where several were asked for: how many entries of each list are this one's."""
 
-    place: Place
-    label: str
-    positions: Sequence[tuple[str, int, int]]
-    """One for each declaration of the name, since a type and a value may share it."""
-    notes: Sequence[str] = ()
+    definition: Place | None
+    uses: int
+    mentions: int
+    implementations: int
 
 
-class Unsettled(NamedTuple):
-    """Why the call names no one declaration, and those that it may mean."""
+class _Use(NamedTuple):
+    name: Occurrence
+    certain: bool
+    via: Declaration | None = None
 
-    message: str
-    places: Sequence[Place] = ()
+
+class _Answer(NamedTuple):
+    fields: Uses
+    text: Callable[[int], str]
+    """For a budget."""
 
 
 def run(arguments: Arguments, call: Call) -> Uses:
-    is_place = PLACE.fullmatch(arguments.symbol or "")
-    call.enter(arguments.root, arguments.file, arguments.symbol if is_place else None)
-    arguments = _with_place_split(arguments, call)
-    if arguments.line and not arguments.file:
-        raise InputError("file is required with line")
-    if not arguments.symbol and not arguments.line:
-        raise InputError("symbol is required: a name or Class.method; or give file and line")
-    return call.query(lambda view: _answer(view, arguments, call))
+    places = [symbol for symbol in arguments.symbol[:1] if PLACE.fullmatch(symbol)]
+    call.enter(arguments.root, arguments.file, *places, *arguments.within[:10])
+    if len(arguments.symbol) > MAX_SYMBOLS:
+        raise InputError(f"symbol takes at most {MAX_SYMBOLS} names; split the call")
+    asked = [asked_by(call, symbol, arguments.file, arguments.line) for symbol in arguments.symbol or [None]]
+    return call.query(lambda view: _answer(view, list(dict.fromkeys(asked)), arguments, call))
 
 
-def _with_place_split(arguments: Arguments, call: Call) -> Arguments:
-    """Answers spell a place as `path:line`, so that is accepted for `file`, or for `symbol` alone."""
-    given = arguments.file or arguments.symbol
-    file, place = split_place(call, given) if given and not arguments.line else (None, None)
-    if place is None:
-        return arguments
-    symbol = arguments.symbol if arguments.file else None
-    return attrs.evolve(arguments, symbol=symbol, file=file, line=int(place.partition("-")[0]))
-
-
-def _answer(view: View, arguments: Arguments, call: Call) -> Uses:
-    from ctxe_index.queries.navigation.navigator import (
-        Navigator,  # Here, since every bridge loads this module to list it.
-    )
-
-    navigator = Navigator(view)
-    name = naming.checked_name(arguments.symbol) if arguments.symbol else ""
-    if arguments.file and arguments.line:
-        path = call.listed_file(view, arguments.file, "file")
-        subject = _on_line(view, navigator, path, arguments.line, name)
-        if name and isinstance(subject, Subject):
-            subject = subject._replace(
-                notes=[*subject.notes, *_other_meanings(navigator, subject, path, arguments.line, name)]
-            )
-    else:
-        subject = _by_name(view, call, name, naming.narrowing(view, call, arguments.file, "file"))
-    if isinstance(subject, Subject):
-        return _uses(view, subject, _references(navigator, subject), navigator.shortfall, arguments, call)
-    message = "\n".join([subject.message, *shortfall_lines(navigator.shortfall)])
-    text = naming.candidate_list(call, name, message, subject.places, call.room_in(arguments.budget))
-    result = Uses(text=text, definition=None, uses=[], total=0, returned=0)
-    if subject.places:
-        result["candidates"] = list(subject.places[: arguments.limit or call.settings.max_hits])
+def _answer(view: View, asked: Sequence[Asked], arguments: Arguments, call: Call) -> Uses:
+    call.instead_of(0)  # A query may be run again.
+    wanted = path_filter(view, call, arguments.within, tests=arguments.tests)
+    answers = [_Question(view, call, arguments, each, wanted).answer() for each in asked]
+    room = call.room_in(arguments.budget)
+    if len(answers) == 1:
+        return answers[0].fields | {"text": answers[0].text(room)}
+    budgets = shares([estimate_tokens(answer.text(room)) + 1 for answer in answers], room - len(answers))
+    result = _empty(answers[0].fields["definition"])
+    result["text"] = "\n\n".join(answer.text(budget) for answer, budget in zip(answers, budgets, strict=True))
+    result["symbols"] = []
+    for fields, _ in answers:
+        result["uses"] += fields["uses"]
+        result["mentions"] += fields["mentions"]
+        result["implementations"] += fields["implementations"]
+        result["total"] += fields["total"]
+        result["returned"] += fields["returned"]
+        if "candidates" in fields:
+            result["candidates"] = [*result.get("candidates", ()), *fields["candidates"]]
+        entry = SymbolEntry(
+            definition=fields["definition"],
+            uses=len(fields["uses"]),
+            mentions=len(fields["mentions"]),
+            implementations=len(fields["implementations"]),
+        )
+        result["symbols"].append(entry)
     return result
 
 
-def _by_name(view: View, call: Call, name: str, wanted: Narrowing) -> Subject | Unsettled:
-    matches = matches_in_project(view, name, wanted)
-    if len(matches) == 1:
-        return _declared(matches[0])
-    if matches:
-        message = f"{len(matches)} symbols match {name}; give its container, or file and line"
-        return Unsettled(shown(message), places_of(matches))
-    if wanted and (elsewhere := matches_in_project(view, name)):
-        return Unsettled(shown(f"No symbol {name} in that file. Elsewhere:"), places_of(elsewhere))
-    return Unsettled(naming.not_found(view, call, name))
+class _Question:
+    """About one symbol."""
+
+    def __init__(self, view: View, call: Call, arguments: Arguments, asked: Asked, wanted: Wanted) -> None:
+        from ctxe_index.queries.navigation.navigator import Navigator  # Every bridge loads this module to list it.
+
+        self._view, self._call, self._arguments, self._asked, self._wanted = view, call, arguments, asked, wanted
+        self._navigator: Navigator = Navigator(view)
+        self._quoter = Quoter(view, call.settings.max_context_len)
+        self._limit = arguments.limit or call.settings.max_hits
+
+    def answer(self) -> _Answer:
+        subject = subject_of(self._view, self._navigator, self._call, self._asked)
+        if isinstance(subject, Unsettled) and not subject.undeclared:
+            return self._candidates(subject)
+        if isinstance(subject, Subject) and (self._arguments.direction == "out" or self._arguments.depth > 1):
+            return self._call_tree(subject) or self._account(subject)
+        return self._account(subject)
+
+    def _candidates(self, subject: Unsettled) -> _Answer:
+        message = "\n".join([subject.message, *shortfall_lines(self._navigator.shortfall)])
+        fields = _empty(None)
+        if subject.places:
+            fields["candidates"] = list(subject.places[: self._limit])
+        name = self._asked.name
+        return _Answer(fields, lambda room: naming.candidate_list(self._call, name, message, subject.places, room))
+
+    def _account(self, subject: Subject | Unsettled) -> _Answer:
+        from ctxe_index.queries.navigation.accounting import account_for
+
+        view, call, quoter = self._view, self._call, self._quoter
+        place = subject.place if isinstance(subject, Subject) else None
+        name = subject.place["name"] if isinstance(subject, Subject) else subject.undeclared
+        positions = subject.positions if isinstance(subject, Subject) else ()
+        account = account_for(view, self._navigator, name, positions, self._wanted, self._limit)
+        uses = [
+            *(_Use(each, True) for each in account.certain),
+            *(_Use(each, False, base) for each, base in account.via),
+            *(_Use(each, False) for each in account.possible),
+        ]
+        first = page(call, uses, self._limit, lambda use: use.name.path, self._spill_line)
+        rows = [(use, quoter.use(use.name)) for use in first.items]
+        mentions = [(each.kind, quoter.mention(each)) for each in account.mentions.listed[: self._limit]]
+        sections: dict[str, list[Row]] = {}
+        for use, row in rows:
+            title = "" if use.certain else f"Through {qualified(use.via)}" if use.via else "Possible"
+            sections.setdefault(shown(title), []).append(row)
+        listed = Listed(
+            [Section(*item) for item in sections.items()],
+            [row for kind, row in mentions if kind == "code"],
+            [row for kind, row in mentions if kind != "code"],
+        )
+        if isinstance(subject, Subject):
+            heading, notes = f"{self._title(subject)}: {counts_of(account)}", list(subject.notes)
+        else:
+            opening, *notes = subject.message.split("\n")
+            heading = f"{opening}\n{shown(name)}: {counts_of(account)}" if account.mentions.total else opening
+        # A file that the resolver could not read was still searched as text.
+        self._navigator.shortfall.unread.clear()
+        is_empty = not uses and not mentions
+        missing = unsearched_for_name(view, account.mentions.matches, word_pattern(name), is_empty=is_empty)
+        footer = [*first.footer, *notes, *shortfall_lines(self._navigator.shortfall), *missing]
+        call.stands_for(view, {row.path for _, row in (*rows, *mentions)})
+        self._count_baseline([row for _, row in (*rows, *mentions)], account.lines)
+        call.lossy_files.update(file.path for file in account.mentions.matches.files if file.lossy)
+        fields = _empty(place)
+        fields["uses"] = [_use_entry(use, row) for use, row in rows]
+        fields["mentions"] = [_mention_entry(row) for _, row in mentions]
+        fields["implementations"] = [place_of(each.path, each) for each in account.implementations[: self._limit]]
+        fields.update(first.counts)  # type: ignore[typeddict-item]
+        text = AccountText(view, account, listed, place["file"] if place else None)
+        is_raised = self._arguments.budget > DEFAULT_BUDGET
+        return _Answer(fields, lambda room: text.within(heading, footer, room, self._again, is_raised=is_raised))
+
+    def _call_tree(self, subject: Subject) -> _Answer | None:
+        from ctxe_index.queries.navigation.flow import call_tree
+
+        inward, depth = self._arguments.direction == "in", self._arguments.depth
+        root = call_tree(self._view, self._navigator, subject.positions, depth, self._wanted, inward=inward)
+        if root is None:
+            return None
+        sites = [(node, site) for node in root.walk() for site in node.sites]
+        fields = _empty(subject.place)
+        for node, site in sorted(sites, key=lambda pair: pair[0].depth)[: self._limit]:
+            entry = _use_entry(_Use(site, node.is_certain and not node.via, node.via), self._quoter.use(site))
+            entry["depth"] = node.depth
+            if not inward and node.function:
+                entry["callee"] = place_of(node.function.path, node.function)
+            fields["uses"].append(entry)
+        fields["total"], fields["returned"] = len(sites), len(fields["uses"])
+        self._count_baseline([self._quoter.use(site) for _, site in sites[: self._limit]], len(sites))
+        self._call.stands_for(self._view, {site.path for _, site in sites})
+        footer = [*subject.notes, *shortfall_lines(self._navigator.shortfall)]
+        text = CallTreeText(self._quoter, root, inward=inward)
+        return _Answer(fields, lambda room: text.within(self._title(subject), footer, room, self._again))
+
+    def _count_baseline(self, rows: Sequence[Row], total: int) -> None:
+        tokens = grep_tokens(((row.path, row.line, row.text) for row in rows), total)
+        self._call.instead_of((self._call.grep_tokens or 0) + tokens)
+
+    def _title(self, subject: Subject) -> str:
+        file = subject.place["file"]
+        return shown(f"{file}:{subject.place['line']}{UNSAVED * self._view.is_unsaved(file)} {subject.label}")
+
+    def _again(self, room: int) -> str:
+        name, file, line = self._asked
+        budget = room + self._arguments.budget - self._call.room_in(self._arguments.budget)
+        changed = {"symbol": (name,) if name else (), "file": file, "line": line, "root": self._call.root_to_name}
+        given = attrs.asdict(self._arguments, recurse=False) | changed | {"budget": budget}
+        return self._call.continuation(TOOL.name, **given)
+
+    def _spill_line(self, use: _Use) -> str:
+        doubt = "" if use.certain else f"(through {qualified(use.via)}) " if use.via else "(possible) "
+        return f"{use.name.path}:{use.name.line} {doubt}{self._quoter.quote(use.name)}"
 
 
-def _declared(match: Match) -> Subject:
-    positions = [(each.file, symbol.line, symbol.column) for each in (match, *match.twins) for symbol in each.symbols]
-    return Subject(place_of(match.file, match.symbols[0]), label_of(match), positions)
+def _empty(definition: Place | None) -> Uses:
+    return Uses(text="", definition=definition, uses=[], mentions=[], implementations=[], total=0, returned=0)
 
 
-def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) -> Subject | Unsettled:
-    """A symbol that the line declares; else a local that it declares; else the one thing that it uses."""
-    declared = [symbol for symbol in view.symbols_in(path) if symbol.line == line]
-    if chosen := [symbol for symbol in declared if not name or matches_in_file(path, [symbol], name)]:
-        others = dict.fromkeys(symbol.name for symbol in chosen if symbol.name != chosen[0].name)
-        notes = [shown(f"The line also declares {', '.join(others)}; pick one with symbol.")] if others else []
-        return _declared(Match(path, chosen[:1]))._replace(notes=notes)
-    everything = navigator.names_on(path, line)
-    names = [each for each in everything if not name or each.name == own_name(name)]
-    meanings = _meanings(navigator, [each for each in names if each.role == "declaration"]) or _meanings(
-        navigator, names
-    )
-    if len(meanings) > 1:
-        meanings = {found: at for found, at in meanings.items() if _is_shared(view, found)} or meanings
-    where = shown(f"{path}:{line}")
-    if len(meanings) == 1:
-        [(found, at)] = meanings.items()
-        return Subject(place_of(found.path, found), qualified(found), [at[:3]])
-    if meanings:
-        places = [place_of(found.path, found) for found in meanings]
-        return Unsettled(f"{where} names {len(places)} symbols; pick one with symbol", places)
-    if reason := view.unparsed(path) if view.parses(path) else "unsupported language":
-        return Unsettled(f"{shown(path)} is not parsed ({reason}), so its names are unknown.")
-    spelled = shown(", ".join(dict.fromkeys(each.name for each in names or everything)))
-    if names:
-        return Unsettled(f"{where}: no declaration in the project is known for {spelled}.")
-    return Unsettled(f"{where} holds no name {shown(name)}".rstrip() + (f", only {spelled}." if spelled else "."))
-
-
-def _other_meanings(navigator: Navigator, subject: Subject, path: str, line: int, name: str) -> list[str]:
-    """As in `self.size = size`, where the declaration wins."""
-    spelled = [each for each in navigator.names_on(path, line) if each.name == own_name(name)]
-    chosen = {found for position in subject.positions for found in navigator.definition(*position)}
-    others = [found for found in _meanings(navigator, spelled) if found not in chosen]
-    return [shown(f"The line also uses {qualified(found)} ({found.path}:{found.line}).") for found in others]
-
-
-def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declaration, Occurrence]:
-    return {found: each for each in names for found in navigator.definition(*each[:3])[:1]}
-
-
-def _is_shared(view: View, found: Declaration) -> bool:
-    """Whether other code can use it: it is no local, parameter or module."""
-    return found.kind in ("field", "property") or bool(namesakes(view.symbols_in(found.path), found))
-
-
-def _references(navigator: Navigator, subject: Subject) -> References:
-    answers: list[References] = []
-    for position in subject.positions:
-        if not any(found[:3] == position for answer in answers for found in answer.declarations):
-            answers.append(navigator.references(*position))
-    if len(answers) == 1:
-        return answers[0]
-    certain = {use[:3]: use for answer in answers for use in answer.certain}
-    possible = {use[:3]: use for answer in answers for use in answer.possible if use[:3] not in certain}
-    return References(
-        [found for answer in answers for found in answer.declarations],
-        [certain[position] for position in sorted(certain)],
-        [possible[position] for position in sorted(possible)],
-    )
-
-
-def _uses(
-    view: View, subject: Subject, found: References, shortfall: Shortfall, arguments: Arguments, call: Call
-) -> Uses:
-    quoter = Quoter(view, call.settings.max_context_len)
-    uses = [*(Use(each, True) for each in found.certain), *(Use(each, False) for each in found.possible)]
-    first = page(call, uses, arguments.limit, lambda use: use.name.path, quoter.spill_line)
-    certain = counted(len(found.certain), "certain use" if found.possible else "use")
-    count = certain if found.declarations else "its uses cannot be resolved"
-    room = call.room_in(arguments.budget)
-
-    def again(budget: int) -> str:
-        changed = {"budget": budget + arguments.budget - room, "root": call.root_to_name}
-        return call.continuation(TOOL.name, **attrs.asdict(arguments) | changed)
-
-    footer = [*first.footer, *subject.notes, *_left_out(view, subject.place["file"], shortfall)]
-    listing = UseList(quoter, subject.place, f"{subject.label}: {count}", first.items, len(found.possible), footer)
-    call.stands_for(view, {use.name.path for use in first.items})
-    text = listing.within(room, again)
-    entries = [_entry(use, quoter) for use in first.items]
-    call.instead_of(grep_tokens(((use["file"], use["line"], use["context"]) for use in entries), len(uses)))
-    return cast(Uses, {"text": text, "definition": subject.place, "uses": entries, **first.counts})
-
-
-def _left_out(view: View, home: str, shortfall: Shortfall) -> list[str]:
-    """The shortfall, the files with no facts whose language could use the declaration, and unsupported languages."""
-    return shortfall_lines(shortfall, unparsed_relatives(view, home)) + gaps(view, unread=False)
-
-
-def _entry(use: Use, quoter: Quoter) -> UseEntry:
-    name = use.name
-    entry = UseEntry(
-        file=name.path, line=name.line, column=quoter.column(name) + 1, context=quoter.quote(name), certain=use.certain
-    )
-    if name.enclosing:
-        entry["container"] = qualified(name.enclosing)
+def _mention_entry(row: Row) -> MentionEntry:
+    entry = MentionEntry(file=row.path, line=row.line, context=row.text)
+    if row.container:
+        entry["container"] = row.container
     return entry
 
 
-TOOL = Tool(
-    "project_references", "Who uses a symbol: resolved uses, with their lines. Use instead of grep.", Arguments, run
-)
+def _use_entry(use: _Use, row: Row) -> UseEntry:
+    entry = UseEntry(file=row.path, line=row.line, column=row.column + 1, context=row.text, certain=use.certain)
+    if row.container:
+        entry["container"] = row.container
+    if use.via:
+        entry["via"] = qualified(use.via)
+    return entry
+
+
+TOOL = Tool("project_references", "Every use, override and mention of a symbol; or its call tree.", Arguments, run)

@@ -46,11 +46,10 @@ def refs(root, tools):
 def test_possible_uses_stand_apart_from_certain_ones(refs):
     result = refs(symbol="Store.save")
     assert result["text"].split("\n") == [
-        "store.py:2 Store.save: 2 certain uses",
-        "6 self.save(1)",
-        'app/main.py:5 connect().save("connect")',
-        "1 possible (receiver unknown):",
-        "app/main.py:6 other.save(2)",
+        "store.py:2 Store.save: 2 certain uses, 1 possible",
+        "6 in Store.flush: self.save(1)",
+        'app/main.py:5 in run: connect().save("connect")',
+        "Possible: app/main.py:6 in run: other.save(2)",
     ]
     place = {"name": "save", "container": "Store", "kind": "method", "file": "store.py", "line": 2, "endLine": 3}
     assert result["definition"] == place
@@ -62,12 +61,14 @@ def test_possible_uses_stand_apart_from_certain_ones(refs):
     assert (result["total"], result["returned"], result["uses"][1]["context"]) == (3, 3, "self.save(1)")
 
 
-def test_imports_fold_to_their_numbers_and_comments_and_strings_are_no_uses(refs):
+def test_imports_fold_to_their_numbers_and_comments_and_strings_are_mentions(refs):
     assert refs(symbol="connect")["text"].split("\n") == [
-        "store.py:8 connect: 3 uses",
+        "store.py:8 connect: 3 certain uses, 2 mentions",
         "app/main.py import 1",
-        '5 connect().save("connect")',
+        '5 in run: connect().save("connect")',
         "import app/exports.py:1",
+        'Mentions: app/main.py:5 in run: connect().save("connect")',
+        "In comments and docs: app/main.py:4",
     ]
 
 
@@ -115,10 +116,6 @@ def test_what_is_ambiguous_lists_candidates(refs, root):
         ({"file": "store.py", "line": 4}, "store.py:4 holds no name."),
         ({"file": "store.py", "line": 400}, "store.py:400 holds no name."),
         ({"file": "store.py", "line": 9, "symbol": "x"}, "store.py:9 holds no name x, only Store."),
-        (
-            {"file": "app/main.py", "line": 6, "symbol": "save"},
-            "app/main.py:6: no declaration in the project is known for save.",
-        ),
     ],
 )
 def test_an_empty_answer_says_why(refs, arguments, text):
@@ -161,7 +158,9 @@ def test_source_lines_are_dropped_before_any_position(refs, root, tools):
         text = result["text"]
         assert estimate_tokens(text) <= budget and result["uses"] == whole["uses"]
         if "the item" in text:
-            assert len(re.findall(r"m\d\.py", text)) == 4 and len(re.findall(r"(?:^|,)21\b", text, re.M)) == 4
+            assert (
+                len(re.findall(r"m\d\.py", text)) == 4 and len(re.findall(r"(?:^|,)21\b(?! source)", text, re.M)) == 4
+            )
         assert text == whole["text"] or paste(tools, text)["text"] == whole["text"]
 
     check()
@@ -187,10 +186,8 @@ def test_unsaved_uses_count_and_say_so(refs, root, tools):
 
 def test_what_could_hold_a_use_and_was_not_searched_is_named(refs, root):
     write_tree(root, {"job.scala": "connect()\n", "blob.py": bytes(100), "blob.js": bytes(100)})
-    assert refs(symbol="connect")["text"].split("\n")[-2:] == [
-        "Not searched: blob.py (binary)",
-        "Not searched: 1 .scala file (unsupported language)",
-    ]
+    text = refs(symbol="connect")["text"]
+    assert "job.scala:1 connect()" in text and text.endswith("Not searched: blob.js, blob.py (binary)")
 
 
 def test_a_type_and_a_value_of_one_name_are_asked_together(refs, root):
@@ -212,7 +209,7 @@ def test_the_answer_says_where_inference_gave_up(tools, root):
     code = "class A:\n    def f(self): return self\n    def g(self): ...\nx = A()" + ".f()" * 300 + "\nx.g()\n"
     write_tree(root, {"a.py": code})
     note = "Incomplete: inference reached its limit at a.py:5"
-    assert tools("project_references", symbol="A.g")["text"].split("\n")[-2:] == ["a.py:5 x.g()", note]
+    assert tools("project_references", symbol="A.g")["text"].split("\n")[-2:] == ["Possible: a.py:5 x.g()", note]
     assert tools("project_references", symbol="g", file="a.py", line=5)["text"].endswith(note)
 
 

@@ -18,25 +18,25 @@ def instances(resolver: Resolver, entities: Iterable[Entity]) -> list[Instance]:
 
 
 def supertypes(resolver: Resolver, entities: Iterable[Entity]) -> list[Entity]:
-    return [base for value in instances(resolver, entities) for base in _owners(_bases(resolver, value))]
+    return [base for value in instances(resolver, entities) for base in owners(bases(resolver, value))]
 
 
 def subtypes(resolver: Resolver, entities: Iterable[Entity]) -> Iterator[Entity]:
-    for _, subtype in _direct_subtypes(resolver, _owners(instances(resolver, entities))):
-        yield from _owners([subtype])
+    for _, subtype in direct_subtypes(resolver, owners(instances(resolver, entities))):
+        yield from owners([subtype])
 
 
 def implementations(resolver: Resolver, entities: list[Entity]) -> Iterator[Entity]:
     """One by one, since each entity holds its file's record and there may be thousands."""
     if types := instances(resolver, [entity for entity in entities if entity.binding.kind != "variable"]):
-        for _, subtype in _all_subtypes(resolver, _owners(types)):
-            yield from _owners([subtype])
+        for _, subtype in _all_subtypes(resolver, owners(types)):
+            yield from owners([subtype])
         return
     for member in principal(entities):
         if member.binding.scope == NOWHERE or member.scope.kind != "type":
             continue
         holders = resolver.ask(resolver.members.this, member.scope, member.file.context)
-        for finder, subtype in _all_subtypes(resolver, _owners(holders)):
+        for finder, subtype in _all_subtypes(resolver, owners(holders)):
             for part in finder.ask(finder.members.parts, subtype, subtype.context):
                 namesakes = part.scope.names.get(member.binding.name, ())
                 yield from principal(Entity(b, part.context) for b in namesakes if b.space & member.binding.space)
@@ -56,8 +56,8 @@ def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Res
     seen = {entity.identity for entity in types}
     waiting: list[tuple[str, int]] = []
     while types or waiting:
-        for finder, subtype in _direct_subtypes(resolver, types):
-            for owner in _owners([subtype]):
+        for finder, subtype in direct_subtypes(resolver, types):
+            for owner in owners([subtype]):
                 if owner.identity not in seen:
                     seen.add(owner.identity)
                     waiting.append(owner.identity)
@@ -72,7 +72,7 @@ def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Res
         ]
 
 
-def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
+def direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
     """Each comes with the resolver that found it, to which its values belong."""
     wanted = {entity.identity for entity in types}
     for base in instances(resolver, types):
@@ -84,18 +84,18 @@ def _direct_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[
             if scope.kind != "type" or not (scope.bases or scope.interfaces):
                 continue
             for value in finder.ask(finder.members.this, scope, file.context):
-                if isinstance(value, Instance) and any(b.identity in wanted for b in _owners(_bases(finder, value))):
+                if isinstance(value, Instance) and any(b.identity in wanted for b in owners(bases(finder, value))):
                     yield finder, value
 
 
-def _bases(resolver: Resolver, value: Instance) -> list[Value]:
-    bases: list[Value] = resolver.ask(lambda: resolver.members.bases(value, value.context, interfaces=True))
-    for base in bases:  # The list grows by what each derived type is made of.
-        bases += sources_of(base)
-    return [base for base in bases if not same_type(base, value)]
+def bases(resolver: Resolver, value: Instance) -> list[Value]:
+    found: list[Value] = resolver.ask(lambda: resolver.members.bases(value, value.context, interfaces=True))
+    for base in found:  # The list grows by what each derived type is made of.
+        found += sources_of(base)
+    return [base for base in found if not same_type(base, value)]
 
 
-def _owners(values: Iterable[Value]) -> list[Entity]:
+def owners(values: Iterable[Value]) -> list[Entity]:
     return [
         Entity(value.scope.owner, value.context.file.context)
         for value in values

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,12 +14,15 @@ from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.model.terms import NOWHERE, Term
 from ctxe_index.queries.navigation import describing, hierarchy
 from ctxe_index.queries.navigation.describing import Describer, declarations, principal
-from ctxe_index.queries.navigation.search import Hits, Search
+from ctxe_index.queries.navigation.overrides import Overrides
+from ctxe_index.queries.navigation.search import FILES_PER_BATCH, Choice, Hits, Search, is_possible
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Entity, File, Function
 
 if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
+
+Position = tuple[str, int, int]
 
 
 class _Subject(NamedTuple):
@@ -38,7 +41,7 @@ class Navigator:
         self._view = view
         self.shortfall = Shortfall() if shortfall is None else shortfall
         """What the answers so far may lack. Whoever passes an answer on must pass this on too."""
-        self._resolver = Resolver(view, self.shortfall)
+        self.resolver = Resolver(view, self.shortfall)
 
     def definition(self, path: str, line: int, column: int) -> list[Declaration]:
         """What the name means, through imports and aliases; the best first.
@@ -75,35 +78,55 @@ class Navigator:
 
     def references(self, path: str, line: int, column: int, *, possible: bool = True) -> References:
         """The uses of what the name means. Without `possible`, only files that can see it are read."""
-        targets = [target for target in self._targets(path, line, column) if target.has_source]
-        if not targets:
-            return References([], [], [])
-        search = Search(self._resolver, targets, possible=possible)
-        certain = [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
+        return self.references_to([(path, line, column)], possible=possible)
+
+    def references_to(
+        self,
+        positions: Sequence[Position],
+        *,
+        possible: bool = True,
+        choose: Choice = list,
+        visit: Callable[[Hits], None] | None = None,
+    ) -> References:
+        """The uses of several declarations, such as a type and a value of one name. `visit` sees each file."""
+        declared: list[Declaration] = []
+        certain: list[Occurrence] = []
         unsure: list[Occurrence] = []
-        for hits in search.everywhere():
-            certain += _occurrences(hits)
-            unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
-        for construction, is_certain in self._constructions(targets):
-            if is_certain or possible:
-                (certain if is_certain else unsure).append(construction)
-        declared = declarations(principal(targets))
+        for position in positions:
+            if any(found[:3] == position for found in declared) or not (targets := self.targets([position])):
+                continue
+            declared += declarations(principal(targets))
+            certain += [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
+            for hits in Search(self.resolver, targets, possible=possible, choose=choose).everywhere():
+                certain += _occurrences(hits)
+                unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
+                if visit:
+                    visit(hits)
+            for construction, is_certain in self._constructions(targets):
+                if is_certain or possible:
+                    (certain if is_certain else unsure).append(construction)
         places = {declaration[:3] for declaration in declared}
         certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
         certain = [occurrence for occurrence in certain if not is_library(occurrence.path)]
-        return References(declared, certain, _in_order(unsure))
+        places.update(occurrence[:3] for occurrence in certain)
+        return References(declared, certain, [each for each in _in_order(unsure) if each[:3] not in places])
+
+    def targets(self, positions: Sequence[Position]) -> list[Entity]:
+        """Every declaration of what the names at these positions mean."""
+        found = (target for position in positions for target in self._targets(*position) if target.has_source)
+        return list({target.identity: target for target in found}.values())
 
     def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
         """The declarations and certain uses in the same file."""
-        targets, file = self._targets(path, line, column), self._resolver.file(path)
+        targets, file = self._targets(path, line, column), self.resolver.file(path)
         if not targets or not file:
             return []
         own = [occurrence for occurrence in _own_occurrences(targets) if occurrence.path == path]
-        return _in_order(own + _occurrences(Search(self._resolver, targets).in_file(self._resolver, file)))
+        return _in_order(own + _occurrences(Search(self.resolver, targets).in_file(self.resolver, file)))
 
     def implementations(self, path: str, line: int, column: int) -> list[Declaration]:
         """All subtypes of a type, direct or not; all overrides of a member."""
-        return declarations(hierarchy.implementations(self._resolver, self._meanings(path, line, column)))
+        return declarations(hierarchy.implementations(self.resolver, self._meanings(path, line, column)))
 
     def incoming_calls(self, path: str, line: int, column: int) -> list[Calls]:
         sites: dict[Declaration, list[Occurrence]] = {}
@@ -115,27 +138,56 @@ class Navigator:
 
     def outgoing_calls(self, path: str, line: int, column: int) -> list[Calls]:
         sites: dict[Declaration, list[Occurrence]] = {}
-        for caller in self._targets(path, line, column):
+        for site, callee in self.calls_in(path, line, column, nested=False):
+            if callee:
+                sites.setdefault(callee, []).append(site)
+        return [Calls(*item) for item in sites.items()]
+
+    def calls_in(
+        self, path: str, line: int, column: int, *, nested: bool = True
+    ) -> Iterator[tuple[Occurrence, Declaration | None]]:
+        """A function's calls in order, each with its callee, or None where that is unknown.
+
+        `nested` follows a flow: it takes the calls of the named functions within, and none into a package.
+        """
+        for caller in self.targets([(path, line, column)]):
             file, binding = caller.file, caller.binding
             describer = Describer(file)
             for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
-                if use[2] in file.record.calls and describer.enclosing(use[2]) is binding and caller.has_source:
-                    callees = self._resolver.ask_meanings(use, file)
-                    for callee in declarations(principal(self._destinations(callees, file.path)))[:1]:
-                        sites.setdefault(callee, []).append(describer.use(use))
-        return [Calls(*item) for item in sites.items()]
+                if use[2] not in file.record.calls or not (nested or describer.enclosing(use[2]) is binding):
+                    continue
+                meant = self.resolver.ask_meanings(use, file)
+                for callee in declarations(principal(self._destinations(meant, file.path)))[:1]:
+                    is_inner = callee.path == file.path and binding.at < _offset(file, callee) < binding.end
+                    if not (nested and (is_inner or is_library(callee.path))):
+                        yield describer.use(use), callee
+                if not meant and is_possible(self.resolver, use, file.context):
+                    yield describer.use(use), None
+
+    def overrides_among(self, member: Position, candidates: Sequence[Position]) -> list[Declaration]:
+        """For a few namesakes this is far quicker than a search for all subtypes."""
+        if not (others := [position for position in candidates if position != member]):
+            return []
+        overrides, found = Overrides(self.resolver, self.targets([member])), []
+        for start in range(0, len(others), FILES_PER_BATCH):
+            batch, resolver = set(others[start : start + FILES_PER_BATCH]), self.resolver.successor()
+            for file in resolver.files(sorted({path for path, _, _ in batch})):
+                own = (b for b in file.record.bindings() if (file.path, *file.record.position(b.at)) in batch)
+                entities = (Entity(binding, file.context) for binding in own)
+                found += declarations(entity for entity in entities if overrides.is_override(resolver, entity))
+        return found
 
     def supertypes(self, path: str, line: int, column: int) -> list[Declaration]:
         """The direct ones that the project declares."""
-        return declarations(hierarchy.supertypes(self._resolver, self._meanings(path, line, column)))
+        return declarations(hierarchy.supertypes(self.resolver, self._meanings(path, line, column)))
 
     def subtypes(self, path: str, line: int, column: int) -> list[Declaration]:
         """The direct ones."""
-        return declarations(hierarchy.subtypes(self._resolver, self._meanings(path, line, column)))
+        return declarations(hierarchy.subtypes(self.resolver, self._meanings(path, line, column)))
 
     def names_on(self, path: str, line: int) -> list[Occurrence]:
         """The declarations and uses on a line, from left to right."""
-        file = self._resolver.file(path)
+        file = self.resolver.file(path)
         if not file or not 0 < line < len(file.record.line_starts):
             return []
         start, end = file.record.line_starts[line - 1 : line + 1]
@@ -145,10 +197,10 @@ class Navigator:
 
     def member(self, path: str, line: int, column: int, name: str) -> list[Declaration]:
         """The member of the type at the position, its own or inherited."""
-        return declarations(principal(hierarchy.members(self._resolver, self._meanings(path, line, column), name)))
+        return declarations(principal(hierarchy.members(self.resolver, self._meanings(path, line, column), name)))
 
     def _subject(self, path: str, line: int, column: int, *, through_keys: bool = False) -> _Subject | None:
-        resolver = self._resolver
+        resolver = self.resolver
         file = resolver.file(path)
         if not file or not 0 < line < len(file.record.line_starts):
             return None
@@ -171,7 +223,7 @@ class Navigator:
         return _Subject(Describer(file).binding(binding), meanings)
 
     def _destinations(self, meanings: list[Entity], path: str) -> list[Entity]:
-        resolver, asker = self._resolver, self._resolver.file(path)
+        resolver, asker = self.resolver, self.resolver.file(path)
         return [
             destination
             for entity in meanings
@@ -184,7 +236,7 @@ class Navigator:
 
     def _targets(self, path: str, line: int, column: int) -> list[Entity]:
         """Every declaration of what the name means."""
-        resolver = self._resolver
+        resolver = self.resolver
         found = {
             namesake.identity: namesake
             for entity in self._meanings(path, line, column)
@@ -194,7 +246,7 @@ class Navigator:
 
     def _constructions(self, targets: list[Entity]) -> Iterator[tuple[Occurrence, bool]]:
         """A constructor is called by its class's name. Each call comes with whether it can run no other overload."""
-        first, resolver = targets[0], self._resolver
+        first, resolver = targets[0], self.resolver
         rules = first.file.rules
         if first.binding.kind != "constructor" or not (first.binding.name == rules.constructor or rules.overloads):
             return
@@ -216,7 +268,7 @@ class Navigator:
                     yield occurrence, all(meant)
 
     def _module_declaration(self, path: str) -> Declaration | None:
-        file = self._resolver.successor().file(path)
+        file = self.resolver.successor().file(path)
         return describing.declaration(file, file.record.module) if file else None
 
 
@@ -227,6 +279,10 @@ def _refusals(resolver: Resolver, functions: list[Function], call: Term, file: F
 
 def _generic(written: Term | None) -> Term | None:
     return written[1] if written and written[0] == terms.APPLY else written
+
+
+def _offset(file: File, found: Declaration) -> int:
+    return file.record.line_starts[found.line - 1] + found.column
 
 
 def _touches(name: str, at: int, offset: int) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ctxe_index.model import terms
@@ -17,6 +17,9 @@ from ctxe_index.resolve.values import Context, Entity, File, Instance, Static, S
 FILES_PER_BATCH = 64
 """Each batch gets a resolver of its own, so that a large search holds few records at a time."""
 
+Choice = Callable[[list[str]], list[str]]
+"""From the files that may hold a use to those that are read."""
+
 
 class Hits(NamedTuple):
     """What one file holds."""
@@ -29,13 +32,16 @@ class Hits(NamedTuple):
 
 
 class Search:
-    def __init__(self, resolver: Resolver, targets: Sequence[Entity], *, possible: bool = False) -> None:
+    def __init__(
+        self, resolver: Resolver, targets: Sequence[Entity], *, possible: bool = False, choose: Choice = list
+    ) -> None:
         self._resolver = resolver
+        self._choose = choose
         self._project = resolver.project
         self._targets = targets
         self._identities = {target.identity for target in targets}
         self._rules = targets[0].file.rules
-        self._is_member = any(_is_member(target) for target in targets)
+        self._is_member = any(is_member(target) for target in targets)
         self._is_module = any(target.binding.kind in ("module", "namespace") for target in targets)
         self._possible = possible and self._is_member
         self._lists_ties = possible
@@ -47,13 +53,13 @@ class Search:
     def everywhere(self) -> Iterator[Hits]:
         waiting: dict[str, set[str]] = {}
         for target in self._targets:
-            for name in (_name_of(target), *target.file.rules.other_names(target)):
+            for name in (name_of(target), *target.file.rules.other_names(target)):
                 waiting.setdefault(name, set()).add(target.file.path)
         is_own_name = True
         while waiting:
             passed_on: dict[str, set[str]] = {}
             for name, homes in waiting.items():
-                for hits in self._in_files(name, homes, self._candidates(name, homes, is_own_name)):
+                for hits in self._in_files(name, homes, self._choose(self._candidates(name, homes, is_own_name))):
                     yield hits
                     for alias in hits.aliases:
                         if hits.file.scopes[alias.scope].kind not in ("function", "block"):
@@ -64,7 +70,7 @@ class Search:
         """Uses under a name, and under the aliases that the file gives it. With no name, under any."""
         hits = Hits(resolver, file, [], [], [])
         imports = [binding for binding in file.record.bindings() if binding.kind == "import"]
-        names = [name] if name else list({_name_of(target) for target in self._targets})
+        names = [name] if name else list({name_of(target) for target in self._targets})
         for current in names:
             self._seen.add((file.path, current))
             taken = set(self._rules.nameless_exports) if current in self._rules.nameless_exports else {current}
@@ -98,7 +104,7 @@ class Search:
             return True
         if not self._possible or found or (use[0] == terms.NAME and self._targets[0].binding.kind == "constructor"):
             return False
-        return (self._any_receiver and use[0] == terms.MEMBER) or _is_possible(resolver, use, file.context)
+        return (self._any_receiver and use[0] == terms.MEMBER) or is_possible(resolver, use, file.context)
 
     def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
         if (file.path, binding.at) in self._identities:
@@ -128,7 +134,7 @@ class Search:
         project, target = self._project, self._targets[0]
         if name in self._rules.nameless_exports:
             paths = project.importers(homes)
-        elif is_own_name and all(map(_is_local, self._targets)):
+        elif is_own_name and all(map(is_local, self._targets)):
             callee = _callee_name(target) if target.binding.kind == "parameter" else ""
             paths = set(project.mentioning(callee)).intersection(project.mentioning(name)) if callee else set()
         else:
@@ -154,7 +160,7 @@ class Search:
         return paths & reached
 
 
-def _name_of(target: Entity) -> str:
+def name_of(target: Entity) -> str:
     if target.binding is not target.file.record.module:
         return target.binding.name
     # A module goes by its file's name, or by its folder's where the file stands for that.
@@ -173,13 +179,13 @@ def _is_tie(file: File, use: Term) -> bool:
     return file.rules.ties_are_possible and file.record.roles.get(use[2]) != "import"
 
 
-def _is_member(target: Entity) -> bool:
+def is_member(target: Entity) -> bool:
     if target.binding.flags & EXTENSION:
         return True
     return target.binding.scope != NOWHERE and target.scope.kind == "type" and target.binding.kind != "type parameter"
 
 
-def _is_local(target: Entity) -> bool:
+def is_local(target: Entity) -> bool:
     if target.binding.kind in ("import", "type parameter"):
         return target.binding.kind == "import" or target.scope.kind != "module"
     return target.binding.scope != NOWHERE and target.scope.kind in ("function", "block")
@@ -193,7 +199,7 @@ def _callee_name(parameter: Entity) -> str:
     return owner.name if owner and not owner.flags & HIDDEN and parameter.file.rules.named_arguments else ""
 
 
-def _is_possible(resolver: Resolver, use: Term, context: Context) -> bool:
+def is_possible(resolver: Resolver, use: Term, context: Context) -> bool:
     """Whether a use that resolves to nothing could still be of a member of the project's."""
     if context.file.record.roles.get(use[2]) in ("key", "import") or use[0] in (terms.LABEL, terms.SPELLED):
         return False

@@ -53,13 +53,13 @@ class Enclosures:
         return Enclosure(symbol, named or ("" if is_in_function or not calls else calls[-1]))
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def lines(self) -> list[str]:
         source = self._view.source(self._path)
         return source.lines if source else []
 
     def _calls_around(self, line: int, top: int) -> list[str]:
         """The innermost first. The line's own call counts only outside any symbol."""
-        lines, calls = self._lines, list[str]()
+        lines, calls = self.lines, list[str]()
         indent, is_argument = MAX_LINE_LENGTH, False
         for number in range(min(line, len(lines)), max(top, line - MAX_LINES_UP), -1):
             text = lines[number - 1][:MAX_LINE_LENGTH]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.indexing.view import View
-from ctxe_index.model.roles import Role
+from ctxe_index.model.roles import Role, is_prose
 from ctxe_index.text.patterns import Pattern
 from ctxe_index.text.scanning import WHOLE_BYTES, BadPattern, FileHits, scan_files
 from ctxe_index.workers.pool import Failure
@@ -81,6 +81,12 @@ def rank(view: View, path: str) -> tuple[int, int, str]:
     role, is_code = view.words.rows[path].role, view.parses(path)
     is_translation = role == "source" and not is_code and _TRANSLATION.search(path)
     return _ROLE_ORDER.index("docs" if is_translation else role), not is_code, path
+
+
+def is_document(view: View, path: str) -> bool:
+    """Whether it is prose, a translation or generated data. Code among the docs, such as an example, is not."""
+    role, is_data, _ = rank(view, path)
+    return is_prose(path) or (bool(is_data) and _ROLE_ORDER[role] in ("docs", "generated"))
 
 
 def _declaring(view: View, pattern: Pattern) -> set[str]:

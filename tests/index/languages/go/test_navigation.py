@@ -185,18 +185,3 @@ def test_a_type_implements_an_interface_by_having_its_methods():
         func (Field) Scale(by string)
         """,
     )
-
-
-def test_a_call_through_an_interface_is_a_possible_use_of_a_method_that_fits_it():
-    check_references("""
-        //- a.go
-        package m
-        type Store interface{ Get(key string) int }
-        type List interface{ Get(index int) int }
-        type Disk struct{}
-        type Memory struct{}
-        func (Disk) $0Get(name string) int
-        func (Memory) Get(name string) int
-        func f(d Disk, s Store, l List, m Memory) { d.Get(""); s.Get(""); l.Get(0); m.Get("") }
-        //                                            ^^^        ~~~
-    """)

@@ -45,13 +45,6 @@ def implementers(resolver: Resolver, interface: Instance) -> Iterator[Instance]:
                 yield from resolver.ask(_having, resolver, scope.extends, file.context, wanted.values())
 
 
-def may_run(called: Entity, method: Entity) -> bool:
-    """Whether calling a member may run a type's method: it is an interface's, with the same signature."""
-    if called.binding.kind != "method" or method.binding.kind != "method":
-        return False
-    return not called.scope.extends and bool(method.scope.extends) and _fits(method, called)
-
-
 def _having(resolver: Resolver, written: Term, context: Context, methods: Collection[Entity]) -> Iterator[Instance]:
     for value in resolver.types(written, context):
         if isinstance(value, Instance) and all(_has(resolver, value, method) for method in methods):

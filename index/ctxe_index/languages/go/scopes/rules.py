@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.go import modules
 from ctxe_index.languages.go.grammar import parse_go
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
-from ctxe_index.languages.go.scopes.methods import embedded, implementers, may_run
+from ctxe_index.languages.go.scopes.methods import embedded, implementers
 from ctxe_index.languages.go.scopes.statements import IMPORTS, PACKAGE, Lowering
 from ctxe_index.languages.go.scopes.types import CALLED, CHANNEL, MAP, SLICE
 from ctxe_index.model import terms
@@ -122,9 +122,8 @@ class GoRules(Rules):
     def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
         return implementers(resolver, value)
 
-    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
-        """Nothing in a method's text shows that an interface leads to it, so it would seem unused."""
-        return any(called.in_project and may_run(called, declared) for called in found)
+    def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
+        return not member.binding.name[:1].isupper() and folder_of(path) != folder_of(member.file.path)
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         """A "key" is what a loop gets first, and an "item" what it gets second, or what a subscript gets."""

@@ -198,6 +198,9 @@ class PythonRules(Rules):
                         return resolver.types(other.type, inherited.context)
         return super().parameter(resolver, parameter)
 
+    def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
+        return member.binding.name.startswith("__") and not member.binding.name.endswith("__")
+
     def needs_import(self, declared: Entity) -> bool:
         return True
 

@@ -1,0 +1,95 @@
+"""The whole-word occurrences of a name that the resolver does not explain, in text files of every kind."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from ctxe_index.base.paths import extension_of
+from ctxe_index.indexing.view import View
+from ctxe_index.queries.text.search import Matches, Wanted, is_document, rank, search
+from ctxe_index.text.patterns import Pattern, pattern_of
+from ctxe_index.text.prose import Comments
+from ctxe_index.text.scanning import MARGIN, Hit
+
+MentionKind = Literal["code", "comment", "document"]
+"""Code includes its strings, and templates and configs."""
+KINDS: tuple[MentionKind, ...] = ("code", "comment", "document")
+
+Spans = Mapping[int, Collection[tuple[int, int]]]
+"""For each line, the start and end of its explained names, in UTF-8 bytes."""
+
+
+class Mention(NamedTuple):
+    path: str
+    hit: Hit
+    """Its column in the whole line is `hit.cut + hit.column`, in characters."""
+    kind: MentionKind
+
+
+class Mentions(NamedTuple):
+    listed: list[Mention]
+    """Code first, and within a kind the files most worth reading."""
+    unlisted: Counter[str]
+    """How many more each file has. In a flood, a line may count as one."""
+    matches: Matches
+    """For what the search left out."""
+
+    @property
+    def total(self) -> int:
+        return len(self.listed) + self.unlisted.total()
+
+
+def word_pattern(name: str) -> Pattern:
+    """A sigil, as in `$scope` or `#own`, needs no boundary beside it."""
+    start, end = (r"\b" if re.match(r"\w", edge) else "" for edge in (name[0], name[-1]))
+    return pattern_of([start + re.escape(name) + end])
+
+
+def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted: Wanted, keep: int) -> Mentions:
+    """`explained` has every file that the resolver read, so their text is at hand."""
+    pattern = word_pattern(name)
+    word = re.compile(pattern.expression)
+    found = search(view, pattern, lambda path: path not in explained and (not wanted or wanted(path)), keep)
+    searched = {file.path: file for file in found.files}
+    paths = [*searched, *(path for path in explained if path in view.words.rows and (not wanted or wanted(path)))]
+    listed: list[Mention] = []
+    unlisted: Counter[str] = Counter()
+    for path in sorted(paths, key=lambda path: rank(view, path)):
+        view.cancellation.check()
+        file = searched.get(path)
+        if file and (not file.hits or len(listed) >= keep):
+            unlisted[path] = file.total
+        elif source := view.source(path):
+            own = _in_text(path, source.text, word, explained.get(path, {}), is_document(view, path))
+            for mention in own:
+                listed.append(mention)
+                if len(listed) >= keep:
+                    unlisted[path] = sum(1 for _ in own)
+        elif file:  # Too large to hold.
+            listed += [Mention(path, hit, "document" if is_document(view, path) else "code") for hit in file.hits]
+            unlisted[path] = file.total - len(file.hits)
+    return Mentions(sorted(listed, key=lambda mention: KINDS.index(mention.kind)), +unlisted, found)
+
+
+def _in_text(path: str, text: str, word: re.Pattern[str], explained: Spans, in_document: bool) -> Iterator[Mention]:
+    comments = None
+    number, start, end = 1, 0, -1
+    line, byte_columns = "", list[int]()
+    for match in word.finditer(text):
+        if (at := match.start()) > end:
+            number += text.count("\n", start, at)
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) % (len(text) + 1)
+            line = text[start:end]
+            is_wide = number in explained and not line.isascii()
+            byte_columns = [0, *accumulate(len(letter.encode()) for letter in line)] if is_wide else []
+        column = at - start
+        first = byte_columns[column] if byte_columns else column
+        if any(begin < first + len(match[0]) and first < stop for begin, stop in explained.get(number, ())):
+            continue
+        if not in_document and comments is None:
+            comments = Comments(text, extension_of(path))
+        cut = max(column - MARGIN, 0)
+        kind: MentionKind = "document" if comments is None else "comment" if comments.hold(at) else "code"
+        yield Mention(path, Hit(number, column - cut, line[cut : column + MARGIN], cut), kind)
