@@ -1,14 +1,16 @@
 """A file as the resolver sees it. Offsets count UTF-8 bytes; scopes are named by their index in the record."""
 
+import enum
 import sys
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
+
+from msgspec import Struct
 
 from ctxe_index.model.answers import DeclarationKind
-from ctxe_index.model.terms import ANY, NOWHERE, Term
+from ctxe_index.model.terms import ANY, NOWHERE, Call, Term, Use
 
 BindingKind = DeclarationKind | Literal["import"]
 ScopeKind = Literal["module", "namespace", "type", "function", "block"]
@@ -21,29 +23,62 @@ Branch = tuple[int, int]
 """What holds in a branch holds for certain up to the first offset, and may hold again from the second."""
 WHOLE_FILE: Branch = (NEVER, NEVER)
 
-# A binding's flags. A language may give the bits from 1024 on a meaning.
-STATIC = 1
-ORDERED = 2
-"""Unseen before `since`; from there on it hides earlier namesakes in its scope."""
-ASSIGNED = 4
-"""Declared by being assigned to, so that later ones are writes."""
-PRIVATE = 8
-"""Unseen by the other files of its namespace."""
-OPTIONAL = 16
-REST = 32
-"""A parameter that takes the remaining arguments. Its type is a collection of them."""
-GETTER = 64
-"""A function whose name stands for its result."""
-HIDDEN = 128
-"""The text does not spell its name at `at`."""
-YIELDS = 256
-"""A member that counts only if no base has one of its name."""
-EXTENSION = 512
-"""Declared outside any type, yet used as a member."""
+
+class Flag(enum.Flag):
+    """What a binding's kind does not tell. The resolver reads those up to `EXTENSION`, and languages read the rest."""
+
+    NONE = 0
+    STATIC = enum.auto()
+    ORDERED = enum.auto()
+    """Unseen before `since`; from there on it hides earlier namesakes in its scope."""
+    ASSIGNED = enum.auto()
+    """Declared by being assigned to, so that later ones are writes."""
+    PRIVATE = enum.auto()
+    """Unseen by the other files of its namespace."""
+    OPTIONAL = enum.auto()
+    REST = enum.auto()
+    """A parameter that takes the remaining arguments. Its type is a collection of them."""
+    GETTER = enum.auto()
+    """A function whose name stands for its result."""
+    HIDDEN = enum.auto()
+    """The text does not spell its name at `at`."""
+    FALLBACK = enum.auto()
+    """A member that counts only if no base has one of its name."""
+    EXTENSION = enum.auto()
+    """Declared outside any type, yet used as a member."""
+    PUBLIC = enum.auto()
+    """Seen outside its module, where that is not the default."""
+    ASYNC = enum.auto()
+    INCOMPLETE = enum.auto()
+    """A prototype, an `extern` variable or a forward declaration."""
+    PARTIAL = enum.auto()
+    """One of several declarations that make up a type or a method."""
+    EXPLICIT = enum.auto()
+    """An explicit implementation, which only its interface leads to."""
+    BY_REFERENCE = enum.auto()
+    """A `ref` or `out` parameter."""
+    CONVERTS = enum.auto()
+    """A type with an implicit conversion."""
+    REQUIREMENT = enum.auto()
+    """Declared in a protocol's own body."""
+    TAKES_CLOSURE = enum.auto()
+    """A parameter whose type is spelled as a function."""
+    SINGLETON = enum.auto()
+    """A class whose name is also its one instance."""
+    PER_PLATFORM = enum.auto()
+    """An `expect` or `actual` declaration."""
+    MACRO_EXPORT = enum.auto()
+    """A macro that is seen at the root of its crate."""
+    MACRO_USE = enum.auto()
+    """A module or crate whose macros are seen outside it."""
+    WRAPPER = enum.auto()
+    """A class or module that is opened only to declare constants in it."""
+
+    def when(self, condition: object) -> "Flag":
+        return self if condition else Flag.NONE
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     """One declaration of a name. An import stands for what its `value` refers to, and so can any alias."""
 
     name: str
@@ -53,7 +88,7 @@ class Binding:
     start: int
     end: int
     space: int = ANY
-    flags: int = 0
+    flags: Flag = Flag.NONE
     type: Term | None = None
     """The declared type; the bound of a type parameter; what a type alias stands for."""
     value: Term | None = None
@@ -63,18 +98,22 @@ class Binding:
     since: int = 0
     branch: Branch = WHOLE_FILE
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Binding, _binding_fields(self)
+
+class TypeGuard(NamedTuple):
+    """What a function's true result shows."""
+
+    position: int
+    """The index of the argument that it narrows, or NOWHERE if it narrows the receiver."""
+    type: Term | None
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     kind: ScopeKind
     index: int
     parent: int
     start: int
     end: int
-    names: dict[str, list[Binding]] = field(default_factory=dict)
+    names: dict[str, list[Binding]] = {}
     owner: Binding | None = None
     key: str = ""
     """Namespaces with one key are one namespace, and types with one key are parts of one type."""
@@ -94,29 +133,29 @@ class Scope:
     returns: Term | None = None
     """Read as a type."""
     expected: Term | None = None
-    """The value that the place of a lambda or a literal calls for."""
-    tests: tuple[int, Term | None] | None = None
-    """The position of the argument, or NOWHERE for the receiver, that a true result shows to be of a type."""
+    """The value that the context of a lambda or a literal expects."""
+    guard: TypeGuard | None = None
     derived: Term | None = None
     """How its members come from other types, which are its instances' arguments; see `Rules.derived_members`."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Scope, _scope_fields(self)
-
-
-# Pickling by position takes a third of the time that pickling slots by name does.
-_binding_fields = attrgetter(*Binding.__slots__)
-_scope_fields = attrgetter(*Scope.__slots__)
 
 
 class Fact(NamedTuple):
     """From an offset on, a name or a dotted path has a value: by a test, or by assignment."""
 
-    subject: Term
+    subject: Use
     value: Term | None
     since: int
     branch: Branch
     assigned: bool
+
+
+class Notes:
+    """Plain data that a language's lowering keeps for its rules. Each subclass is a dataclass with defaults."""
+
+    @classmethod
+    def of(cls, record: "Record") -> Self:
+        """A record of another language has empty ones."""
+        return record.notes if isinstance(record.notes, cls) else cls()
 
 
 @dataclass(slots=True, eq=False)
@@ -125,18 +164,17 @@ class Record:
     """Its `inner` is the scope that importers see."""
     line_starts: Sequence[int]
     scopes: list[Scope] = field(default_factory=list)
-    uses: dict[str, list[Term]] = field(default_factory=dict)
+    uses: dict[str, list[Use]] = field(default_factory=dict)
     roles: dict[int, Mark] = field(default_factory=dict)
-    calls: dict[int, Term] = field(default_factory=dict)
+    calls: dict[int, Call] = field(default_factory=dict)
     """By the offset of the name that is called."""
     facts: dict[str, list[Fact]] = field(default_factory=dict)
     """By the last name of the subject."""
     expected: dict[int, Term] = field(default_factory=dict)
-    """What the place of a call calls for, by the offset of its end."""
+    """The value that each call's context expects, keyed by the call's end offset."""
     repeated: list[tuple[int, int]] = field(default_factory=list)
     """Loops and functions, in which a variable that is assigned to has its declared type again."""
-    notes: dict[str, Any] = field(default_factory=dict)
-    """Plain data that a language keeps for its own rules."""
+    notes: Notes = field(default_factory=Notes)
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self.line_starts, offset)

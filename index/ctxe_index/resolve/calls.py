@@ -7,23 +7,23 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Call, Term
 from ctxe_index.resolve.members import Type, sources_of
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
+    External,
     Function,
     Instance,
     Lazy,
-    Outside,
-    Row,
     Static,
     Super,
+    Tuple,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
     type_argument,
 )
@@ -32,24 +32,24 @@ if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
 _MAX_UNIFY_DEPTH = 4
-_NO_ARGUMENTS = (terms.CALL, None, (), (), NOWHERE)
+_NO_ARGUMENTS = Call(terms.UNKNOWN)
 
 
 class Calls:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
-    def results(self, callees: Values, context: Context, call: Term = _NO_ARGUMENTS) -> Values:
+    def results(self, callees: Values, context: Context, call: Call = _NO_ARGUMENTS) -> Values:
         found: list[Values] = []
         rest: list[Value] = []
         for callee in callees:
             match callee:
                 case Static(instance):
                     found.append((self._construct(instance, call, context),))
-                case Function(closure, scope) if call[0] == terms.NEW and scope.companion != NOWHERE:
+                case Function(closure, scope) if call.is_new and scope.companion != NOWHERE:
                     found.append((Instance(closure, closure.file.scopes[scope.companion]),))
-                case Outside(name, arguments, False) if call[0] == terms.NEW or name[:1].isupper():
-                    found.append((Outside(name, arguments),))
+                case External(name, arguments, False) if call.is_new or name[:1].isupper():
+                    found.append((External(name, arguments),))
                 case _:
                     rest.append(callee)
         found += [self.returned(self._enter(function, call, context)) for function in self._called(rest, call, context)]
@@ -60,11 +60,11 @@ class Calls:
 
     def tested(self, function: Function) -> Values:
         """The type that a type guard tests for."""
-        return self._resolver.types(function.scope.tests[1], function.context) if function.scope.tests else ()
+        return self._resolver.types(function.scope.guard.type, function.context) if function.scope.guard else ()
 
-    def targets(self, call: Term, context: Context) -> list[Function]:
+    def targets(self, call: Call, context: Context) -> list[Function]:
         """The functions that a call runs, each in a context that knows the call."""
-        called = self._called(self._resolver.values(call[1], context), call, context)
+        called = self._called(self._resolver.values(call.callee, context), call, context)
         return [self._enter(function, call, context) for function in called]
 
     def functions(self, value: Value, context: Context) -> list[Function]:
@@ -77,7 +77,7 @@ class Calls:
                 found = members.get(instance, rules.constructor or instance.name, context)
             case Super():
                 found = members.get(value, rules.constructor, context)
-            case Variable():
+            case TypeVariable():
                 found = merged(self.functions(bound, context) for bound in self._bounds(value))
             case Instance() if rules.call_member:
                 found = members.get(value, rules.call_member, context)
@@ -85,7 +85,7 @@ class Calls:
                 return []
         return [function for function in found if isinstance(function, Function)]
 
-    def overloads_for(self, found: list[Entity], call: Term, context: Context) -> list[Entity]:
+    def overloads_for(self, found: list[Entity], call: Call, context: Context) -> list[Entity]:
         """Of several functions, the one that fits the call best; the nearest among equals."""
         functions = {
             Function(entity.context, scope): entity
@@ -95,19 +95,19 @@ class Calls:
         }
         return [functions[self._best(list(functions), call, context)]] if len(functions) == len(found) else found
 
-    def labelled(self, label: Term, context: Context) -> list[Entity]:
+    def labelled(self, label: terms.Label, context: Context) -> list[Entity]:
         """The parameter that a named argument is for, or else the field of the class that is called."""
         found: list[Entity] = []
-        for callee in self._resolver.values(label[5], context):
+        for callee in self._resolver.values(label.callee, context):
             functions = self.functions(callee, context)
-            found += [Entity(p, f.context) for f in functions for p in f.scope.parameters if p.name == label[1]]
+            found += [Entity(p, f.context) for f in functions for p in f.scope.parameters if p.name == label.name]
             if isinstance(callee, Static) and not functions:
                 found += self._resolver.members.find(callee.instance, label, context)
         return found
 
     # What a place calls for
 
-    def expected_argument(self, call: Term, position: int, context: Context) -> Values:
+    def expected_argument(self, call: Call, position: int, context: Context) -> Values:
         return merged(
             self._parameter_type(parameter, function.context)
             for function in self.targets(call, context)
@@ -125,21 +125,23 @@ class Calls:
         resolver = self._resolver
         binding, context = parameter
         scope = parameter.scope
-        if binding not in scope.parameters or binding.flags & REST:
+        if binding not in scope.parameters or Flag.REST in binding.flags:
             return resolver.values(binding.value, context)
         position = scope.parameters.index(binding)
         if scope.expected and (
             found := merged(
                 self._parameter_type(wanted[min(position, len(wanted) - 1)], function.context)
                 for function in self.expected_functions(scope, context)
-                if (wanted := function.scope.parameters) and (position < len(wanted) or wanted[-1].flags & REST)
+                if (wanted := function.scope.parameters) and (position < len(wanted) or Flag.REST in wanted[-1].flags)
             )
         ):
             return found
         for outer in context.chain():
             if outer.owner is scope and outer.call:
                 call, caller = outer.call
-                if given := [call[2][index] for other, index in _pairs(context, scope, call) if other is binding]:
+                if given := [
+                    call.arguments[index] for other, index in _pairs(context, scope, call) if other is binding
+                ]:
                     return resolver.guarded(binding, resolver.values, given[0], caller)
         return context.file.rules.parameter(resolver, parameter)
 
@@ -156,12 +158,12 @@ class Calls:
             return ()
         resolver, (call, caller), declared = self._resolver, inside.call, inside.outer
         # Lambdas come last, since they may need the answer themselves.
-        pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call[2][pair[1]]))
+        pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call.arguments[pair[1]]))
         for parameter, index in pairs:
-            given = partial(resolver.values, call[2][index], caller)
+            given = partial(resolver.values, call.arguments[index], caller)
             if found := self.unify(name, self._parameter_type(parameter, declared), given, caller):
                 return found
-        if expected := caller.file.record.expected.get(call[4]):
+        if expected := caller.file.record.expected.get(call.end):
             wanted = partial(resolver.values, expected, caller)
             return self.unify(name, resolver.types(inside.owner.returns, declared), wanted, caller)
         return ()
@@ -172,8 +174,8 @@ class Calls:
             self._resolver.cut_short()
             return ()
         # In `T | Box<T>`, a box is not the T.
-        for pattern in sorted(patterns, key=lambda pattern: isinstance(pattern, Variable)):
-            if isinstance(pattern, Variable) and pattern.parameter.binding.name == name:
+        for pattern in sorted(patterns, key=lambda pattern: isinstance(pattern, TypeVariable)):
+            if isinstance(pattern, TypeVariable) and pattern.parameter.binding.name == name:
                 return given()
             if sources := sources_of(pattern):
                 if found := self.unify(name, sources, given, context, depth):
@@ -194,7 +196,7 @@ class Calls:
             ancestor = (
                 self._resolver.members.as_ancestor(value, pattern, context) if isinstance(pattern, Type) else None
             )
-            return type_argument(ancestor or value, position) if ancestor or isinstance(pattern, Row) else ()
+            return type_argument(ancestor or value, position) if ancestor or isinstance(pattern, Tuple) else ()
 
         def result(value: Value) -> Values:
             if isinstance(value, Static):
@@ -209,7 +211,7 @@ class Calls:
 
         if isinstance(pattern, Static):
             yield (pattern.instance,), partial(each, lambda v: (v.instance,) if isinstance(v, Static) else ())
-        if isinstance(pattern, Instance | Outside | Row):
+        if isinstance(pattern, Instance | External | Tuple):
             for position, inner in enumerate(pattern.arguments):
                 yield inner(), partial(each, partial(argument, position))
         if isinstance(pattern, Function) or (isinstance(pattern, Instance) and pattern.arguments):
@@ -221,7 +223,7 @@ class Calls:
 
     # Choosing
 
-    def _called(self, callees: Sequence[Value], call: Term, context: Context) -> list[Function]:
+    def _called(self, callees: Sequence[Value], call: Call, context: Context) -> list[Function]:
         """One function from each set of overloads, unless the language ranks them itself."""
         sets: dict[object, list[Function]] = {}
         for callee in callees:
@@ -234,16 +236,16 @@ class Calls:
             return ranked
         return [self._best(overloads, call, context) for overloads in sets.values()]
 
-    def _best(self, overloads: list[Function], call: Term, context: Context) -> Function:
-        fitting = [function for function in overloads if _takes(function.scope, len(call[2]))] or overloads
+    def _best(self, overloads: list[Function], call: Call, context: Context) -> Function:
+        fitting = [function for function in overloads if _takes(function.scope, len(call.arguments))] or overloads
         if len(fitting) == 1:
             return fitting[0]
         return max(fitting, key=lambda function: self._fit(function, call, context))
 
-    def _fit(self, function: Function, call: Term, context: Context) -> int:
+    def _fit(self, function: Function, call: Call, context: Context) -> int:
         score = 0
         for parameter, index in _pairs(function.context, function.scope, call):
-            given = self._resolver.values(call[2][index], context)
+            given = self._resolver.values(call.arguments[index], context)
             wanted = self._parameter_type(parameter, function.context) if given else ()
             score += max((self.likeness(value, other, context) for value in given for other in wanted), default=0)
         return score
@@ -253,24 +255,24 @@ class Calls:
         if sources := sources_of(wanted):
             return max(self.likeness(given, source, context) for source in sources)
         if isinstance(given, Function):
-            return 2 if self.functions(wanted, context) else 0 if isinstance(wanted, Outside | Variable) else -2
+            return 2 if self.functions(wanted, context) else 0 if isinstance(wanted, External | TypeVariable) else -2
         if isinstance(wanted, Function):
             return 2 if self.functions(given, context) else -4
-        if not isinstance(wanted, Type) or not isinstance(given, Type | Row):
+        if not isinstance(wanted, Type) or not isinstance(given, Type | Tuple):
             return 0
-        if isinstance(given, Outside) and given.name != wanted.name == context.file.rules.widened(given.name):
+        if isinstance(given, External) and given.name != wanted.name == context.file.rules.widened(given.name):
             return 2
         if ancestor := self._resolver.members.as_ancestor(given, wanted, context):
             return 3 if ancestor is given else 2
         both_named = isinstance(wanted, Instance) and wanted.name and isinstance(given, Type) and given.name
         return -4 if both_named and isinstance(wanted, Instance) and wanted.context.file.path != PRELUDE else -1
 
-    def _enter(self, function: Function, call: Term, caller: Context) -> Function:
+    def _enter(self, function: Function, call: Call, caller: Context) -> Function:
         inside = Context(function.context.file, function.context, owner=function.scope, call=(call, caller))
         return Function(inside, function.scope)
 
-    def _construct(self, instance: Value, call: Term, context: Context) -> Value:
-        if not isinstance(instance, Instance) or instance.arguments or not call[2]:
+    def _construct(self, instance: Value, call: Call, context: Context) -> Value:
+        if not isinstance(instance, Instance) or instance.arguments or not call.arguments:
             return instance
 
         def argument(name: str) -> Values:
@@ -283,21 +285,21 @@ class Calls:
 
     def _parameter_type(self, parameter: Binding, context: Context) -> Values:
         declared = self._resolver.types(parameter.type, context)
-        return merged(type_argument(value, -1) for value in declared) if parameter.flags & REST else declared
+        return merged(type_argument(value, -1) for value in declared) if Flag.REST in parameter.flags else declared
 
-    def _bounds(self, variable: Variable) -> list[Value]:
+    def _bounds(self, variable: TypeVariable) -> list[Value]:
         binding, context = variable.parameter
-        return [bound for bound in self._resolver.types(binding.type, context) if not isinstance(bound, Variable)]
+        return [bound for bound in self._resolver.types(binding.type, context) if not isinstance(bound, TypeVariable)]
 
 
-def _pairs(context: Context, function: Scope, call: Term) -> Iterator[tuple[Binding, int]]:
+def _pairs(context: Context, function: Scope, call: Call) -> Iterator[tuple[Binding, int]]:
     """Each argument's parameter and position."""
     if (paired := context.file.rules.pairs(function, call)) is not None:
         yield from paired
         return
-    parameters, labels = function.parameters, call[3]
-    rest = next((index for index, parameter in enumerate(parameters) if parameter.flags & REST), len(parameters))
-    for index in range(len(call[2])):
+    parameters, labels = function.parameters, call.labels
+    rest = next((index for index, parameter in enumerate(parameters) if Flag.REST in parameter.flags), len(parameters))
+    for index in range(len(call.arguments)):
         named = [parameter for parameter in parameters if parameter.name == labels[index]] if labels else []
         if named:
             yield named[0], index
@@ -307,9 +309,9 @@ def _pairs(context: Context, function: Scope, call: Term) -> Iterator[tuple[Bind
 
 def _takes(function: Scope, count: int) -> bool:
     flags = [parameter.flags for parameter in function.parameters]
-    required = sum(not flag & (OPTIONAL | REST) for flag in flags)
-    return required <= count and (count <= len(flags) or any(flag & REST for flag in flags))
+    required = sum(not flag & (Flag.OPTIONAL | Flag.REST) for flag in flags)
+    return required <= count and (count <= len(flags) or any(Flag.REST in flag for flag in flags))
 
 
 def _is_lambda(argument: Term | None) -> bool:
-    return bool(argument and argument[0] == terms.FUNCTION)
+    return bool(isinstance(argument, terms.Function))

@@ -8,25 +8,25 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import GETTER, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Call, Term, Use
 from ctxe_index.resolve import flow
 from ctxe_index.resolve.members import Type
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     Function,
     Instance,
     Lazy,
     Module,
     Namespace,
-    Outside,
-    Row,
     Static,
     Super,
+    Tuple,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
 )
 
@@ -44,77 +44,81 @@ class Evaluation:
 
     def values(self, term: Term, context: Context) -> Values:
         resolver = self._resolver
-        match term[0]:
-            case terms.NAME | terms.MEMBER:
+        match term:
+            case terms.Name() | terms.Member():
                 return flow.values_at(resolver, term, context)
-            case terms.CALL | terms.NEW:
-                return resolver.calls.results(resolver.values(term[1], context), context, term)
-            case terms.APPLY:
-                arguments = resolver.lazy_types(term[2], context)
-                return tuple(self.applied(generic, arguments) for generic in resolver.values(term[1], context))
+            case Call():
+                return resolver.calls.results(resolver.values(term.callee, context), context, term)
+            case terms.Apply():
+                arguments = resolver.lazy_types(term.arguments, context)
+                return tuple(self.applied(generic, arguments) for generic in resolver.values(term.generic, context))
         return self._either(term, context, resolver.values, as_type=False)
 
     def types(self, term: Term, context: Context) -> Values:
         resolver = self._resolver
-        match term[0]:
-            case terms.NAME | terms.MEMBER:
+        match term:
+            case terms.Name() | terms.Member():
                 return self.named_types(term, (), context)
-            case terms.APPLY:
-                return self.named_types(term[1], resolver.lazy_types(term[2], context), context)
-            case terms.CALL | terms.NEW:
+            case terms.Apply():
+                return self.named_types(term.generic, resolver.lazy_types(term.arguments, context), context)
+            case Call():
                 return _instances(resolver.values(term, context))
         return self._either(term, context, resolver.types, as_type=True)
 
     def _either(self, term: Term, context: Context, read: Reading, *, as_type: bool) -> Values:
         """Terms that mean the same in both readings, or pass the reading on."""
         resolver, scopes = self._resolver, context.file.scopes
-        match term[0]:
-            case terms.THIS:
-                return resolver.members.this(scopes[term[1]], context)
-            case terms.TYPED:
-                return resolver.types(term[1], context)
-            case terms.TYPE_OF:
-                return self._inferred(term[1], context)
-            case terms.MODULE:
-                return context.file.rules.module(resolver, context.file, term[1])
-            case terms.SPELLED:
-                return read(term[5], context)
-            case terms.UNION:
-                return merged(read(alternative, context) for alternative in term[1:])
-            case terms.FIRST:
-                return next(filter(None, (read(choice, context) for choice in term[1:])), ())
-            case terms.STANDARD:
-                return self.standard(term[1], resolver.lazy_types(term[2], context), context)
-            case terms.OUTSIDE:
-                return (Outside(term[1]),)
-            case terms.FUNCTION:
-                return (Function(context, scopes[term[1]]),)
-            case terms.OBJECT:
-                return (Instance(context, scopes[term[1]]),)
-            case terms.NAMESPACE:
-                return (Namespace(term[1]),)
-            case terms.SUPER:
-                this = term[1][1] if term[1][0] == terms.STATIC else term[1]
-                after = scopes[this[1]] if this[0] == terms.THIS else None
-                return tuple(Super(receiver, after) for receiver in resolver.values(term[1], context))
-            case terms.STATIC:
-                return tuple(map(Static, read(term[1], context)))
-            case terms.ROW:
+        match term:
+            case terms.This():
+                return resolver.members.this(scopes[term.scope], context)
+            case terms.Typed():
+                return resolver.types(term.type, context)
+            case terms.TypeOf():
+                return self._inferred(term.value, context)
+            case terms.Module():
+                return context.file.rules.module(resolver, context.file, term.statement)
+            case terms.Spelled():
+                return read(term.meaning, context)
+            case terms.Union():
+                return merged(read(alternative, context) for alternative in term.alternatives)
+            case terms.First():
+                return next(filter(None, (read(choice, context) for choice in term.alternatives)), ())
+            case terms.Standard():
+                return self.standard(term.name, resolver.lazy_types(term.arguments, context), context)
+            case terms.External():
+                return (External(term.name),)
+            case terms.Function():
+                return (Function(context, scopes[term.scope]),)
+            case terms.Object():
+                return (Instance(context, scopes[term.scope]),)
+            case terms.Namespace():
+                return (Namespace(term.key),)
+            case terms.Super():
+                this = term.receiver.instance if isinstance(term.receiver, terms.Static) else term.receiver
+                after = scopes[this.scope] if isinstance(this, terms.This) else None
+                return tuple(Super(receiver, after) for receiver in resolver.values(term.receiver, context))
+            case terms.Static():
+                return tuple(map(Static, read(term.instance, context)))
+            case terms.Tuple():
                 later = read if as_type else self._inferred
-                return (Row(tuple(partial(later, item, context) for item in term[1:])),)
-            case terms.PART:
-                return merged(self.part(whole, term[2], term[3], context) for whole in read(term[1], context))
-            case terms.NARROW:
-                subject, tested = resolver.values(term[1], context), resolver.types(term[2], context)
-                return self.narrowed(subject, tested, context, holds=term[3])
-            case terms.GUARDED:
+                return (Tuple(tuple(partial(later, item, context) for item in term.items)),)
+            case terms.Part():
+                return merged(
+                    self.part(whole, term.operation, term.position, context) for whole in read(term.whole, context)
+                )
+            case terms.Narrow():
+                subject, tested = resolver.values(term.subject, context), resolver.types(term.type, context)
+                return self.narrowed(subject, tested, context, holds=term.holds)
+            case terms.Guarded():
                 return self._guarded(term, context)
-            case terms.PARAMETER:
-                return resolver.calls.expected_argument(term[1], term[2], context)
-            case terms.EXPECTED:
-                return context.file.rules.expected(resolver, scopes[term[1]], context)
-            case terms.RETURNED:
-                return merged(map(resolver.calls.returned, resolver.calls.expected_functions(scopes[term[1]], context)))
+            case terms.Parameter():
+                return resolver.calls.expected_argument(term.call, term.position, context)
+            case terms.Expected():
+                return context.file.rules.expected(resolver, scopes[term.scope], context)
+            case terms.Returned():
+                return merged(
+                    map(resolver.calls.returned, resolver.calls.expected_functions(scopes[term.scope], context))
+                )
         return context.file.rules.evaluate(resolver, term, context, as_type)
 
     def _inferred(self, value: Term | None, context: Context) -> Values:
@@ -123,12 +127,12 @@ class Evaluation:
 
     # Declarations as values
 
-    def referred(self, use: Term, context: Context) -> Values:
+    def referred(self, use: Use, context: Context) -> Values:
         """What a name or member is wherever it stands, with no regard to the flow of control."""
         resolver = self._resolver
         if found := resolver.meanings(use, context):
             return self.values_of(found)
-        return self._outside(use, context)
+        return self._external(use, context)
 
     def values_of(self, found: Sequence[Entity]) -> Values:
         """Among the declarations in one scope, those that state a type speak for the rest."""
@@ -162,39 +166,39 @@ class Evaluation:
             return (Static(Instance(entity.context, scope)),)
         if scope.kind == "function":
             function = Function(entity.context, scope)
-            return self._resolver.calls.returned(function) if entity.binding.flags & GETTER else (function,)
+            return self._resolver.calls.returned(function) if Flag.GETTER in entity.binding.flags else (function,)
         return (Namespace(scope.key) if scope.key else Module(entity.context, scope),)
 
-    def _outside(self, use: Term, context: Context) -> Values:
-        """A name that nothing binds is built in, and what an outside module holds is outside too."""
-        if use[0] == terms.MEMBER:
-            receivers = self._resolver.values(use[5], context)
-            if not any(isinstance(receiver, Outside) and not receiver.is_instance for receiver in receivers):
+    def _external(self, use: Use, context: Context) -> Values:
+        """A name that nothing binds is built in, and what an external module holds is external too."""
+        if isinstance(use, terms.Member):
+            receivers = self._resolver.values(use.receiver, context)
+            if not any(isinstance(receiver, External) and not receiver.is_instance for receiver in receivers):
                 return ()
-            if standard := self._resolver.standard(context.file.rules, use[1]):
+            if standard := self._resolver.standard(context.file.rules, use.name):
                 return self.values_of(standard)
-        elif not context.file.rules.is_built_in(use[1]):
+        elif not context.file.rules.is_built_in(use.name):
             return ()
-        return (Outside(use[1], is_instance=False),)
+        return (External(use.name, is_instance=False),)
 
     # Declarations as types
 
     def named_types(self, name: Term, arguments: tuple[Lazy, ...], context: Context) -> Values:
         """The type that a name spells, with these type arguments."""
         resolver = self._resolver
-        if name[0] not in (terms.NAME, terms.MEMBER):
+        if not isinstance(name, terms.Name | terms.Member):
             return tuple(self.applied(value, arguments) for value in resolver.types(name, context))
         if found := resolver.meanings(name, context):
             return merged(self.type_named_by(entity, arguments, context) for entity in found)
-        receivers = resolver.values(name[5], context) if name[0] == terms.MEMBER else ()
-        if any(isinstance(receiver, Outside | Namespace) for receiver in receivers):
-            return self.standard(name[1], arguments, context)
-        return (Outside(name[1], arguments),) if name[0] == terms.NAME else ()
+        receivers = resolver.values(name.receiver, context) if isinstance(name, terms.Member) else ()
+        if any(isinstance(receiver, External | Namespace) for receiver in receivers):
+            return self.standard(name.name, arguments, context)
+        return (External(name.name, arguments),) if isinstance(name, terms.Name) else ()
 
     def standard(self, name: str, arguments: tuple[Lazy, ...], context: Context) -> Values:
         if found := self._resolver.standard(context.file.rules, name):
             return merged(self.type_named_by(entity, arguments, context) for entity in found)
-        return (Outside(name, arguments),)
+        return (External(name, arguments),)
 
     def type_named_by(self, entity: Entity, arguments: tuple[Lazy, ...] = (), asker: Context | None = None) -> Values:
         resolver = self._resolver
@@ -211,9 +215,9 @@ class Evaluation:
                 context = Context(context.file, context, dict(zip(scope.type_parameters, arguments, strict=False)))
             return resolver.types(binding.type, context)
         if binding.value and not binding.type and binding.kind != "parameter":
-            if binding.value[0] in (terms.NAME, terms.MEMBER):
+            if isinstance(binding.value, terms.Name | terms.Member):
                 return resolver.guarded(("alias", binding), self.named_types, binding.value, arguments, context)
-            if binding.value[0] != terms.NAMESPACE:
+            if not isinstance(binding.value, terms.Namespace):
                 return resolver.types(binding.value, context)
         if binding.kind == "import":
             return self.standard(binding.name, arguments, context)
@@ -229,7 +233,7 @@ class Evaluation:
                 return inferred
             if outer.call and outer.owner is parameter.scope and parameter.binding.value:
                 return self._resolver.types(parameter.binding.value, outer)
-        return (Variable(Entity(parameter.binding, parameter.file.context)),)
+        return (TypeVariable(Entity(parameter.binding, parameter.file.context)),)
 
     # Operations on values
 
@@ -237,7 +241,7 @@ class Evaluation:
         match generic:
             case Static(instance):
                 return Static(self.applied(instance, arguments))
-            case Instance() | Outside():
+            case Instance() | External():
                 return replace(generic, arguments=arguments)
             case Function(context, scope):
                 given = dict(zip(scope.type_parameters, arguments, strict=False))
@@ -245,7 +249,7 @@ class Evaluation:
         return generic
 
     def part(self, whole: Value, operation: str, position: int | None, context: Context) -> Values:
-        if isinstance(whole, Row) and operation in ("element", "item"):
+        if isinstance(whole, Tuple) and operation in ("element", "item"):
             items = whole.arguments if position is None else whole.arguments[position:][:1]
             return merged(item() for item in items)
         rules = context.file.rules
@@ -256,13 +260,13 @@ class Evaluation:
         )
         return unpacked or rules.part(self._resolver, whole, operation)
 
-    def _guarded(self, term: Term, context: Context) -> Values:
-        _, subject, call, position, holds = term
+    def _guarded(self, term: terms.Guarded, context: Context) -> Values:
+
         resolver = self._resolver
-        values = resolver.values(subject, context)
-        for function in resolver.calls.targets(call, context):
-            if function.scope.tests and function.scope.tests[0] == position:
-                return function.context.file.rules.guarded(resolver, function, values, context, holds)
+        values = resolver.values(term.subject, context)
+        for function in resolver.calls.targets(term.call, context):
+            if function.scope.guard and function.scope.guard.position == term.position:
+                return function.context.file.rules.guarded(resolver, function, values, context, term.holds)
         return values
 
     def narrowed(self, subject: Values, tested: Values, context: Context, *, holds: bool) -> Values:

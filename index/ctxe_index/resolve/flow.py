@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
 from ctxe_index.model.record import Fact
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Use
 from ctxe_index.resolve.values import Context, Entity, Values, merged
 
 if TYPE_CHECKING:
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 _TESTS_AT_ONCE = 16
 
 
-def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
+def values_at(resolver: Resolver, use: Use, context: Context) -> Values:
     evaluation, file = resolver.evaluation, context.file
-    facts = [fact for fact in file.record.facts.get(use[1], ()) if terms.same_path(fact.subject, use)]
+    facts = [fact for fact in file.record.facts.get(use.name, ()) if terms.same_path(fact.subject, use)]
     bound: list[Entity] = []
-    if use[0] == terms.NAME:
+    if isinstance(use, terms.Name):
         bound = [entity for entity in resolver.names.lookup(use, context) if entity.file is file]
         if bound and facts:
             # A fact from outside the variable's scope is about a namesake.
@@ -33,8 +33,8 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
     if not facts and (not bound or (len(bound) == 1 and not (bound[0].binding.type and bound[0].binding.value))):
         return evaluation.referred(use, context)
 
-    # Each test narrows what the one before it left. Starting from the first keeps a long row of them off the stack.
-    for fact in [fact for fact in facts if not fact.assigned and fact.since < use[2]][_TESTS_AT_ONCE::_TESTS_AT_ONCE]:
+    # Each test narrows what the one before it left. Starting from the first keeps a long chain of them off the stack.
+    for fact in [fact for fact in facts if not fact.assigned and fact.since < use.at][_TESTS_AT_ONCE::_TESTS_AT_ONCE]:
         resolver.values(fact.value, context)
     is_declared = any(entity.binding.type for entity in resolver.meanings(use, context))
 
@@ -49,11 +49,11 @@ def values_at(resolver: Resolver, use: Term, context: Context) -> Values:
         declared = evaluation.referred(use, context)
         since = step.since if isinstance(step, Fact) else step.binding.since
         may_change = declared and any(fact.assigned for fact in facts)
-        if may_change and any(since <= start <= use[2] < end for start, end in file.record.repeated):
+        if may_change and any(since <= start <= use.at < end for start, end in file.record.repeated):
             return declared
         return file.rules.assigned(resolver, declared, lambda: resolver.values(term, where))
 
-    reaching, certain = _reaching([*bound, *facts], use[2])
+    reaching, certain = _reaching([*bound, *facts], use.at)
     found = merged(map(after, reaching))
     if not certain:
         found = merged([found, evaluation.referred(use, context)]) if not (found and bound) else found

@@ -7,31 +7,31 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import ASSIGNED, YIELDS, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Use
 from ctxe_index.resolve.rules import related
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Module,
     Namespace,
-    Outside,
-    Row,
     Static,
     Super,
+    Tuple,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
 )
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-Type = Instance | Outside
+Type = Instance | External
 
 
 class Members:
@@ -40,14 +40,14 @@ class Members:
         self._contexts: dict[tuple[Instance, Value], Context] = {}
         self._extensions: dict[Scope | str, list[Instance]] = {}
 
-    def meanings(self, use: Term, context: Context) -> list[Entity]:
-        receivers = self._resolver.values(use[5], context)
+    def meanings(self, use: terms.Member, context: Context) -> list[Entity]:
+        receivers = self._resolver.values(use.receiver, context)
         return [entity for receiver in receivers for entity in self.resolve(receiver, use, context)]
 
-    def resolve(self, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def resolve(self, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         """As `find`, with imports followed and the language's fallback tried."""
         resolver = self._resolver
-        found = resolver.names.follow(self.find(receiver, use, context), use[4])
+        found = resolver.names.follow(self.find(receiver, use, context), use.space)
         if any(entity.binding.kind != "import" for entity in found):
             return found
         return context.file.rules.missing_member(resolver, receiver, use, context) or found
@@ -56,7 +56,7 @@ class Members:
         """The value of a member that the text does not spell."""
         return self._resolver.evaluation.values_of(self.resolve(receiver, terms.implied(name), context))
 
-    def find(self, receiver: Value, use: Term, context: Context, whole: Value | None = None) -> list[Entity]:
+    def find(self, receiver: Value, use: Use, context: Context, whole: Value | None = None) -> list[Entity]:
         """The members that have the name and space of a use. `whole` is their `this`, if the receiver is part of it."""
         match receiver:
             case Module():
@@ -81,11 +81,11 @@ class Members:
         """The types whose members a value has: a type parameter has its bound's."""
         resolver = self._resolver
         resolver.step()  # A union may have any number of alternatives, and each passes here.
-        if isinstance(value, Variable):
+        if isinstance(value, TypeVariable):
             binding, home = value.parameter
             bounds = resolver.types(binding.type or binding.value, home)
             return list(resolver.guarded(binding, lambda: [t for b in bounds for t in self.concrete(b, context)]))
-        if isinstance(value, Row) and (name := context.file.rules.row_type):
+        if isinstance(value, Tuple) and (name := context.file.rules.tuple_type):
             items = partial(resolver.evaluation.part, value, "element", None, context)
             return [found for found in resolver.evaluation.standard(name, (items,), context) if isinstance(found, Type)]
         return [value] if isinstance(value, Type) else []
@@ -159,7 +159,7 @@ class Members:
         return lineage[next(own, 0) + 1 :]
 
     def _first_in(
-        self, lineage: Iterable[Type], this: Value, use: Term, context: Context, *, static: bool
+        self, lineage: Iterable[Type], this: Value, use: Use, context: Context, *, static: bool
     ) -> list[Entity]:
         rules = context.file.rules
         found: list[Entity] = []
@@ -169,9 +169,9 @@ class Members:
                 continue
             if rules.overloads and all(entity.binding.kind == "method" for entity in own):
                 found += own
-                if use[2] not in context.file.record.calls:
+                if use.at not in context.file.record.calls:
                     break
-            elif all(entity.binding.flags & YIELDS for entity in own):
+            elif all(Flag.FALLBACK in entity.binding.flags for entity in own):
                 found = own
             elif rules.declared_members_win and all(_is_only_assigned(entity) for entity in own):
                 found = found or own
@@ -179,7 +179,7 @@ class Members:
                 return found if rules.overloads and found else own
         return found
 
-    def _own(self, value: Type, this: Value, use: Term, context: Context, *, static: bool) -> list[Entity]:
+    def _own(self, value: Type, this: Value, use: Use, context: Context, *, static: bool) -> list[Entity]:
         found: list[Entity] = []
         rules = context.file.rules
         if isinstance(value, Instance) and value.scope.derived:
@@ -187,8 +187,8 @@ class Members:
             if found:
                 return found
         for part in self.parts(value, context):
-            for binding in part.scope.names.get(use[1], ()):
-                if binding.space & use[4] and binding.kind != "type parameter":
+            for binding in part.scope.names.get(use.name, ()):
+                if binding.space & use.space and binding.kind != "type parameter":
                     found.append(Entity(binding, self.context_in(part, this)))
             # Java sees a companion's members as static ones, which it also reaches through an instance.
             if not found and part.scope.companion != NOWHERE and (static or part.context.file.rules is not rules):
@@ -204,7 +204,7 @@ class Members:
         for ancestor in self._resolver.guarded(("ancestors", value.scope), walk):
             key = (
                 ancestor.name
-                if isinstance(ancestor, Outside)
+                if isinstance(ancestor, External)
                 else ancestor
                 if ancestor.scope.derived
                 else ancestor.scope
@@ -243,7 +243,7 @@ def same_type(one: Value, other: Value) -> bool:
     """Type arguments aside."""
     if isinstance(one, Instance) and isinstance(other, Instance):
         return one.scope is other.scope or bool(one.scope.key and one.scope.key == other.scope.key)
-    return isinstance(one, Outside) and isinstance(other, Outside) and one.name == other.name
+    return isinstance(one, External) and isinstance(other, External) and one.name == other.name
 
 
 def _may_name(extension: Scope, type_name: str) -> bool:
@@ -251,4 +251,4 @@ def _may_name(extension: Scope, type_name: str) -> bool:
 
 
 def _is_only_assigned(entity: Entity) -> bool:
-    return bool(entity.binding.flags & ASSIGNED) and not entity.binding.type
+    return (Flag.ASSIGNED in entity.binding.flags) and not entity.binding.type

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, PRIVATE, STATIC, Binding, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.rules import related
-from ctxe_index.resolve.values import Context, Entity, File, Module, Namespace, Outside
+from ctxe_index.resolve.values import Context, Entity, External, File, Module, Namespace
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -20,28 +20,29 @@ class Names:
         self._resolver = resolver
 
     def meanings(self, reference: Term, context: Context) -> Sequence[Entity]:
-        resolver, tag = self._resolver, reference[0]
-        if tag == terms.NAME:
-            found = self.follow(self.lookup(reference, context), reference[4])
-        elif tag == terms.MEMBER:
-            found = resolver.members.meanings(reference, context)
-        elif tag == terms.LABEL:
-            return resolver.calls.labelled(reference, context)
-        elif tag == terms.SPELLED:
-            return resolver.meanings(reference[5], context)
-        elif tag == terms.FIRST:
-            return next(filter(None, (resolver.meanings(choice, context) for choice in reference[1:])), [])
-        else:
-            modules = [value for value in resolver.values(reference, context) if isinstance(value, Module)]
-            return [self.declaration_of(module) for module in modules]
+        resolver = self._resolver
+        match reference:
+            case terms.Name():
+                found = self.follow(self.lookup(reference, context), reference.space)
+            case terms.Member():
+                found = resolver.members.meanings(reference, context)
+            case terms.Label():
+                return resolver.calls.labelled(reference, context)
+            case terms.Spelled():
+                return resolver.meanings(reference.meaning, context)
+            case terms.First(alternatives):
+                return next(filter(None, (resolver.meanings(choice, context) for choice in alternatives)), [])
+            case _:
+                modules = [value for value in resolver.values(reference, context) if isinstance(value, Module)]
+                return [self.declaration_of(module) for module in modules]
         return context.file.rules.choose(resolver, reference, context, found)
 
     def declaration_of(self, module: Module) -> Entity:
         return Entity(module.scope.owner or module.context.file.record.module, module.context)
 
-    def lookup(self, use: Term, context: Context) -> list[Entity]:
+    def lookup(self, use: Use, context: Context) -> list[Entity]:
         """The bindings that a name refers to, with imports not yet followed."""
-        file, index = context.file, use[3]
+        file, index = context.file, use.scope
         if (own := file.rules.lookup(self._resolver, use, context)) is not None:
             return own
         while index != NOWHERE:
@@ -49,7 +50,7 @@ class Names:
             if found := self._in_scope(scope, use, context):
                 return found
             index = scope.parent
-        return file.rules.unbound(self._resolver, use, context) or self._resolver.standard(file.rules, use[1])
+        return file.rules.unbound(self._resolver, use, context) or self._resolver.standard(file.rules, use.name)
 
     def follow(self, found: Sequence[Entity], space: int = terms.ANY) -> list[Entity]:
         """Replace imports by what they import. One that leads to no declaration stays."""
@@ -62,29 +63,31 @@ class Names:
                 followed += [target for target in targets if target.binding.space & space] or targets or [entity]
         return followed
 
-    def in_module(self, module: Module, use: Term) -> list[Entity]:
-        if bindings := [binding for binding in module.scope.names.get(use[1], ()) if binding.space & use[4]]:
+    def in_module(self, module: Module, use: Use) -> list[Entity]:
+        if bindings := [binding for binding in module.scope.names.get(use.name, ()) if binding.space & use.space]:
             return [Entity(binding, module.context) for binding in bindings]
         return self._through_wildcards(module.scope, use, module.context, set())
 
-    def in_namespace(self, key: str, use: Term, asker: File) -> list[Entity]:
+    def in_namespace(self, key: str, use: Use, asker: File) -> list[Entity]:
         if (seen := asker.rules.in_namespace(self._resolver, key, use, asker)) is not None:
             return seen
-        paths = dict.fromkeys([asker.path, *asker.rules.namespace_files(self._resolver, key, use[1])])
+        paths = dict.fromkeys([asker.path, *asker.rules.namespace_files(self._resolver, key, use.name)])
         return [
             Entity(binding, file.context)
             for file in self._resolver.files(paths)
             if related(asker.rules, file.rules)
             for scope in file.scopes
             if scope.key == key and scope.kind != "type"
-            for binding in scope.names.get(use[1], ())
-            if binding.space & use[4] and binding.kind != "import" and (file is asker or not binding.flags & PRIVATE)
+            for binding in scope.names.get(use.name, ())
+            if binding.space & use.space
+            and binding.kind != "import"
+            and (file is asker or Flag.PRIVATE not in binding.flags)
         ]
 
     def redeclarations(self, declared: Entity) -> list[Entity]:
         """The bindings of one name in one scope declare one thing, unless they hide or overload each other."""
         binding, context = declared
-        if binding.scope == NOWHERE or binding.flags & ORDERED:
+        if binding.scope == NOWHERE or Flag.ORDERED in binding.flags:
             return [declared]
         is_function = binding.inner != NOWHERE and context.file.scopes[binding.inner].kind == "function"
         if is_function and context.file.rules.overloads:
@@ -93,11 +96,15 @@ class Names:
             Entity(other, context)
             for other in declared.scope.names.get(binding.name, [binding])
             if other is binding
-            or (other.space & binding.space and other.kind != "import" and not (other.flags ^ binding.flags) & STATIC)
+            or (
+                other.space & binding.space
+                and other.kind != "import"
+                and not (other.flags ^ binding.flags) & Flag.STATIC
+            )
         ]
 
-    def _in_scope(self, scope: Scope, use: Term, context: Context) -> list[Entity]:
-        _, name, at, _, space = use[:5]
+    def _in_scope(self, scope: Scope, use: Use, context: Context) -> list[Entity]:
+        name, at, space = use.name, use.at, use.space
         if scope.kind == "type":
             return self._in_type(scope, use, context)
         if scope.kind in ("module", "namespace"):
@@ -110,8 +117,8 @@ class Names:
             return found
         return self._through_wildcards(scope, use, context, set()) if scope.wildcards else []
 
-    def _in_type(self, scope: Scope, use: Term, context: Context) -> list[Entity]:
-        _, name, at, origin, space = use[:5]
+    def _in_type(self, scope: Scope, use: Use, context: Context) -> list[Entity]:
+        name, at, origin, space = use.name, use.at, use.scope, use.space
         own = [binding for binding in scope.names.get(name, ()) if binding.space & space]
         if parameters := [Entity(binding, context) for binding in own if binding.kind == "type parameter"]:
             return parameters
@@ -124,23 +131,23 @@ class Names:
             return [Entity(binding, context) for binding in own if binding.since <= at]
         return []
 
-    def _through_wildcards(self, scope: Scope, use: Term, context: Context, seen: set[Scope]) -> list[Entity]:
+    def _through_wildcards(self, scope: Scope, use: Use, context: Context, seen: set[Scope]) -> list[Entity]:
         """The first wildcard that has the name gives it."""
-        resolver, name = self._resolver, use[1]
+        resolver, name = self._resolver, use.name
         seen.add(scope)
         for wildcard in scope.wildcards:
             for source in resolver.values(wildcard, context):
                 if isinstance(source, Module):
                     if source.scope in seen or not context.file.rules.passes_wildcard(source, name):
                         continue
-                    own = [binding for binding in source.scope.names.get(name, ()) if binding.space & use[4]]
+                    own = [binding for binding in source.scope.names.get(name, ()) if binding.space & use.space]
                     found = [Entity(binding, source.context) for binding in own]
                     found = [entity for entity in found if not self._leads_back(entity, seen)]
                     found = found or self._through_wildcards(source.scope, use, source.context, seen)
                 elif isinstance(source, Namespace):
                     found = self.in_namespace(source.key, use, context.file)
                 else:
-                    found = [] if isinstance(source, Outside) else resolver.members.find(source, use, context)
+                    found = [] if isinstance(source, External) else resolver.members.find(source, use, context)
                 if found:
                     return found
         return []
@@ -151,8 +158,8 @@ class Names:
         if binding.kind != "import" or not binding.value:
             return False
         # Seen without following it, since a hundred siblings may each import the name.
-        if binding.value[:2] == (terms.MEMBER, binding.name):
-            origins = resolver.values(binding.value[5], context)
+        if isinstance(binding.value, terms.Member) and binding.value.name == binding.name:
+            origins = resolver.values(binding.value.receiver, context)
             if any(isinstance(origin, Module) and origin.scope in searched for origin in origins):
                 return True
         cycles = resolver.cycles
@@ -165,7 +172,7 @@ def visible_at(bindings: list[Binding], at: int, space: int) -> list[Binding]:
     for binding in bindings:
         if not binding.space & space:
             continue
-        if not binding.flags & ORDERED:
+        if Flag.ORDERED not in binding.flags:
             visible.append(binding)
         elif binding.since <= at:
             visible = [binding]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ctxe_index.resolve.values import PRELUDE, Function, Instance, Outside, Row, Static, Value, Values
+from ctxe_index.resolve.values import PRELUDE, External, Function, Instance, Static, Tuple, Value, Values
 
 EXACT = 0
 UNKNOWN = -1
@@ -45,7 +45,7 @@ def kind_of(value: Value) -> str:
 def _shape(value: Value, depth: int) -> Hashable:
     if isinstance(value, Static):
         return Static, _shape(value.instance, depth)
-    if not isinstance(value, Instance | Outside | Row):
+    if not isinstance(value, Instance | External | Tuple):
         return type(value).__name__
     arguments = tuple(shape_of(argument(), depth - 1) for argument in value.arguments) if depth else ()
     return (value.scope.key or value.scope) if isinstance(value, Instance) else getattr(value, "name", ""), arguments

@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.calls import Calls
 from ctxe_index.resolve.evaluation import Evaluation
 from ctxe_index.resolve.members import Members
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ctxe_index.resolve.project import Project
 
 T = TypeVar("T")
+Subject = TypeVar("Subject")
 
 MAX_STEPS = 60_000
 """For one question. Inference that takes more gives up, which the `Shortfall` records."""
@@ -110,12 +111,12 @@ class Resolver:
                 context.memo.pop(key, None)
             self._provisional.clear()
 
-    def ask_meanings(self, use: Term, file: File) -> list[Entity]:
+    def ask_meanings(self, use: Use, file: File) -> list[Entity]:
         """Ask what a use means. If inference gives up on it, the shortfall names it."""
         limits_hit = self.limits_hit
         found = self.ask(self.meanings, use, file.context)
         if limits_hit != self.limits_hit:
-            self.shortfall.uses.add((file.path, *file.record.position(use[2])))
+            self.shortfall.uses.add((file.path, *file.record.position(use.at)))
         return found
 
     def step(self) -> None:
@@ -150,12 +151,16 @@ class Resolver:
 
     def stand_in(self, name: str, value: Term | None, context: Context) -> Entity:
         """A meaning for a name that nothing declares, such as a package."""
-        return Entity(Binding(name, "import", NOWHERE, 0, 0, 0, terms.ANY, HIDDEN, None, value), context)
+        return Entity(Binding(name, "import", NOWHERE, 0, 0, 0, terms.ANY, Flag.HIDDEN, None, value), context)
 
     # Cycles
 
     def remembered(
-        self, compute: Callable[[Any, Context], Iterable[T]], subject: Any, context: Context, key: Hashable = None
+        self,
+        compute: Callable[[Subject, Context], Iterable[T]],
+        subject: Subject,
+        context: Context,
+        key: Hashable = None,
     ) -> tuple[T, ...]:
         """`compute(subject, context)`, once for the subject or the key. Asked for again while it runs, it is empty."""
         key = key or (compute.__name__, id(subject))

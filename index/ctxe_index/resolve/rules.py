@@ -6,18 +6,19 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
+from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Binding, Record, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call, Term, Use
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Lazy,
     Module,
-    Outside,
     Value,
     Values,
     type_argument,
@@ -59,8 +60,8 @@ class Rules:
     """The name of constructors, where it is not the type's."""
     call_member = ""
     """The member that runs when an instance is called."""
-    row_type = ""
-    """The prelude's type that gives a row its members."""
+    tuple_type = ""
+    """The prelude's type that gives a tuple its members."""
     nameless_exports: Collection[str] = ()
     """Names under which a module exports what importers name as they like."""
 
@@ -71,11 +72,11 @@ class Rules:
     # Names
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
-        """What `terms.module` evaluates to."""
+        """What `terms.Module` evaluates to."""
         found: list[Value] = []
         for link in resolver.project.link(file.path, statement):
             if link.status == "external":
-                found.append(Outside(statement.specifier, is_instance=False))
+                found.append(External(statement.specifier, is_instance=False))
             elif link.target and (module := resolver.module(link.target)):
                 found.append(module)
         return tuple(found)
@@ -85,27 +86,27 @@ class Rules:
         providers = resolver.project.tree.providers(key)
         return sorted(resolver.declaring(name).intersection(providers)) if providers else ()
 
-    def in_namespace(self, resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity] | None:
+    def in_namespace(self, resolver: Resolver, key: str, use: Use, asker: File) -> list[Entity] | None:
         """What a namespace holds for one file, where files see different parts of it. None is all of it."""
         return None
 
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
-        """The files that may add to a type, besides its own: `home`, which for an outside type is the asking file."""
+        """The files that may add to a type, besides its own: `home`, which for an external type is the asking file."""
         return resolver.project.tree.providers(extension_key(type_name))
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
         """Whether a wildcard import of a module brings in this name."""
         return True
 
-    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity] | None:
+    def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity] | None:
         """What a name means, where the order of search is not that of the scopes. None goes by the scopes."""
         return None
 
     def is_built_in(self, name: str) -> bool:
-        """Whether a name that means nothing is from outside, and not a member of a receiver that is unknown."""
+        """Whether a name that means nothing is external, and not a member of a receiver that is unknown."""
         return True
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         """What a name means that no scope binds. The prelude is tried after this."""
         return []
 
@@ -114,18 +115,18 @@ class Rules:
         return members
 
     def derived_members(
-        self, resolver: Resolver, value: Instance, this: Value, use: Term, context: Context, *, static: bool
+        self, resolver: Resolver, value: Instance, this: Value, use: Use, context: Context, *, static: bool
     ) -> list[Entity]:
         """The members that a type with `Scope.derived` has from others."""
         return []
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
         return []
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         """The last word on what a use means."""
-        call = context.file.record.calls.get(use[2]) if self.overloads and len(found) > 1 else None
+        call = context.file.record.calls.get(use.at) if self.overloads and len(found) > 1 else None
         return resolver.calls.overloads_for(found, call, context) if call else found
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
@@ -138,12 +139,12 @@ class Rules:
 
     # Calls
 
-    def pairs(self, function: Scope, call: Term) -> Iterable[tuple[Binding, int]] | None:
+    def pairs(self, function: Scope, call: Call) -> Iterable[tuple[Binding, int]] | None:
         """Each argument's parameter and position. None pairs them by name, or else by position."""
         return None
 
     def contenders(
-        self, resolver: Resolver, overloads: list[Function], call: Term, context: Context
+        self, resolver: Resolver, overloads: list[Function], call: Call, context: Context
     ) -> list[Function] | None:
         """The overloads that a call may run, for a language that ranks them itself. See `overloads.py`."""
         return None
@@ -151,15 +152,15 @@ class Rules:
     # Values
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        """Evaluate a term with a tag of the language's own."""
-        raise NotImplementedError(term[0])
+        """Evaluate a term of a class of the language's own."""
+        raise NotImplementedError(type(term).__name__)
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         """See `terms.part`. By default a subscript gets the last type argument, and the rest get the first."""
         return type_argument(whole, -1 if operation == "item" else 0)
 
     def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
-        """What destructuring gets from a type that is no row, yet has its fields in an order."""
+        """What destructuring gets from a type that is no tuple, yet has its fields in an order."""
         return ()
 
     def field(self, resolver: Resolver, field: Entity, held: Values) -> Values:
@@ -167,7 +168,7 @@ class Rules:
         return held
 
     def widened(self, name: str) -> str:
-        """The type of an outside value that stands for a literal."""
+        """The type of an external value that stands for a literal."""
         return name
 
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
@@ -195,7 +196,7 @@ class Rules:
         """The types that are subtypes of this one without saying so."""
         return ()
 
-    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+    def may_mean(self, use: Use, found: Sequence[Entity], declared: Entity) -> bool:
         """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
         return False
 
@@ -207,8 +208,8 @@ class Rules:
         """Under which any file may use a declaration, such as a property by its getter's."""
         return ()
 
-    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
-        """Whether a value of an outside type may have this member, since the project adds it to such a type."""
+    def extends_external(self, resolver: Resolver, member: Entity) -> bool:
+        """Whether a value of an external type may have this member, since the project adds it to such a type."""
         return False
 
     def needs_import(self, declared: Entity) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxe_index.model.origins import Origin, origin_of
 from ctxe_index.model.record import Binding, Record, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.rules import Rules
@@ -35,8 +35,8 @@ class Context:
     owner: Scope | None = None
     """The type scope in which `this` is the receiver, or the function scope that `call` calls."""
     this: Value | None = None
-    call: tuple[Term, Context] | None = None
-    memo: dict[Any, Any] = field(default_factory=dict)
+    call: tuple[Call, Context] | None = None
+    memo: dict[Hashable, Any] = field(default_factory=dict)
 
     def chain(self) -> list[Context]:
         return [self, *self.outer.chain()] if self.outer else [self]
@@ -100,17 +100,17 @@ class Instance:
 
 
 @dataclass(frozen=True, slots=True)
-class Outside:
+class External:
     """Something that neither the project nor the prelude declares."""
 
     name: str
     arguments: tuple[Lazy, ...] = ()
     is_instance: bool = True
-    """False for a module or a class, whose members are outside too."""
+    """False for a module or a class, whose members are external too."""
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class Tuple:
     arguments: tuple[Lazy, ...]
 
 
@@ -150,13 +150,13 @@ class Namespace:
 
 
 @dataclass(frozen=True, slots=True)
-class Variable:
+class TypeVariable:
     """A type parameter with no known argument."""
 
     parameter: Entity
 
 
-Value = Instance | Outside | Row | Static | Super | Function | Module | Namespace | Variable
+Value = Instance | External | Tuple | Static | Super | Function | Module | Namespace | TypeVariable
 Values = tuple[Value, ...]
 """The alternatives. None at all means that nothing is known."""
 Lazy = Callable[[], Values]
@@ -170,5 +170,5 @@ def merged(groups: Iterable[Iterable[Value]]) -> Values:
 
 def type_argument(value: Value, position: int) -> Values:
     """A negative position counts from the end."""
-    arguments = value.arguments if isinstance(value, Instance | Outside | Row) else ()
+    arguments = value.arguments if isinstance(value, Instance | External | Tuple) else ()
     return arguments[position]() if -len(arguments) <= position < len(arguments) else ()

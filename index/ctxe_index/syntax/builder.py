@@ -10,19 +10,8 @@ from sys import intern
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import (
-    HIDDEN,
-    NEVER,
-    WHOLE_FILE,
-    Binding,
-    BindingKind,
-    Fact,
-    Mark,
-    Record,
-    Scope,
-    ScopeKind,
-)
-from ctxe_index.model.terms import ANY, NOWHERE, TYPE, Term
+from ctxe_index.model.record import NEVER, WHOLE_FILE, Binding, BindingKind, Fact, Flag, Mark, Record, Scope, ScopeKind
+from ctxe_index.model.terms import ANY, NOWHERE, TYPE, AnyUse, Call, Term, Use
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -44,7 +33,9 @@ class Builder:
     def __init__(self, source: bytes) -> None:
         self.source = source
         starts = array("I", accumulate((len(line) + 1 for line in source.split(b"\n")), initial=0))
-        self.record = Record(Binding("", "module", NOWHERE, NOWHERE, 0, len(source), flags=HIDDEN, inner=0), starts)
+        self.record = Record(
+            Binding("", "module", NOWHERE, NOWHERE, 0, len(source), flags=Flag.HIDDEN, inner=0), starts
+        )
         self.scope = Scope("module", 0, NOWHERE, 0, len(source))
         self.record.scopes.append(self.scope)
         self.branch = WHOLE_FILE
@@ -116,7 +107,7 @@ class Builder:
 
     def this(self) -> Term | None:
         scope = self.enclosing("type")
-        return terms.this(scope.index) if scope else None
+        return terms.This(scope.index) if scope else None
 
     # Declarations
 
@@ -127,7 +118,7 @@ class Builder:
         whole: Node | None = None,
         *,
         space: int = ANY,
-        flags: int = 0,
+        flags: Flag = Flag.NONE,
         type: Term | None = None,
         value: Term | None = None,
         scope: Scope | None = None,
@@ -145,20 +136,26 @@ class Builder:
     ) -> Binding:
         """Bind a name that the text implies, such as `it`, or that of an import with no alias."""
         start = whole.start_byte
-        return self.bind(Binding(name, kind, start, 0, start, whole.end_byte, ANY, HIDDEN, None, value), scope)
+        return self.bind(Binding(name, kind, start, 0, start, whole.end_byte, ANY, Flag.HIDDEN, None, value), scope)
 
     def bind(self, binding: Binding, scope: Scope | None = None) -> Binding:
         scope = scope or self.scope
         binding.scope, binding.branch = scope.index, self.branch
         scope.names.setdefault(binding.name, []).append(binding)
         if value := binding.value:
-            if value[0] in (terms.FUNCTION, terms.OBJECT) and not self.record.scopes[value[1]].owner:
-                self.record.scopes[value[1]].owner = binding
+            if isinstance(value, terms.Function | terms.Object) and not self.record.scopes[value.scope].owner:
+                self.record.scopes[value.scope].owner = binding
             self.expect(value, terms.typed(binding.type))
         return binding
 
     def parameter(
-        self, name: Node, whole: Node | None = None, *, type: Term | None = None, flags: int = 0, space: int = ANY
+        self,
+        name: Node,
+        whole: Node | None = None,
+        *,
+        type: Term | None = None,
+        flags: Flag = Flag.NONE,
+        space: int = ANY,
     ) -> Binding:
         """The next parameter of the current function. With no type, it gets the one that its place calls for."""
         binding = self.declare(name, "parameter", whole, type=type, flags=flags, space=space)
@@ -176,27 +173,27 @@ class Builder:
 
     # Uses
 
-    def name(self, node: Node, space: int = ANY) -> Term:
-        return self.use((terms.NAME, self.text(node), node.start_byte, self.scope.index, space))
+    def name(self, node: Node, space: int = ANY) -> terms.Name:
+        return self.use(terms.Name(self.text(node), node.start_byte, self.scope.index, space))
 
-    def member(self, receiver: Term | None, node: Node, space: int = ANY) -> Term:
-        return self.use((terms.MEMBER, self.text(node), node.start_byte, self.scope.index, space, receiver))
+    def member(self, receiver: Term | None, node: Node, space: int = ANY) -> terms.Member:
+        return self.use(terms.Member(self.text(node), node.start_byte, self.scope.index, space, receiver))
 
-    def label(self, callee: Term | None, node: Node) -> Term:
+    def label(self, callee: Term | None, node: Node) -> Use:
         """The name of a named argument."""
-        return self.use((terms.LABEL, self.text(node), node.start_byte, self.scope.index, ANY, callee))
+        return self.use(terms.Label(self.text(node), node.start_byte, self.scope.index, ANY, callee))
 
-    def spelled(self, meaning: Term | None, node: Node) -> Term:
+    def spelled(self, meaning: Term | None, node: Node) -> Use:
         """A name that needs no looking up, since it means what a term does: a part of a module's path, say."""
-        return self.use((terms.SPELLED, self.text(node), node.start_byte, self.scope.index, ANY, meaning))
+        return self.use(terms.Spelled(self.text(node), node.start_byte, self.scope.index, ANY, meaning))
 
-    def use(self, reference: Term) -> Term:
-        self.record.uses.setdefault(reference[1], []).append(reference)
-        return reference
+    def use(self, use: AnyUse) -> AnyUse:
+        self.record.uses.setdefault(use.name, []).append(use)
+        return use
 
     def mark(self, use: Term | None, role: Mark) -> Term | None:
-        if use and use[0] in terms.REFERENCES:
-            self.record.roles[use[2]] = role
+        if isinstance(use, Use):
+            self.record.roles[use.at] = role
         return use
 
     def call(
@@ -207,34 +204,33 @@ class Builder:
         labels: Sequence[str] = (),
         *,
         new: bool = False,
-    ) -> Term | None:
+    ) -> Call | None:
         """Calling a class constructs it. `labels` is empty, or has a name or "" for each argument."""
         if not callee:
             return None
-        call = (terms.NEW if new else terms.CALL, callee, tuple(arguments), tuple(labels), node.end_byte)
-        named = callee[1] if callee[0] == terms.APPLY else callee
-        if named[0] in terms.REFERENCES and named[2] != NOWHERE:
-            self.record.calls[named[2]] = call
-        for position, argument in enumerate(call[2]):
-            if argument and argument[0] not in terms.REFERENCES:
-                self.expect(argument, (terms.PARAMETER, call, position))
+        call = Call(callee, tuple(arguments), tuple(labels), node.end_byte, new)
+        named = terms.unapplied(callee)
+        if isinstance(named, Use) and named.at != NOWHERE:
+            self.record.calls[named.at] = call
+        for position, argument in enumerate(call.arguments):
+            if argument and not isinstance(argument, Use):
+                self.expect(argument, terms.Parameter(call, position))
         return call
 
     def expect(self, term: Term | None, expected: Term | None) -> None:
-        """Say what value the place of a term calls for, which gives lambdas in it the types of their parameters."""
+        """Record the value that a term's context expects, which gives lambdas in it the types of their parameters."""
         if not term or not expected:
             return
-        tag = term[0]
-        if tag in (terms.FUNCTION, terms.OBJECT):
-            self.record.scopes[term[1]].expected = expected
-        elif tag in (terms.UNION, terms.FIRST):
-            for alternative in term[1:]:
-                self.expect(alternative, expected)
-        elif tag in (terms.CALL, terms.NEW):
-            if any(argument and argument[0] == terms.FUNCTION for argument in term[2]):
-                self.record.expected[term[4]] = expected
-        elif tag == terms.STANDARD and len(term[2]) == 1 and (items := term[2][0]) and items[0] == terms.TYPE_OF:
-            self.expect(items[1], terms.element(expected))
+        match term:
+            case Call(arguments=arguments) if any(isinstance(argument, terms.Function) for argument in arguments):
+                self.record.expected[term.end] = expected
+            case terms.Function(scope) | terms.Object(scope):
+                self.record.scopes[scope].expected = expected
+            case terms.Union(alternatives) | terms.First(alternatives):
+                for alternative in alternatives:
+                    self.expect(alternative, expected)
+            case terms.Standard(arguments=[terms.TypeOf(items)]):
+                self.expect(items, terms.element(expected))
 
     # Flow
 
@@ -251,9 +247,9 @@ class Builder:
         self._note(subject, value, since, assigned=True)
 
     def assume(self, subject: Term | None, value: Term | None, since: int) -> None:
-        """For the rest of the current branch a test has shown the subject to be `value`; see `terms.narrow`."""
+        """For the rest of the current branch a test has shown the subject to be `value`; see `terms.Narrow`."""
         self._note(subject, value, since, assigned=False)
 
     def _note(self, subject: Term | None, value: Term | None, since: int, *, assigned: bool) -> None:
-        if subject and subject[0] in terms.REFERENCES:
-            self.record.facts.setdefault(subject[1], []).append(Fact(subject, value, since, self.branch, assigned))
+        if isinstance(subject, Use):
+            self.record.facts.setdefault(subject.name, []).append(Fact(subject, value, since, self.branch, assigned))

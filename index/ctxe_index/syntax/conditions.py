@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.model import terms
 from ctxe_index.model.record import NEVER
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call, Term, Use
 from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
@@ -25,22 +26,26 @@ class Test(NamedTuple):
     @classmethod
     def of_type(cls, subject: Term | None, type_term: Term | None) -> Test:
         return cls(
-            None, ((subject, terms.narrow(subject, type_term)),), ((subject, terms.narrow(subject, type_term, False)),)
+            None, ((subject, terms.Narrow(subject, type_term)),), ((subject, terms.Narrow(subject, type_term, False)),)
         )
 
     @classmethod
-    def of_term(cls, subject: Term | None, tag: str, *details: object) -> Test:
-        """The subject becomes the term `(tag, subject, *details, whether the test passed)`."""
-        if not subject or subject[0] not in terms.REFERENCES:
+    def of_term(cls, subject: Term | None, narrowed: Callable[[Use, bool], Term]) -> Test:
+        """`narrowed` makes the subject's new value from the subject and the test's result."""
+        if not isinstance(subject, Use):
             return cls()
-        return cls(None, ((subject, (tag, subject, *details, True)),), ((subject, (tag, subject, *details, False)),))
+        return cls(None, ((subject, narrowed(subject, True)),), ((subject, narrowed(subject, False)),))
 
     @classmethod
-    def of_call(cls, call: Term) -> Test:
+    def of_call(cls, call: Call) -> Test:
         """A call that may be to a type guard, which tests an argument or else its receiver."""
-        receiver = call[1][5] if call[1][0] == terms.MEMBER else None
-        subjects = enumerate(call[2]) if call[2] else [(terms.NOWHERE, receiver)]
-        tests = [cls.of_term(subject, terms.GUARDED, call, position) for position, subject in subjects]
+        receiver = call.callee.receiver if isinstance(call.callee, terms.Member) else None
+        subjects = enumerate(call.arguments) if call.arguments else [(terms.NOWHERE, receiver)]
+
+        def guarded(position: int, subject: Use, holds: bool) -> Term:
+            return terms.Guarded(subject, call, position, holds)
+
+        tests = [cls.of_term(subject, partial(guarded, position)) for position, subject in subjects]
         return cls(call, sum((test.if_true for test in tests), ()), sum((test.if_false for test in tests), ()))
 
     def negated(self) -> Test:

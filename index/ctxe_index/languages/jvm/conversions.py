@@ -6,21 +6,21 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.prelude import BOXES
-from ctxe_index.languages.jvm.vocabulary import ARRAY, FUNCTIONS, NULL, SINGLETON, SMALL_NUMBER, jdk
-from ctxe_index.model.record import OPTIONAL
+from ctxe_index.languages.jvm.vocabulary import ARRAY, FUNCTIONS, NULL, SMALL_NUMBER, jdk
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.resolve.members import Type, same_type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
+    External,
     Function,
     Instance,
-    Outside,
     Static,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     type_argument,
 )
 
@@ -39,20 +39,20 @@ _INTEGERS = {"int": EXACT, "long": 1, "short": 2, "byte": 2}
 
 def standard_name(value: Value) -> str:
     """The name of a type that is not the project's."""
-    is_standard = isinstance(value, Outside) or (isinstance(value, Instance) and value.context.file.path == PRELUDE)
+    is_standard = isinstance(value, External) or (isinstance(value, Instance) and value.context.file.path == PRELUDE)
     return value.name if is_standard and isinstance(value, Type) else ""
 
 
 def primitive_of(value: Value) -> str:
     """The primitive type that a value is or boxes."""
     name = standard_name(value)
-    return name if name in BOXES else "int" if name == SMALL_NUMBER[1] else _UNBOXED.get(name, "")
+    return name if name in BOXES else "int" if name == SMALL_NUMBER.name else _UNBOXED.get(name, "")
 
 
 def as_instance(value: Value) -> Value:
     """A class's name, as a value, stands for its one instance or its companion."""
     if isinstance(value, Static) and isinstance(held := value.instance, Instance):
-        if held.scope.owner and held.scope.owner.flags & SINGLETON:
+        if held.scope.owner and Flag.SINGLETON in held.scope.owner.flags:
             return held
         if held.scope.companion != NOWHERE:
             return Instance(held.context, held.context.file.scopes[held.scope.companion])
@@ -81,21 +81,21 @@ class Conversions:
         return costs[0] if len(set(costs)) == 1 else UNKNOWN
 
     def _cost(self, given: Value, wanted: Value) -> int | None:
-        if isinstance(wanted, Variable):
+        if isinstance(wanted, TypeVariable):
             bounds = self._resolver.members.concrete(wanted, self._context) or self._jdk("Object")
             return self._cost(given, bounds[0])
-        if isinstance(given, Variable):
+        if isinstance(given, TypeVariable):
             bounds = self._resolver.members.concrete(given, self._context)
             # With no bound, it may be a type argument that was not inferred.
             return self._cost(bounds[0], wanted) if bounds else UNKNOWN
         if isinstance(given, Function):
             return self._of_function(given, wanted)
-        if not isinstance(given, Type) or (isinstance(given, Outside) and not given.is_instance):
+        if not isinstance(given, Type) or (isinstance(given, External) and not given.is_instance):
             return UNKNOWN
         name, target = standard_name(given), standard_name(wanted)
-        if name == NULL[1]:
+        if name == NULL.name:
             return None if target in BOXES and self._widens else self._of_null(wanted)
-        if name in BOXES or name == SMALL_NUMBER[1]:
+        if name in BOXES or name == SMALL_NUMBER.name:
             return self._of_primitive(name, wanted)
         if target in BOXES:
             return _plus(self._of_primitive(_UNBOXED[name], wanted), BOXING) if name in _UNBOXED else None
@@ -114,7 +114,7 @@ class Conversions:
 
     def _of_primitive(self, name: str, wanted: Value) -> int | None:
         target = standard_name(wanted)
-        if name == SMALL_NUMBER[1]:
+        if name == SMALL_NUMBER.name:
             return _INTEGERS[target] if target in _INTEGERS else self._of_primitive("int", wanted)
         if target not in BOXES:
             return _plus(self._cost(self._jdk(BOXES[name])[0], wanted), BOXING)
@@ -132,7 +132,7 @@ class Conversions:
         owner, parameters = given.scope.owner, given.scope.parameters
         if not functions or (owner and owner.kind in FUNCTIONS):
             return 1 if functions else None
-        required = sum(not parameter.flags & OPTIONAL for parameter in parameters)
+        required = sum(Flag.OPTIONAL not in parameter.flags for parameter in parameters)
         fits = required <= len(functions[0].scope.parameters) <= len(parameters)
         return None if not fits else EXACT if isinstance(wanted, Function) else 1
 
@@ -146,7 +146,7 @@ class Conversions:
                 return min(distance, TO_OBJECT - 1)
         if target == "Object":
             return TO_OBJECT
-        # Nothing outside extends a type of the project's, and only the JDK's own types are known in full.
+        # Nothing outside extends a type of the project's, and only the Jdk's own types are known in full.
         if not target or target in _FINAL:
             return None
         return UNKNOWN if any(map(_is_foreign, lineage)) else None
@@ -163,7 +163,7 @@ class Conversions:
 
 
 def _is_foreign(value: Value) -> bool:
-    return isinstance(value, Outside) and value.name not in BOXES
+    return isinstance(value, External) and value.name not in BOXES
 
 
 def _is_same(one: Type, other: Type) -> bool:

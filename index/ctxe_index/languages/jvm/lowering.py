@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR
+from msgspec.structs import replace
+
+from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, JvmNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding, Scope
-from ctxe_index.model.terms import ANY, NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, Term, Use
 from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
 
 
 class JvmBuilder(ConditionBuilder):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.notes = self.record.notes = JvmNotes()
+
     def enter_package(self, path: Sequence[Node]) -> None:
-        self.record.notes["package"] = ".".join(map(self.text, path))
+        self.notes.package = ".".join(map(self.text, path))
 
     def imported(self, path: Sequence[Node], space: int = ANY) -> Term | None:
         """What a full name refers to. Nothing in scope can hide its first part."""
-        reference: Term | None = terms.namespace("")
+        reference: Term | None = terms.Namespace("")
         for part in path:
             reference = self.mark(self.member(reference, part, space if part is path[-1] else terms.TYPE), "import")
         return reference
@@ -38,9 +43,9 @@ class JvmBuilder(ConditionBuilder):
         return call
 
     def constructor_use(self, callee: Term | None) -> None:
-        named = callee[1] if callee and callee[0] == terms.APPLY else callee
-        if named and named[0] in terms.REFERENCES:
-            self.use((terms.NAME, named[1], named[2], self.scope.index, CONSTRUCTOR))
+        named = terms.unapplied(callee)
+        if isinstance(named, Use):
+            self.use(terms.Name(named.name, named.at, self.scope.index, CONSTRUCTOR))
 
     def delegate(
         self,
@@ -53,18 +58,18 @@ class JvmBuilder(ConditionBuilder):
         """`this(...)` or `super(...)`. The use is listed under the name of the class, where a search looks for it."""
         if call := self.call(keyword, terms.static(terms.typed(target)), arguments, labels, new=True):
             self.record.calls[keyword.start_byte] = call
-            use = (terms.NAME, self.text(keyword), keyword.start_byte, self.scope.index, CONSTRUCTOR)
+            use = terms.Name(self.text(keyword), keyword.start_byte, self.scope.index, CONSTRUCTOR)
             self.record.uses.setdefault(class_name, []).append(use)
 
     def alias(self, binding: Binding, name: str, scope: Scope | None = None) -> Binding:
         """A hidden second name of a member."""
-        return self.bind(replace(binding, name=name, flags=binding.flags | HIDDEN), scope)
+        return self.bind(replace(binding, name=name, flags=binding.flags | Flag.HIDDEN), scope)
 
     def implied_function(self, like: Binding, kind: str, space: int, node: Node) -> Scope:
         """A method or constructor that no text spells, known by the name and place of another declaration."""
         binding = self.alias(like, like.name)
         binding.kind = "constructor" if kind == "constructor" else "method"
-        binding.space, binding.flags, binding.type, binding.value = space, HIDDEN, None, None
+        binding.space, binding.flags, binding.type, binding.value = space, Flag.HIDDEN, None, None
         scope = self.add_scope("function", node, binding)
         scope.end = scope.start
         return scope
@@ -72,11 +77,11 @@ class JvmBuilder(ConditionBuilder):
     def anonymous_class(self, body: Node, bases: Sequence[Term | None]) -> Scope:
         """It goes by its first base, which lists it among that type's implementations."""
         named = bases[0] if bases else None
-        while named and named[0] == terms.APPLY:
-            named = named[1]
+        while isinstance(named, terms.Apply):
+            named = named.generic
         owner = None
-        if named and named[0] in terms.REFERENCES and named[2] != NOWHERE:
-            owner = Binding(named[1], "class", named[2], self.scope.index, named[2], body.end_byte, flags=HIDDEN)
+        if isinstance(named, Use) and named.at != NOWHERE:
+            owner = Binding(named.name, "class", named.at, self.scope.index, named.at, body.end_byte, flags=Flag.HIDDEN)
         scope = self.add_scope("type", body, owner)
         scope.bases = tuple(base for base in bases if base)
         return scope

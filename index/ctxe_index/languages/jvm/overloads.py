@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.conversions import BOXING, Conversions, erasure
 from ctxe_index.languages.jvm.vocabulary import TRAILING
-from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import Call
 from ctxe_index.resolve.overloads import UNKNOWN, Fit, unbeaten
 from ctxe_index.resolve.values import Context, Function, Values, merged, type_argument
 
@@ -18,29 +18,29 @@ if TYPE_CHECKING:
 _STRICT, _LOOSE, _VARIADIC = range(3)
 
 
-def paired(function: Scope, call: Term) -> list[tuple[Binding, int]] | None:
+def paired(function: Scope, call: Call) -> list[tuple[Binding, int]] | None:
     """Each argument's parameter and position, or None where the function does not take these arguments."""
     parameters = function.parameters
-    rest = next((index for index, parameter in enumerate(parameters) if parameter.flags & REST), len(parameters))
+    rest = next((index for index, parameter in enumerate(parameters) if Flag.REST in parameter.flags), len(parameters))
     pairs: list[tuple[Binding, int]] = []
-    for index, label in enumerate(call[3] or [""] * len(call[2])):
+    for index, label in enumerate(call.labels or [""] * len(call.arguments)):
         if label == TRAILING:
             taking = parameters[-1:]
         elif label:
             taking = tuple(parameter for parameter in parameters if parameter.name == label)
         else:
             taking = parameters[min(index, rest) :][:1]
-        if not taking or (not taking[0].flags & REST and any(taken is taking[0] for taken, _ in pairs)):
+        if not taking or (Flag.REST not in taking[0].flags and any(taken is taking[0] for taken, _ in pairs)):
             return None
         pairs.append((taking[0], index))
     given = {parameter for parameter, _ in pairs}
-    return pairs if all(other in given or other.flags & (OPTIONAL | REST) for other in parameters) else None
+    return pairs if all(other in given or other.flags & (Flag.OPTIONAL | Flag.REST) for other in parameters) else None
 
 
 class Ranking:
     """`in_phases` is Java's rule: boxing counts only if nothing fits without it, and then varargs likewise."""
 
-    def __init__(self, resolver: Resolver, call: Term, context: Context, *, in_phases: bool) -> None:
+    def __init__(self, resolver: Resolver, call: Call, context: Context, *, in_phases: bool) -> None:
         self._resolver, self._call, self._context, self._in_phases = resolver, call, context, in_phases
         self._conversions = Conversions(resolver, context, widens=in_phases)
 
@@ -57,13 +57,13 @@ class Ranking:
         if (pairs := paired(function.scope, self._call)) is None:
             return None
         parameters = function.scope.parameters
-        is_variadic = any(parameter.flags & REST for parameter in parameters)
+        is_variadic = any(Flag.REST in parameter.flags for parameter in parameters)
         costs, shapes = [], []
         for parameter, index in pairs:
-            given = self._resolver.values(self._call[2][index], self._context)
+            given = self._resolver.values(self._call.arguments[index], self._context)
             wanted = self._resolver.types(parameter.type, function.context)
             cost = self._conversions.cost(given, wanted)
-            if parameter.flags & REST:
+            if Flag.REST in parameter.flags:
                 if self._in_phases and len(pairs) == len(parameters) and cost is not None:
                     is_variadic = False  # It may be the array itself.
                 else:

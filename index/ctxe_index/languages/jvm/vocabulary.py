@@ -1,7 +1,10 @@
 """The spaces, flags and terms that both languages' records hold."""
 
+from dataclasses import dataclass, field
+
 from ctxe_index.model import terms
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Notes, Scope
+from ctxe_index.model.terms import Term, Terms
 
 METHOD = 4
 NAMED = terms.VALUE | terms.TYPE | METHOD
@@ -10,31 +13,59 @@ CONSTRUCTOR = 8
 OR_NAME = 16
 """On a member that the text spells with no receiver, and that may be a plain name instead."""
 
-SINGLETON = 1024
-"""A class whose name is also its one instance."""
 FUNCTIONS = ("function", "method", "constructor")
 CALL_MEMBER = "()"
 """A hidden second name of the method that calling an instance, or passing a lambda as one, stands for."""
 TRAILING = "{}"
 """The label of a lambda after a call's parentheses."""
 ARRAY = "$Array"
-COMPONENTS = "components"
-"""A note: by type scope, the names of the fields that destructuring takes."""
 
-JDK = "jdk"  # name, arguments
-FOREIGN = "foreign"  # name of a class from outside
-ARITHMETIC = "arithmetic"  # whether it may join strings, operands
-RECEIVER = "receiver"  # scope, the label of `this@label` or ""
-ACCESSOR = "accessor"  # the scope of a function that no text spells
+
+@dataclass
+class JvmNotes(Notes):
+    package: str = ""
+    components: dict[int, list[str]] = field(default_factory=dict)
+    """By type scope, the names of the fields that destructuring takes."""
+
+
+class Jdk(Term, frozen=True):
+    """An instance of a class of Java's prelude, in a file of either language."""
+
+    name: str
+    arguments: Terms
+
+
+class ExternalClass(Term, frozen=True):
+    """A class that neither the project nor the prelude declares."""
+
+    name: str
+
+
+class Arithmetic(Term, frozen=True):
+    may_join_strings: bool
+    operands: Terms
+
+
+class Receiver(Term, frozen=True):
+    """Kotlin's `this` in a scope."""
+
+    scope: int
+    label: str
+    """That of `this@label`, or empty."""
+
+
+class Accessor(Term, frozen=True):
+    """A function that no text spells."""
+
+    function: Scope
 
 
 def jdk(name: str, *arguments: Term | None) -> Term:
-    """An instance of a class of Java's prelude, in a file of either language."""
-    return (JDK, name, arguments)
+    return Jdk(name, arguments)
 
 
 STRING = jdk("String")
-BOOLEAN = terms.outside("boolean")
-NULL = terms.outside("null")
-SMALL_NUMBER = terms.outside("integer literal")
+BOOLEAN = terms.External("boolean")
+NULL = terms.External("null")
+SMALL_NUMBER = terms.External("integer literal")
 """Kotlin takes one for any integer type."""

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
 from ctxe_index.model import terms
-from ctxe_index.model.record import ASSIGNED, ORDERED, Record
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Flag, Record
+from ctxe_index.model.terms import Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import Context, Entity
 from ctxe_index.syntax.builder import Builder
@@ -37,7 +37,7 @@ class _Lowering(Builder):
         if statement := self._paths.sourced(node):
             # The last file to define a name wins.
             top = self.record.scopes[0]
-            top.wildcards = (terms.module(statement), *top.wildcards)
+            top.wildcards = (terms.Module(statement), *top.wildcards)
         name, words = node.child_by_field_name("name"), node.children_by_field_name("argument")
         called = self.text(name) if name else ""
         if name and name.children[0].type == "word":
@@ -66,7 +66,7 @@ class _Lowering(Builder):
                 self.name(name, COMMAND)
             elif is_local:
                 self._value(child)
-                self.declare(name, "variable", child, space=VARIABLE, flags=ORDERED)
+                self.declare(name, "variable", child, space=VARIABLE, flags=Flag.ORDERED)
             else:
                 self.visit(child)
 
@@ -104,16 +104,16 @@ class _Lowering(Builder):
         if self.scope.index and self.text(name) in self.scope.names:
             self.mark(self.name(name, VARIABLE), "write")
         else:
-            self.declare(name, "variable", whole, space=VARIABLE, flags=ASSIGNED, scope=self.record.scopes[0])
+            self.declare(name, "variable", whole, space=VARIABLE, flags=Flag.ASSIGNED, scope=self.record.scopes[0])
 
 
 class _ShellRules(Rules):
     def lower(self, source: bytes, extension: str) -> Record:
         return _Lowering(source).build(parse_shell(source))
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         """A sourced file sees what the scripts that source it see."""
-        if not resolver.declaring(use[1]):
+        if not resolver.declaring(use.name):
             return []
         seen = {context.file.path}
         paths = resolver.project.importers(seen)
@@ -125,9 +125,9 @@ class _ShellRules(Rules):
             paths = resolver.project.importers(paths) - seen
         return []
 
-    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+    def may_mean(self, use: Use, found: Sequence[Entity], declared: Entity) -> bool:
         """Scripts also come to share a shell by paths that are computed, and pass names on by `export`."""
-        return not found and bool(use[4] & declared.binding.space)
+        return not found and bool(use.space & declared.binding.space)
 
 
 RULES = _ShellRules()

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.model.answers import Declaration, Occurrence
 from ctxe_index.model.facts import CALLABLE_KINDS
 from ctxe_index.model.origins import is_library
-from ctxe_index.model.record import HIDDEN
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.queries.navigation.describing import Describer, declaration, declarations, principal
 from ctxe_index.queries.navigation.navigator import Navigator, Position
@@ -206,12 +206,12 @@ class _Sorter:
         self.read.add(file.path)
         record, describer = file.record, None
         for use in record.uses.get(self._name, ()):
-            at = (file.path, *record.position(use[2]))
+            at = (file.path, *record.position(use.at))
             meant = [entity for entity in resolver.ask_meanings(use, file) if entity.binding.kind != "import"]
             if any(entity.identity in self._identities for entity in meant):
                 continue
             bases = (entity for entity in meant if self.overrides.is_base(resolver, entity))
-            if record.roles.get(use[2]) != "key" and (base := next(bases, None)):
+            if record.roles.get(use.at) != "key" and (base := next(bases, None)):
                 describer = describer or Describer(file)
                 self.via[at] = Via(describer.use(use), declaration(base.file, base.binding))
             elif meant:
@@ -219,7 +219,9 @@ class _Sorter:
             else:
                 self.doubted.add(at)
         for scope in file.scopes:
-            own = [Entity(each, file.context) for each in scope.names.get(self._name, ()) if not each.flags & HIDDEN]
+            own = [
+                Entity(each, file.context) for each in scope.names.get(self._name, ()) if not each.flags & Flag.HIDDEN
+            ]
             declaring = principal(own)
             for entity in own:
                 if entity.identity not in self._identities:

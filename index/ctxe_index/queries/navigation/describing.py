@@ -5,15 +5,15 @@ from collections.abc import Iterable
 
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Declaration, Occurrence, Role
-from ctxe_index.model.record import ASSIGNED, HIDDEN, NEVER, Binding, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import NEVER, Binding, Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Use
 from ctxe_index.resolve.values import Entity, File
 
 
 def declaration(file: File, binding: Binding) -> Declaration:
     record = file.record
     line, column = record.position(max(binding.at, 0))
-    end_column = column if binding.flags & HIDDEN else column + len(binding.name.encode())
+    end_column = column if Flag.HIDDEN in binding.flags else column + len(binding.name.encode())
     first, last = record.position(binding.start)[0], record.position(max(binding.start, binding.end - 1))[0]
     name = file.path if binding is record.module else binding.name
     kind = "variable" if binding.kind == "import" else binding.kind
@@ -33,7 +33,7 @@ def principal(entities: Iterable[Entity]) -> list[Entity]:
     return [
         entity
         for group in by_scope.values()
-        for entity in [e for e in group if e.binding.type or not e.binding.flags & ASSIGNED] or group[:1]
+        for entity in [e for e in group if e.binding.type or Flag.ASSIGNED not in e.binding.flags] or group[:1]
     ]
 
 
@@ -57,11 +57,11 @@ class Describer:
     def enclosing(self, at: int) -> Binding | None:
         return self._owners[bisect_right(self._offsets, at) - 1]
 
-    def use(self, use: Term) -> Occurrence:
-        record, at = self._file.record, use[2]
+    def use(self, use: Use) -> Occurrence:
+        record, at = self._file.record, use.at
         mark = record.roles.get(at)
         role: Role = "write" if mark == "key" else mark or ("call" if at in record.calls else "read")
-        return self._occurrence(use[1], at, role, self.enclosing(at))
+        return self._occurrence(use.name, at, role, self.enclosing(at))
 
     def binding(self, binding: Binding, *, declares: bool = True) -> Occurrence:
         role: Role = "import" if binding.kind == "import" else "declaration" if declares else "write"

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Calls, Declaration, Hover, Occurrence, References
 from ctxe_index.model.origins import is_library
-from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import NOWHERE, Call, Use
 from ctxe_index.queries.navigation import describing, hierarchy
 from ctxe_index.queries.navigation.describing import Describer, declarations, principal
 from ctxe_index.queries.navigation.overrides import Overrides
@@ -153,8 +153,8 @@ class Navigator:
         for caller in self.targets([(path, line, column)]):
             file, binding = caller.file, caller.binding
             describer = Describer(file)
-            for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use[2]):
-                if use[2] not in file.record.calls or not (nested or describer.enclosing(use[2]) is binding):
+            for use in sorted(_uses_between(file, binding.start, binding.end), key=lambda use: use.at):
+                if use.at not in file.record.calls or not (nested or describer.enclosing(use.at) is binding):
                     continue
                 meant = self.resolver.ask_meanings(use, file)
                 for callee in declarations(principal(self._destinations(meant, file.path)))[:1]:
@@ -207,15 +207,15 @@ class Navigator:
         start, end = file.record.line_starts[line - 1 : line + 1]
         offset = start + column
         # In `{ x }` the variable counts before the key.
-        near = sorted(_uses_between(file, start, end), key=lambda use: use[0] == terms.NAME)
-        uses = {use[2]: use for use in near if _touches(use[1], use[2], offset)}
+        near = sorted(_uses_between(file, start, end), key=lambda use: isinstance(use, terms.Name))
+        uses = {use.at: use for use in near if _touches(use.name, use.at, offset)}
         bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
         at = max([*uses, *bindings], default=NOWHERE)
         use, binding = uses.get(at), bindings.get(at)
         # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
         if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
             meanings = resolver.ask_meanings(use, file)
-            if not binding or any(entity.has_source or use[0] == terms.NAME for entity in meanings):
+            if not binding or any(entity.has_source or isinstance(use, terms.Name) for entity in meanings):
                 return _Subject(Describer(file).use(use), meanings)
         if not binding:
             return None
@@ -251,7 +251,7 @@ class Navigator:
         if first.binding.kind != "constructor" or not (first.binding.name == rules.constructor or rules.overloads):
             return
         owner = [Entity(first.scope.owner, first.file.context)] if first.scope.owner else []
-        owners = owner or resolver.ask(resolver.meanings, _generic(first.scope.extends), first.file.context)
+        owners = owner or resolver.ask(resolver.meanings, terms.unapplied(first.scope.extends), first.file.context)
         classes = [part for one in owners for part in resolver.ask(rules.namesakes, resolver, one) if part.has_source]
         own = {target.identity for target in targets}
         for hits in Search(resolver, classes).everywhere() if classes else ():
@@ -259,7 +259,7 @@ class Navigator:
             for use in hits.certain:
                 if (occurrence := describer.use(use)).role != "call":
                     continue
-                call = file.record.calls[use[2]]
+                call = file.record.calls[use.at]
                 run = hits.resolver.ask(hits.resolver.calls.targets, call, file.context) if rules.overloads else []
                 if len(run) == 1 and hits.resolver.ask(_refusals, hits.resolver, run, call, file):
                     continue
@@ -272,13 +272,9 @@ class Navigator:
         return describing.declaration(file, file.record.module) if file else None
 
 
-def _refusals(resolver: Resolver, functions: list[Function], call: Term, file: File) -> list[Function]:
+def _refusals(resolver: Resolver, functions: list[Function], call: Call, file: File) -> list[Function]:
     """The functions, if the language finds that none takes the call: a constructor that it implies may."""
     return functions if file.rules.contenders(resolver, functions, call, file.context) == [] else []
-
-
-def _generic(written: Term | None) -> Term | None:
-    return written[1] if written and written[0] == terms.APPLY else written
 
 
 def _offset(file: File, found: Declaration) -> int:
@@ -289,12 +285,14 @@ def _touches(name: str, at: int, offset: int) -> bool:
     return at <= offset <= at + len(name.encode())
 
 
-def _uses_between(file: File, start: int, end: int) -> list[Term]:
-    return [use for uses in file.record.uses.values() for use in uses if start <= use[2] < end]
+def _uses_between(file: File, start: int, end: int) -> list[Use]:
+    return [use for uses in file.record.uses.values() for use in uses if start <= use.at < end]
 
 
 def _bindings_between(file: File, start: int, end: int) -> list[Binding]:
-    return [binding for binding in file.record.bindings() if start <= binding.at < end and not binding.flags & HIDDEN]
+    return [
+        binding for binding in file.record.bindings() if start <= binding.at < end and Flag.HIDDEN not in binding.flags
+    ]
 
 
 def _own_occurrences(targets: list[Entity]) -> list[Occurrence]:
@@ -303,7 +301,7 @@ def _own_occurrences(targets: list[Entity]) -> list[Occurrence]:
     return [
         describers[target.file].binding(target.binding, declares=target.identity in declaring)
         for target in targets
-        if not target.binding.flags & HIDDEN
+        if Flag.HIDDEN not in target.binding.flags
     ]
 
 
@@ -311,7 +309,7 @@ def _occurrences(hits: Hits) -> list[Occurrence]:
     if not hits.certain and not hits.aliases:
         return []
     describer = Describer(hits.file)
-    aliases = [describer.binding(alias) for alias in hits.aliases if not alias.flags & HIDDEN]
+    aliases = [describer.binding(alias) for alias in hits.aliases if Flag.HIDDEN not in alias.flags]
     return [*map(describer.use, hits.certain), *aliases]
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import STATIC
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.queries.navigation import hierarchy
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import Entity, Instance, Outside, Value
+from ctxe_index.resolve.values import Entity, External, Instance, Value
 
 Identity = tuple[str, int]
 MAX_ANCESTORS = 500
@@ -26,7 +26,7 @@ class Overrides:
         self._above = _identities(ancestors) | self._literal_types()
         self._is_below: dict[Identity, bool] = {}
         self._is_above: dict[Identity, bool] = {}
-        self.external_bases = list(dict.fromkeys(base.name for base in ancestors if isinstance(base, Outside)))
+        self.external_bases = list(dict.fromkeys(base.name for base in ancestors if isinstance(base, External)))
         """Ancestors whose members are unknown."""
         self.bases = [
             base
@@ -85,7 +85,7 @@ class Overrides:
             identity
             for member in self._members
             for use in member.file.record.uses.get(member.binding.name, ())
-            if use[2] == member.binding.at
+            if use.at == member.binding.at
             for meant in resolver.ask_meanings(use, member.file)
             if _can_be_overridden(meant)
             for identity in _identities(_holders(resolver, meant))
@@ -101,7 +101,7 @@ def _can_be_overridden(member: Entity) -> bool:
     binding = member.binding
     if binding.scope == NOWHERE or member.scope.kind != "type":
         return False
-    is_fixed = binding.flags & STATIC and member.file.rules.overloads
+    is_fixed = binding.flags & Flag.STATIC and member.file.rules.overloads
     return binding.kind in ("method", "function", "property", "field", "variable", "constant") and not is_fixed
 
 

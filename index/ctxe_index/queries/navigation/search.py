@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ctxe_index.model import terms
 from ctxe_index.model.origins import Origin
-from ctxe_index.model.record import EXTENSION, HIDDEN, Binding
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
-from ctxe_index.resolve.values import Context, Entity, File, Instance, Static, Super, Value, Variable
+from ctxe_index.resolve.values import Context, Entity, File, Instance, Static, Super, TypeVariable, Value
 
 FILES_PER_BATCH = 64
 """Each batch gets a resolver of its own, so that a large search holds few records at a time."""
@@ -26,8 +26,8 @@ class Hits(NamedTuple):
 
     resolver: Resolver
     file: File
-    certain: list[Term]
-    possible: list[Term]
+    certain: list[Use]
+    possible: list[Use]
     aliases: list[Binding]
 
 
@@ -46,7 +46,7 @@ class Search:
         self._possible = possible and self._is_member
         self._lists_ties = possible
         self._any_receiver = any(
-            resolver.ask(lambda: [t for t in targets if t.file.rules.extends_outside(resolver, t)])
+            resolver.ask(lambda: [t for t in targets if t.file.rules.extends_external(resolver, t)])
         )
         self._seen: set[tuple[str, str]] = set()
 
@@ -97,14 +97,18 @@ class Search:
                     hits.possible.append(use)
         return hits
 
-    def _may_be_meant(self, resolver: Resolver, use: Term, file: File, found: list[Entity]) -> bool:
+    def _may_be_meant(self, resolver: Resolver, use: Use, file: File, found: list[Entity]) -> bool:
         if self._lists_ties and any(file.rules.may_mean(use, found, target) for target in self._targets):
             return True
-        if self._lists_ties and (file.path, *file.record.position(use[2])) in resolver.shortfall.uses:
+        if self._lists_ties and (file.path, *file.record.position(use.at)) in resolver.shortfall.uses:
             return True
-        if not self._possible or found or (use[0] == terms.NAME and self._targets[0].binding.kind == "constructor"):
+        if (
+            not self._possible
+            or found
+            or (isinstance(use, terms.Name) and self._targets[0].binding.kind == "constructor")
+        ):
             return False
-        return (self._any_receiver and use[0] == terms.MEMBER) or is_possible(resolver, use, file.context)
+        return (self._any_receiver and isinstance(use, terms.Member)) or is_possible(resolver, use, file.context)
 
     def _imports_target(self, resolver: Resolver, file: File, binding: Binding) -> bool:
         if (file.path, binding.at) in self._identities:
@@ -171,16 +175,16 @@ def name_of(target: Entity) -> str:
 
 def _last_names(value: Term | None) -> set[str]:
     """The names that an import takes; "" for a whole module."""
-    return {terms.last_name(choice) for choice in (value[1:] if value and value[0] == terms.FIRST else [value])}
+    return {terms.last_name(choice) for choice in (value.alternatives if isinstance(value, terms.First) else [value])}
 
 
-def _is_tie(file: File, use: Term) -> bool:
+def _is_tie(file: File, use: Use) -> bool:
     """An import takes all that have its name."""
-    return file.rules.ties_are_possible and file.record.roles.get(use[2]) != "import"
+    return file.rules.ties_are_possible and file.record.roles.get(use.at) != "import"
 
 
 def is_member(target: Entity) -> bool:
-    if target.binding.flags & EXTENSION:
+    if Flag.EXTENSION in target.binding.flags:
         return True
     return target.binding.scope != NOWHERE and target.scope.kind == "type" and target.binding.kind != "type parameter"
 
@@ -196,18 +200,18 @@ def _callee_name(parameter: Entity) -> str:
     owner = parameter.scope.owner
     if owner and owner.kind == "constructor":
         owner = parameter.file.scopes[owner.scope].owner
-    return owner.name if owner and not owner.flags & HIDDEN and parameter.file.rules.named_arguments else ""
+    return owner.name if owner and Flag.HIDDEN not in owner.flags and parameter.file.rules.named_arguments else ""
 
 
-def is_possible(resolver: Resolver, use: Term, context: Context) -> bool:
+def is_possible(resolver: Resolver, use: Use, context: Context) -> bool:
     """Whether a use that resolves to nothing could still be of a member of the project's."""
-    if context.file.record.roles.get(use[2]) in ("key", "import") or use[0] in (terms.LABEL, terms.SPELLED):
+    if context.file.record.roles.get(use.at) in ("key", "import"):
         return False
-    if use[0] == terms.NAME:
-        return context.file.rules.members_in_scope == "always"
-    if use[5] and use[5][0] == terms.EXPECTED:
+    if not isinstance(use, terms.Member):
+        return isinstance(use, terms.Name) and context.file.rules.members_in_scope == "always"
+    if isinstance(use.receiver, terms.Expected):
         return False
-    receivers = resolver.ask(resolver.values, use[5], context)
+    receivers = resolver.ask(resolver.values, use.receiver, context)
     return not receivers or any(map(_may_have_more, receivers))
 
 
@@ -218,4 +222,4 @@ def _may_have_more(receiver: Value) -> bool:
     if isinstance(receiver, Super) or sources_of(receiver):
         return True
     is_own = isinstance(receiver, Instance) and receiver.context.file.origin is Origin.PROJECT
-    return is_own or isinstance(receiver, Variable)
+    return is_own or isinstance(receiver, TypeVariable)

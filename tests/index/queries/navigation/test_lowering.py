@@ -9,7 +9,7 @@ from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing import records
 from ctxe_index.languages import rules_of
 from ctxe_index.model.languages import language_of
-from ctxe_index.model.record import HIDDEN
+from ctxe_index.model.record import Flag
 from ctxe_index.queries.navigation.navigator import Navigator
 from tests.index.queries.navigation.test_python import WAYS_TO_A_BOX
 from tests.index.queries.navigation.test_typescript import WAYS_IN_JAVASCRIPT, WAYS_IN_TYPESCRIPT
@@ -28,8 +28,8 @@ def test_damaged_source_is_lowered_with_each_name_where_the_text_has_it(sample, 
     extension, tokens = sample
     source = "".join([*tokens[:at], typed, *tokens[at + removed :]]).encode()
     record = pickle.loads(pickle.dumps(rules_of(language_of(f"a{extension}")).lower(source, extension)))
-    names = [use[1:3] for uses in record.uses.values() for use in uses]
-    names += [(binding.name, binding.at) for binding in record.bindings() if not binding.flags & HIDDEN]
+    names = [(use.name, use.at) for uses in record.uses.values() for use in uses]
+    names += [(binding.name, binding.at) for binding in record.bindings() if Flag.HIDDEN not in binding.flags]
     assert [(name, at) for name, at in names if not source.startswith(name.encode(), at)] == []
 
 

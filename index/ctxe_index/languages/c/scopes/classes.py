@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes.declarations import DeclarationLowering
-from ctxe_index.languages.c.scopes.marks import FIELDS_OF, INCOMPLETE, TAG, UNSEEN, key_in
+from ctxe_index.languages.c.scopes.vocabulary import TAG, UNSEEN, FieldsOf, key_in
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, Binding, Scope
+from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class ClassLowering(DeclarationLowering):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if not body:
             if name and name.type == "type_identifier" and _stands_alone(node):
-                self._bind_class(node, name, self.home(), TAG, INCOMPLETE)
+                self._bind_class(node, name, self.home(), TAG, Flag.INCOMPLETE)
             return self.named(name, TAG)
         if not name and self.scope.kind == "type" and _stands_alone(node) and node.type != "enum_specifier":
             self.visit(body)
@@ -45,7 +45,7 @@ class ClassLowering(DeclarationLowering):
                     self._enumerators(node, body, home)
                 else:
                     self.members(body)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     on_class_specifier = on_union_specifier = on_enum_specifier = on_struct_specifier
 
@@ -56,13 +56,13 @@ class ClassLowering(DeclarationLowering):
         for at in macros[bisect_left(macros, body.start_byte) : bisect_left(macros, body.end_byte)]:
             around = body.descendant_for_byte_range(at, at + 1)
             if around == body and (found := _WHOLE_MEMBER.match(self.source, at)):
-                use = self.use((terms.NAME, found[1].decode(), at, scope.parent, VALUE))
-                scope.bases += ((FIELDS_OF, use),)
+                use = self.use(terms.Name(found[1].decode(), at, scope.parent, VALUE))
+                scope.bases += (FieldsOf(use),)
 
-    def _bind_class(self, node: Node, name: Node, home: Scope, space: int, flags: int = 0) -> Binding:
-        flags |= PRIVATE if self.is_private else 0
+    def _bind_class(self, node: Node, name: Node, home: Scope, space: int, flags: Flag = Flag.NONE) -> Binding:
+        flags |= Flag.PRIVATE.when(self.is_private)
         whole, kind = grammar.with_template(node), grammar.CLASS_KINDS[node.type]
-        beside = home if flags & INCOMPLETE else self._beside(home)
+        beside = home if Flag.INCOMPLETE in flags else self._beside(home)
         binding = self.declare(name, kind, whole, space=space, flags=flags, scope=beside)
         if beside is not home:
             # C++ may read the same header, and then spells it `Outer::Inner`.
@@ -84,7 +84,7 @@ class ClassLowering(DeclarationLowering):
         scopes = [self.scope] if is_scoped else list(dict.fromkeys([self._beside(home), home, self.scope]))
         for enumerator in body.named_children:
             if name := enumerator.child_by_field_name("name"):
-                own_type = terms.object_of(self.scope.index)
+                own_type = terms.Object(self.scope.index)
                 binding = self.declare(name, "constant", enumerator, space=VALUE, type=own_type, scope=scopes[0])
                 for scope in scopes[1:]:
                     scope.names.setdefault(binding.name, []).append(binding)

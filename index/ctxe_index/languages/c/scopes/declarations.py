@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator, Parsed
 from ctxe_index.languages.c.scopes.expressions import ExpressionLowering
-from ctxe_index.languages.c.scopes.marks import FIELD, HOSTS, INCOMPLETE, SIGNATURES, TAG, UNSEEN
+from ctxe_index.languages.c.scopes.vocabulary import FIELD, TAG, UNSEEN
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, PRIVATE, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -76,11 +76,11 @@ class DeclarationLowering(ExpressionLowering):
         if found.function and not made:
             self._function(node, found, self.type_in(node))
         else:
-            binding = made and self.declare(made, "function", node, space=UNSEEN, flags=PRIVATE)
+            binding = made and self.declare(made, "function", node, space=UNSEEN, flags=Flag.PRIVATE)
             with self.open("function", node, binding) as scope:
                 listed = found.function.child_by_field_name("parameters") if found.function else None
                 if listed and listed.named_child_count > 1:
-                    self.record.notes[HOSTS][scope.index] = self.type_in(listed.named_children[0])
+                    self.notes.hosts[scope.index] = self.type_in(listed.named_children[0])
                 self.visit_field(node, "body")
         return None
 
@@ -91,7 +91,7 @@ class DeclarationLowering(ExpressionLowering):
             if not found.name:
                 continue
             binding = self.declare(found.name, "type", node, space=TYPE, type=written)
-            if written and written[0] == terms.OBJECT and not (named := self.record.scopes[written[1]]).owner:
+            if isinstance(written, terms.Object) and not (named := self.record.scopes[written.scope]).owner:
                 kind = grammar.CLASS_KINDS[(node.child_by_field_name("type") or node).type]
                 named.owner, binding.inner, binding.kind, binding.type = binding, named.index, kind, None
         return None
@@ -135,32 +135,32 @@ class DeclarationLowering(ExpressionLowering):
             return []
         if found.name.type == "structured_binding_declarator":
             return [
-                self.declare(name, "variable", space=VALUE, flags=ORDERED, value=terms.element(value, position))
+                self.declare(name, "variable", space=VALUE, flags=Flag.ORDERED, value=terms.element(value, position))
                 for position, name in enumerate(found.name.named_children)
             ]
         home, name = self.home(), grammar.split(found.name)[1]
         kind: BindingKind = "field" if home.kind == "type" else "variable"
-        space, flags = VALUE, 0
+        space, flags = VALUE, Flag.NONE
         if home.extends:
             space = UNSEEN
         elif home.kind == "type":
             space = VALUE if self.is_cpp else FIELD
-            flags = STATIC | INCOMPLETE if grammar.has_word(node, b"static") else 0
+            flags = (Flag.STATIC | Flag.INCOMPLETE).when(grammar.has_word(node, b"static"))
         elif grammar.has_word(node, b"extern") and not found.value:
-            home, flags = self.namespace(), INCOMPLETE
+            home, flags = self.namespace(), Flag.INCOMPLETE
         elif home.kind in ("function", "block"):
-            flags = ORDERED
+            flags = Flag.ORDERED
         else:
             flags = self._linkage(node, name, home)
         binding = self.declare(name, kind, node, space=space, flags=flags, type=written, scope=home)
         binding.value, binding.since = None if written else value, name.end_byte
         return [binding]
 
-    def _linkage(self, node: Node, name: Node, home: Scope) -> int:
+    def _linkage(self, node: Node, name: Node, home: Scope) -> Flag:
         """A definition is `static` if its prototype was."""
         earlier = home.names.get(self.text(name), ()) if not self.is_cpp else ()
-        is_private = self.is_private or any(binding.flags & PRIVATE for binding in earlier)
-        return PRIVATE if is_private or grammar.has_word(node, b"static") else 0
+        is_private = self.is_private or any(Flag.PRIVATE in binding.flags for binding in earlier)
+        return Flag.PRIVATE.when(is_private or grammar.has_word(node, b"static"))
 
     def _function(self, node: Node, found: Declarator, base: Term | None) -> None:
         if not found.name or not found.function:
@@ -177,7 +177,7 @@ class DeclarationLowering(ExpressionLowering):
             binding = self._bind_function(node, whole, name, self.namespace() if is_friend else home)
             with self.open("function", whole, binding) as scope:
                 scope.type_parameters = generics
-                self.record.notes[SIGNATURES][binding.at] = self.parameters(found.function)
+                self.notes.signatures[binding.at] = self.parameters(found.function)
                 scope.returns = self.result(found.function, returned)
                 self._old_style_parameters(found.function)
                 for part in node.named_children if node.type == "function_definition" else ():
@@ -186,11 +186,11 @@ class DeclarationLowering(ExpressionLowering):
 
     def _bind_function(self, node: Node, whole: Node, name: Node, home: Scope) -> Binding:
         kind: BindingKind = "function"
-        flags = 0 if node.type == "function_definition" and not _is_pure(node) else INCOMPLETE
+        flags = Flag.INCOMPLETE.when(node.type != "function_definition" or _is_pure(node))
         if home.kind == "type":
             owner = home.owner.name if home.owner else terms.last_name(home.extends)
             kind = "constructor" if self.text(name) == owner else "method"
-            flags |= STATIC if grammar.has_word(node, b"static") else 0
+            flags |= Flag.STATIC.when(grammar.has_word(node, b"static"))
         else:
             home = home if home.key else self.namespace()
             flags |= self._linkage(node, name, home)
@@ -223,7 +223,7 @@ class DeclarationLowering(ExpressionLowering):
 
 
 def _names_class(owner: Scope | None, name: str) -> bool:
-    """Outside the class its bases are unknown, and a capital has to tell."""
+    """External the class its bases are unknown, and a capital has to tell."""
     if not owner or not owner.owner:
         return name[:1].isupper() or bool(owner and name == terms.last_name(owner.extends))
     return name == owner.owner.name or name in map(terms.last_name, owner.bases)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c import grammar
-from ctxe_index.languages.c.scopes.marks import ARROW, DEREFERENCE, LABEL, MEMBERS, pointer_to
 from ctxe_index.languages.c.scopes.types import TypeLowering
+from ctxe_index.languages.c.scopes.vocabulary import ARROW, DEREFERENCE, LABEL, MEMBERS, pointer_to
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.syntax.parsing import first_part
 
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 _CASTS = (b"static_cast", b"dynamic_cast", b"reinterpret_cast", b"const_cast")
 _TESTS = frozenset(["==", "!=", "<", ">", "<=", ">=", "&&", "||"])
-_BOOL = terms.outside("bool")
+_BOOL = terms.External("bool")
 
 
 class ExpressionLowering(TypeLowering):
     on_parenthesized_expression = on_comma_expression = on_expression_statement = TypeLowering.visit_last
-    on_string_literal = on_raw_string_literal = lambda self, node: pointer_to(terms.outside("char"))
+    on_string_literal = on_raw_string_literal = lambda self, node: pointer_to(terms.External("char"))
     on_true = on_false = lambda self, node: _BOOL
 
     def on_identifier(self, node: Node) -> Term | None:
@@ -33,10 +33,10 @@ class ExpressionLowering(TypeLowering):
     def on_number_literal(self, node: Node) -> Term | None:
         text = self.text(node).lower()
         is_real = not text.startswith("0x") and ("." in text or "e" in text)
-        return terms.outside(("float" if text.endswith("f") else "double") if is_real else "int")
+        return terms.External(("float" if text.endswith("f") else "double") if is_real else "int")
 
     def on_char_literal(self, node: Node) -> Term | None:
-        return terms.outside("char")
+        return terms.External("char")
 
     def on_this(self, node: Node) -> Term | None:
         return pointer_to(self.this())
@@ -155,13 +155,13 @@ class ExpressionLowering(TypeLowering):
                 self.visit(capture)
         with self.open("function", node) as scope:
             for name, value in made:
-                self.declare(name, "variable", value=value, space=VALUE, flags=ORDERED)
+                self.declare(name, "variable", value=value, space=VALUE, flags=Flag.ORDERED)
             self.visit_field(node, "template_parameters")
             if head := node.child_by_field_name("declarator"):
                 self.parameters(head)
                 scope.returns = self.result(head, None)
             self.visit_field(node, "body")
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     # Statements
 

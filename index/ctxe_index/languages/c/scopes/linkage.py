@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.c.reading import using_key
-from ctxe_index.languages.c.scopes.marks import INCOMPLETE, IS_CPP, SIGNATURES, Signature
 from ctxe_index.languages.c.scopes.visibility import includes
+from ctxe_index.languages.c.scopes.vocabulary import CNotes, Signature
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.resolve.rules import related
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, Instance, Namespace, Static
 
@@ -23,7 +23,7 @@ _VARIABLES = ("variable", "field")
 
 
 def is_incomplete(entity: Entity) -> bool:
-    return bool(entity.binding.flags & INCOMPLETE)
+    return Flag.INCOMPLETE in entity.binding.flags
 
 
 def definitions(resolver: Resolver, declaration: Entity) -> list[Entity]:
@@ -93,10 +93,10 @@ def _other_spellings(resolver: Resolver, entity: Entity) -> list[Entity]:
 
 def _tags_named_by(resolver: Resolver, alias: Entity) -> list[Entity]:
     written = alias.binding.type
-    if written and written[0] == terms.OBJECT:
-        owner = alias.file.scopes[written[1]].owner
+    if isinstance(written, terms.Object):
+        owner = alias.file.scopes[written.scope].owner
         return [Entity(owner, alias.context)] if owner and owner.name == alias.binding.name else []
-    if written and written[0] == terms.NAME and written[1] == alias.binding.name:
+    if isinstance(written, terms.Name) and written.name == alias.binding.name:
         return [tag for tag in resolver.meanings(written, alias.context) if tag.binding.kind in CLASSES]
     return []
 
@@ -125,14 +125,15 @@ class _Kin:
             if symbol.container.endswith(owner) and related(file.rules, resolver.project.rules_for(path))
         }
         paths.update(resolver.project.tree.providers(using_key(binding.name)))
-        if binding.flags & PRIVATE or file.path == PRELUDE:
+        if Flag.PRIVATE in binding.flags or file.path == PRELUDE:
             paths &= includes(resolver).below(file.path) | includes(resolver).above(file.path)
         found = [
             Entity(other, held.context)
             for held in dict.fromkeys([file, *resolver.files(sorted(paths))])
             for scope in held.scopes
             for other in scope.names.get(binding.name, ())
-            if _sort(other) == _sort(binding) and (held is file or (other.flags & PRIVATE) == (binding.flags & PRIVATE))
+            if _sort(other) == _sort(binding)
+            and (held is file or (Flag.PRIVATE in other.flags) == (Flag.PRIVATE in binding.flags))
         ]
         return [other for other in found if self._home(other) == home]
 
@@ -166,17 +167,16 @@ def _declarations(definition: Entity, kin: list[Entity]) -> list[tuple[str, int]
 
 def signature_of(entity: Entity) -> Signature | None:
     """None where nothing overloads: in C, and for what is no function."""
-    notes = entity.file.record.notes
-    signature: Signature | None = notes[SIGNATURES].get(entity.binding.at) if notes[IS_CPP] else None
-    return signature
+    notes = CNotes.of(entity.file.record)
+    return notes.signatures.get(entity.binding.at) if notes.is_cpp else None
 
 
 def _same_signature(one: Entity, other: Entity) -> bool:
     """A header that both languages can read may declare overloads all the same."""
-    signatures = [entity.file.record.notes[SIGNATURES].get(entity.binding.at) for entity in (one, other)]
+    signatures = [CNotes.of(entity.file.record).signatures.get(entity.binding.at) for entity in (one, other)]
     return signatures[0] == signatures[1] or not (signature_of(one) or signature_of(other))
 
 
 def _outline(entity: Entity) -> Hashable:
-    signature = entity.file.record.notes[SIGNATURES].get(entity.binding.at)
+    signature = CNotes.of(entity.file.record).signatures.get(entity.binding.at)
     return signature and (len(signature.parameters), signature.qualifiers)

@@ -10,11 +10,11 @@ from ctxe_index.languages.c.grammar import Parsed
 from ctxe_index.languages.c.mending import Content, mend
 from ctxe_index.languages.c.preprocessor import Macro, Span
 from ctxe_index.languages.c.scopes.classes import ClassLowering
-from ctxe_index.languages.c.scopes.marks import ARGUMENT, ARROW, EXPANSION, MEMBERS, UNDEFINED
+from ctxe_index.languages.c.scopes.vocabulary import ARROW, MEMBERS, Expansion, MacroArgument
 from ctxe_index.languages.c.tokens import C_KEYWORDS, COMMENT, CPP_KEYWORDS, LITERAL, STATEMENTS, WORD, Tokens, is_word
 from ctxe_index.model import terms
-from ctxe_index.model.record import REST, Binding, Record, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Record, Scope
+from ctxe_index.model.terms import NOWHERE, Call, Term, Use
 from ctxe_index.syntax.parsing import parse_part
 
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ class Lowering(ClassLowering):
         directives = self.parsed.directives
         for macro in directives.macros:
             self._macro(macro)
-        undefined = self.record.notes[UNDEFINED] = {}
+
         for found in _UNDEF.finditer(self.source):
-            undefined.setdefault(found[1].decode(), []).append(found.start())
+            self.notes.undefined.setdefault(found[1].decode(), []).append(found.start())
         bodies = [(macro.body, macro.end) for macro in directives.macros]
         loose = _LooseNames(self)
         loose.read(directives.code, (0, len(self.source)))
@@ -67,14 +67,17 @@ class Lowering(ClassLowering):
             if body := self._parsed_body(macro, b"T f(){", "code"):
                 values = self.visit_children(body)
                 value = values[0] if len(values) == 1 else None
-                scope.returns, binding.value = value and (EXPANSION, value), None if macro.parameters else value
+                scope.returns, binding.value = value and Expansion(value), None if macro.parameters else value
 
     def _macro_parameters(self, span: Span) -> None:
         for found in _PARAMETER.finditer(self.source, *span):
             if found.lastindex:
-                name, flags = (found[1] or found[3] or b"__VA_ARGS__").decode(errors="replace"), REST * bool(found[2])
+                name, flags = (
+                    (found[1] or found[3] or b"__VA_ARGS__").decode(errors="replace"),
+                    Flag.REST.when(found[2]),
+                )
                 binding = Binding(name, "parameter", found.start(), 0, *found.span(), MEMBERS, flags)
-                binding.type = None if flags else (ARGUMENT, self.scope.index, len(self.scope.parameters))
+                binding.type = None if flags else MacroArgument(self.scope.index, len(self.scope.parameters))
                 self.scope.parameters += (self.bind(binding),)
 
     def _fields(self, macro: Macro, tokens: Tokens, binding: Binding) -> bool:
@@ -109,7 +112,7 @@ class _LooseNames:
         self._builder, record = builder, builder.record
         self._reserved = (CPP_KEYWORDS if builder.is_cpp else C_KEYWORDS) | _NOT_NAMES
         self._known: dict[int, Term | None] = {binding.at: None for binding in record.bindings()}
-        self._known |= {use[2]: use for uses in record.uses.values() for use in uses}
+        self._known |= {use.at: use for uses in record.uses.values() for use in uses}
         self._scopes = sorted(record.scopes, key=lambda scope: scope.start)
         self._starts = [scope.start for scope in self._scopes]
 
@@ -127,12 +130,12 @@ class _LooseNames:
             owner = re.search(rb"(\w+)\s*(?:\.|->|::)$", before)
             receiver = self._known.get(max(0, start - 80) + owner.start()) if owner else None
             receiver = terms.part(receiver, ARROW) if before.endswith(b"->") else receiver
-            use: Term = (terms.MEMBER, name, start, scope, MEMBERS, receiver)
+            use: Use = terms.Member(name, start, scope, MEMBERS, receiver)
         else:
-            use = (terms.NAME, name, start, scope, builder.space_at(start))
+            use = terms.Name(name, start, scope, builder.space_at(start))
         self._known[start] = builder.use(use)
         if after.startswith(b"(") and (count := _argument_count(text, end)) is not None:
-            builder.record.calls[start] = (terms.CALL, use, (None,) * count, (), end)
+            builder.record.calls[start] = Call(use, (None,) * count, (), end)
 
     def _scope_at(self, offset: int) -> int:
         scope = self._scopes[bisect_right(self._starts, offset) - 1]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.c.scopes.marks import POINTER
-from ctxe_index.model.record import OPTIONAL, REST
-from ctxe_index.model.terms import Term
+from ctxe_index.languages.c.scopes.vocabulary import POINTER
+from ctxe_index.model.record import Flag
+from ctxe_index.model.terms import Call
 from ctxe_index.resolve.members import Type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, shape_of, unbeaten
-from ctxe_index.resolve.values import Context, Function, Instance, Outside, Value, Values, Variable, type_argument
+from ctxe_index.resolve.values import Context, External, Function, Instance, TypeVariable, Value, Values, type_argument
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -19,19 +19,19 @@ _NUMBER_WORDS = frozenset(["bool", "char", "short", "int", "long", "float", "dou
 _PROMOTIONS = {"bool": "int", "char": "int", "short": "int", "float": "double"}
 
 
-def contenders(resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
-    counted = [function for function in overloads if _takes(function, len(call[2]))]
+def contenders(resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
+    counted = [function for function in overloads if _takes(function, len(call.arguments))]
     if len(counted) < 2:
         return counted or overloads
-    given = [resolver.values(argument, context) for argument in call[2]]
+    given = [resolver.values(argument, context) for argument in call.arguments]
     fits = [fit for function in counted if (fit := _fit(resolver, function, given, context))]
     return unbeaten(fits) or counted
 
 
 def _takes(function: Function, count: int) -> bool:
     flags = [parameter.flags for parameter in function.scope.parameters]
-    required = sum(not flag & (OPTIONAL | REST) for flag in flags)
-    return required <= count and (count <= len(flags) or any(flag & REST for flag in flags))
+    required = sum(not flag & (Flag.OPTIONAL | Flag.REST) for flag in flags)
+    return required <= count and (count <= len(flags) or any(Flag.REST in flag for flag in flags))
 
 
 def _fit(resolver: Resolver, function: Function, given: list[Values], context: Context) -> Fit | None:
@@ -40,7 +40,7 @@ def _fit(resolver: Resolver, function: Function, given: list[Values], context: C
         parameter = parameters[min(position, len(parameters) - 1)]
         wanted = resolver.types(parameter.type, function.context)
         cost: int | None = UNKNOWN
-        if parameter.flags & REST and not parameter.type:
+        if Flag.REST in parameter.flags and not parameter.type:
             cost = _ELLIPSIS
         elif len(values) == 1 == len(wanted):
             cost = _cost(resolver, values[0], wanted[0], context)
@@ -51,7 +51,7 @@ def _fit(resolver: Resolver, function: Function, given: list[Values], context: C
     # A template may be switched off by its constraints, so it beats nothing that is no template.
     if function.scope.type_parameters:
         costs = [
-            UNKNOWN if isinstance(shape, tuple) and Variable in shape else c
+            UNKNOWN if isinstance(shape, tuple) and TypeVariable in shape else c
             for c, shape in zip(costs, shapes, strict=True)
         ]
     return Fit(function, costs, shapes, (bool(function.scope.type_parameters),))
@@ -112,11 +112,11 @@ def _accepts(resolver: Resolver, constructor: Function, given: Value, context: C
 
 
 def _is_pointer(value: Value) -> bool:
-    return isinstance(value, Outside) and value.name == POINTER
+    return isinstance(value, External) and value.name == POINTER
 
 
 def _is_number(value: Value) -> bool:
-    return isinstance(value, Outside) and _NUMBER_WORDS.issuperset(value.name.split())
+    return isinstance(value, External) and _NUMBER_WORDS.issuperset(value.name.split())
 
 
 def _is_enum(value: Value) -> bool:

@@ -9,33 +9,32 @@ from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes import linkage, overloads, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
 from ctxe_index.languages.c.scopes.macros import Lowering
-from ctxe_index.languages.c.scopes.marks import (
-    ARGUMENT,
+from ctxe_index.languages.c.scopes.prelude import PRELUDE
+from ctxe_index.languages.c.scopes.vocabulary import (
     ARROW,
     DEREFERENCE,
-    EXPANSION,
     GLOBAL,
-    HOSTS,
-    IS_CPP,
     POINTER,
     TAG,
-    UNDEFINED,
+    CNotes,
+    Expansion,
+    FieldsOf,
+    MacroArgument,
     key_in,
 )
-from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.signatures import declaration_start
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, STATIC, Binding, Record
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Record
+from ctxe_index.model.terms import NOWHERE, Call, Term, Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Namespace,
-    Outside,
     Value,
     Values,
     merged,
@@ -61,36 +60,36 @@ class CRules(Rules):
 
     # Names
 
-    def in_namespace(self, resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
+    def in_namespace(self, resolver: Resolver, key: str, use: Use, asker: File) -> list[Entity]:
         return visibility.in_namespace(resolver, key, use, asker)
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         file = context.file
-        if use[4] & terms.TYPE and visibility.is_opened_by_macro(resolver, use[1]):
-            return [resolver.stand_in(use[1], terms.namespace(key_in(GLOBAL, use[1])), context)]
-        call = file.record.calls.get(use[2])
-        if call and call[0] == terms.CALL and (found := _undeclared_function(resolver, use, call, context)):
+        if use.space & terms.TYPE and visibility.is_opened_by_macro(resolver, use.name):
+            return [resolver.stand_in(use.name, terms.Namespace(key_in(GLOBAL, use.name)), context)]
+        call = file.record.calls.get(use.at)
+        if call and not call.is_new and (found := _undeclared_function(resolver, use, call, context)):
             return found
-        for index, host in file.record.notes[HOSTS].items():
-            if file.scopes[index].start <= use[2] < file.scopes[index].end and use is not host:
+        for index, host in CNotes.of(file.record).hosts.items():
+            if file.scopes[index].start <= use.at < file.scopes[index].end and use is not host:
                 found = [
                     one for value in resolver.types(host, context) for one in resolver.members.find(value, use, context)
                 ]
                 return found or visibility.through_includers(resolver, use, file)
         return visibility.through_includers(resolver, use, file)
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if receiver == Namespace(_STD):
-            return resolver.standard(self, use[1])
-        if isinstance(receiver, Outside) and receiver.is_instance and receiver.name != POINTER:
+            return resolver.standard(self, use.name)
+        if isinstance(receiver, External) and receiver.is_instance and receiver.name != POINTER:
             # A header names a struct that each of its users defines in a way of its own.
             tags = visibility.in_namespace(resolver, GLOBAL, terms.implied(receiver.name, TAG), context.file)
-            is_own = [tag for tag in tags if not tag.file.record.notes[IS_CPP]]
+            is_own = [tag for tag in tags if not CNotes.of(tag.file.record).is_cpp]
             types = merged(resolver.evaluation.type_named_by(tag) for tag in is_own)
             return [entity for value in types for entity in resolver.members.find(value, use, context)]
         return []
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         if any(entity.binding.kind in CLASSES and is_incomplete(entity) for entity in found):
             found = _completed(resolver, found, context.file)
         found = list({entity.identity: entity for entity in reversed(found)}.values())[::-1]
@@ -98,7 +97,7 @@ class CRules(Rules):
             return found
         if all(entity.binding.kind == "namespace" for entity in found):
             return found[:1]
-        call = context.file.record.calls.get(use[2])
+        call = context.file.record.calls.get(use.at)
         found = narrowed(found, lambda entity: _is_in_force(entity, use, context.file, is_called=bool(call)))
         # A function or a typedef hides a tag of its name.
         found = narrowed(found, lambda entity: entity.binding.space != TAG)
@@ -123,27 +122,30 @@ class CRules(Rules):
     # Values
 
     def contenders(
-        self, resolver: Resolver, functions: list[Function], call: Term, context: Context
+        self, resolver: Resolver, functions: list[Function], call: Call, context: Context
     ) -> list[Function] | None:
-        is_cpp = context.file.record.notes[IS_CPP]
+        is_cpp = CNotes.of(context.file.record).is_cpp
         return overloads.contenders(resolver, functions, call, context) if is_cpp else functions
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        if term[0] == EXPANSION:
-            return resolver.guarded((id(term), id(context.call and context.call[0])), resolver.values, term[1], context)
-        if term[0] == ARGUMENT:
-            if not context.call or context.owner is not context.file.scopes[term[1]]:
-                return ()
-            call, caller = context.call
-            return merged(resolver.values(argument, caller) for argument in call[2][term[2] : term[2] + 1])
-        macros = [entity for entity in resolver.meanings(term[1], context) if entity.binding.inner != NOWHERE]
-        values = [Instance(macro.context, macro.file.scopes[macro.binding.inner]) for macro in macros]
-        return tuple(value for value in values if value.scope.kind == "type")
+        match term:
+            case Expansion(value):
+                return resolver.guarded(
+                    (id(term), id(context.call and context.call[0])), resolver.values, value, context
+                )
+            case MacroArgument(scope, position) if context.call and context.owner is context.file.scopes[scope]:
+                call, caller = context.call
+                return merged(resolver.values(argument, caller) for argument in call.arguments[position:][:1])
+            case FieldsOf(name):
+                macros = [entity for entity in resolver.meanings(name, context) if entity.binding.inner != NOWHERE]
+                values = [Instance(macro.context, macro.file.scopes[macro.binding.inner]) for macro in macros]
+                return tuple(value for value in values if value.scope.kind == "type")
+        return ()
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
-        if isinstance(whole, Outside) and whole.name == POINTER:
+        if isinstance(whole, External) and whole.name == POINTER:
             return (whole,) if operation in "+-" else type_argument(whole, 0) if operation.isalpha() else ()
-        if isinstance(whole, Outside):
+        if isinstance(whole, External):
             # Only a smart pointer has `->`, and where it has one argument, it points to that.
             is_smart = operation == ARROW and len(whole.arguments) == 1
             return type_argument(whole, 0) if is_smart else (whole,) if whole.is_instance and operation == ARROW else ()
@@ -162,7 +164,7 @@ class CRules(Rules):
 
     def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
         bindings = [binding for namesakes in whole.scope.names.values() for binding in namesakes]
-        fields = sorted((b for b in bindings if b.kind == "field" and not b.flags & STATIC), key=lambda b: b.at)
+        fields = sorted((b for b in bindings if b.kind == "field" and Flag.STATIC not in b.flags), key=lambda b: b.at)
         chosen = fields[position : position + 1] if not whole.scope.bases else []
         return merged(resolver.members.get(whole, field.name, whole.context) for field in chosen)
 
@@ -181,27 +183,29 @@ def _completed(resolver: Resolver, found: list[Entity], asker: File) -> list[Ent
     return rest + (defined if len({entity.file for entity in defined}) == 1 else forwards[:1])
 
 
-def _undeclared_function(resolver: Resolver, use: Term, call: Term, context: Context) -> list[Entity]:
+def _undeclared_function(resolver: Resolver, use: Use, call: Call, context: Context) -> list[Entity]:
     """C++ looks in the namespaces of the arguments. C declares it on the spot, and the linker finds it."""
     file = context.file
-    if file.record.notes[IS_CPP]:
-        given = [value for argument in call[2] for value in resolver.values(argument, context)]
-        given += [inner for value in given if isinstance(value, Outside) for inner in type_argument(value, 0)]
+    if CNotes.of(file.record).is_cpp:
+        given = [value for argument in call.arguments for value in resolver.values(argument, context)]
+        given += [inner for value in given if isinstance(value, External) for inner in type_argument(value, 0)]
         homes = [(value.context.file, value.scope.index) for value in given if isinstance(value, Instance)]
         keys = dict.fromkeys(next(visibility.keys_around(*home)) for home in homes)
         return [entity for key in keys for entity in visibility.in_namespace(resolver, key, use, file)]
     if not visibility.includes(resolver).is_closed(file.path):
         return []
-    found = visibility.declared(GLOBAL, use, resolver.files(sorted(resolver.declaring(use[1]))))
+    found = visibility.declared(GLOBAL, use, resolver.files(sorted(resolver.declaring(use.name))))
     linked = [
-        e for e in found if e.binding.kind == "function" and not e.binding.flags & PRIVATE and not is_incomplete(e)
+        e
+        for e in found
+        if e.binding.kind == "function" and Flag.PRIVATE not in e.binding.flags and not is_incomplete(e)
     ]
     return linked if len(linked) == 1 else []
 
 
-def _is_in_force(entity: Entity, use: Term, file: File, *, is_called: bool) -> bool:
+def _is_in_force(entity: Entity, use: Use, file: File, *, is_called: bool) -> bool:
     """A macro counts from its definition to its `#undef`, and one with parameters only where it is called."""
-    binding, at = entity.binding, use[2]
+    binding, at = entity.binding, use.at
     if binding.kind != "macro":
         return True
     if not is_called and binding.inner != NOWHERE and entity.file.scopes[binding.inner].kind == "function":
@@ -209,14 +213,14 @@ def _is_in_force(entity: Entity, use: Term, file: File, *, is_called: bool) -> b
     if entity.file is not file:
         return True
     return bool(binding.at < at) and not any(
-        binding.at < end < at for end in file.record.notes[UNDEFINED].get(use[1], ())
+        binding.at < end < at for end in CNotes.of(file.record).undefined.get(use.name, ())
     )
 
 
-def _unhidden(use: Term, found: Sequence[Entity]) -> list[Entity]:
+def _unhidden(use: Use, found: Sequence[Entity]) -> list[Entity]:
     """A class's methods hide those of its bases that have their name, unless `using` brings them in."""
     nearest = found[0].context
     owner = nearest.owner
-    if not owner or any(binding.kind == "import" for binding in owner.names.get(use[1], ())):
+    if not owner or any(binding.kind == "import" for binding in owner.names.get(use.name, ())):
         return list(found)
     return [entity for entity in found if entity.context.owner is owner or entity.context.this != nearest.this]

@@ -7,10 +7,18 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator, Parsed
-from ctxe_index.languages.c.scopes import marks
-from ctxe_index.languages.c.scopes.marks import GLOBAL, MEMBERS, ORDINARY, TAG, UNSEEN, Signature, pointer_to
+from ctxe_index.languages.c.scopes.vocabulary import (
+    GLOBAL,
+    MEMBERS,
+    ORDINARY,
+    TAG,
+    UNSEEN,
+    CNotes,
+    Signature,
+    pointer_to,
+)
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, OPTIONAL, ORDERED, REST, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.builder import Builder
 from ctxe_index.syntax.parsing import first_part
@@ -28,7 +36,7 @@ class TypeLowering(Builder):
         super().__init__(source)
         self.parsed, self.is_cpp = parsed, parsed.is_cpp
         self.scope.key = GLOBAL
-        self.record.notes.update({marks.IS_CPP: self.is_cpp, marks.SIGNATURES: {}, marks.HOSTS: {}})
+        self.notes = self.record.notes = CNotes(self.is_cpp)
         self.names_space = MEMBERS if self.is_cpp else ORDINARY
         # C has one space for both, and its grammar cannot always tell which of them a name is.
         self.types_space = TYPE | TAG if self.is_cpp else ORDINARY
@@ -47,7 +55,7 @@ class TypeLowering(Builder):
             return None
         if node.type == "qualified_identifier":
             scope = node.child_by_field_name("scope")
-            outer = self.named(scope, TYPE | TAG, receiver, of=of) if scope else terms.namespace(GLOBAL)
+            outer = self.named(scope, TYPE | TAG, receiver, of=of) if scope else terms.Namespace(GLOBAL)
             return self.named(node.child_by_field_name("name"), space, outer, of=True)
         if node.type in grammar.TEMPLATES:
             generic = self.named(node.child_by_field_name("name"), space, receiver, of=of)
@@ -82,8 +90,8 @@ class TypeLowering(Builder):
                 with self.open("function", layer) as scope:
                     self.parameters(layer)
                     scope.returns = self.result(layer, base)
-                base = terms.function(scope.index)
-            elif not base or base[0] != terms.FUNCTION or "array" in layer.type:
+                base = terms.Function(scope.index)
+            elif not isinstance(base, terms.Function) or "array" in layer.type:
                 self.visit_field(layer, "size")
                 base = pointer_to(base)
         return base
@@ -97,7 +105,7 @@ class TypeLowering(Builder):
         spelled = []
         for node in listed.children if listed else ():
             if node.type in ("...", "variadic_parameter"):
-                self._nameless_parameter(node, None, REST)
+                self._nameless_parameter(node, None, Flag.REST)
                 spelled.append("...")
             elif node.type.endswith("parameter_declaration") and node.text != b"void":
                 found = grammar.declarator(node.child_by_field_name("declarator"))
@@ -111,18 +119,22 @@ class TypeLowering(Builder):
     def _parameter(self, node: Node, found: Declarator) -> None:
         base = self.type_in(node)
         written = self.layered(base, found.layers)
-        flags = {"optional_parameter_declaration": OPTIONAL, "variadic_parameter_declaration": REST}.get(node.type, 0)
+        flags = {"optional_parameter_declaration": Flag.OPTIONAL, "variadic_parameter_declaration": Flag.REST}.get(
+            node.type, Flag.NONE
+        )
         self.visit_field(node, "default_value")
         if found.name:
             # In `client *client`, the first name is still the type's.
-            binding = self.parameter(found.name, node, type=written, flags=flags | ORDERED, space=VALUE)
+            binding = self.parameter(found.name, node, type=written, flags=flags | Flag.ORDERED, space=VALUE)
             binding.since = found.name.end_byte
         else:
             self._nameless_parameter(node, written, flags)
 
-    def _nameless_parameter(self, node: Node, written: Term | None, flags: int) -> None:
+    def _nameless_parameter(self, node: Node, written: Term | None, flags: Flag) -> None:
         at = node.start_byte
-        binding = Binding("", "parameter", at, self.scope.index, at, node.end_byte, UNSEEN, flags | HIDDEN, written)
+        binding = Binding(
+            "", "parameter", at, self.scope.index, at, node.end_byte, UNSEEN, flags | Flag.HIDDEN, written
+        )
         self.scope.parameters += (binding,)
 
     def on_type_identifier(self, node: Node) -> Term | None:
@@ -133,10 +145,10 @@ class TypeLowering(Builder):
     def on_primitive_type(self, node: Node) -> Term | None:
         """The grammars know `size_t` and its like, which a project may declare all the same."""
         text = self.text(node)
-        return terms.outside(text) if text in _LANGUAGE_TYPES else self.name(node, self.types_space)
+        return terms.External(text) if text in _LANGUAGE_TYPES else self.name(node, self.types_space)
 
     def on_sized_type_specifier(self, node: Node) -> Term | None:
-        return terms.outside(" ".join(word for word in self.text(node).split() if word != "int"))
+        return terms.External(" ".join(word for word in self.text(node).split() if word != "int"))
 
     def on_type_descriptor(self, node: Node) -> Term | None:
         return self.layered(self.type_in(node), grammar.declarator(node.child_by_field_name("declarator")).layers)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ctxe_index.languages.c.reading import macro_namespace_key, using_key
-from ctxe_index.languages.c.scopes.marks import GLOBAL
+from ctxe_index.languages.c.scopes.vocabulary import GLOBAL
 from ctxe_index.model import terms
 from ctxe_index.model.record import Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.values import PRELUDE, Entity, File, Namespace
 
 if TYPE_CHECKING:
@@ -80,12 +80,12 @@ def _closure(paths: set[str], step: Callable[[set[str]], set[str]]) -> set[str]:
     return reached
 
 
-def in_namespace(resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
+def in_namespace(resolver: Resolver, key: str, use: Use, asker: File) -> list[Entity]:
     """What a namespace holds in the asking file and all that it includes, or else gets by `using namespace`."""
-    memo = ("visible", key, use[1], use[4])
+    memo = ("visible", key, use.name, use.space)
     if memo not in asker.context.memo:
-        paths = _declaring(resolver, use[1]) & includes(resolver).below(asker.path)
-        if use[4] & terms.TYPE and _is_namespace(resolver, use[1]):
+        paths = _declaring(resolver, use.name) & includes(resolver).below(asker.path)
+        if use.space & terms.TYPE and _is_namespace(resolver, use.name):
             # Every part stands for the whole, so the first will do.
             found = next(filter(None, (declared(key, use, [file]) for file in _each(resolver, asker, paths))), [])
         else:
@@ -94,13 +94,13 @@ def in_namespace(resolver: Resolver, key: str, use: Term, asker: File) -> list[E
     return list(asker.context.memo[memo] or resolver.guarded((asker, *memo), _nominated, resolver, key, use, asker))
 
 
-def declared(key: str, use: Term, files: Iterable[File]) -> list[Entity]:
+def declared(key: str, use: Use, files: Iterable[File]) -> list[Entity]:
     return [
         Entity(binding, file.context)
         for file in files
         for scope in namespaces(file, key)
-        for binding in scope.names.get(use[1], ())
-        if binding.space & use[4]
+        for binding in scope.names.get(use.name, ())
+        if binding.space & use.space
     ]
 
 
@@ -117,13 +117,13 @@ def keys_around(file: File, index: int) -> Iterator[str]:
         index = scope.parent
 
 
-def through_includers(resolver: Resolver, use: Term, asker: File) -> list[Entity]:
+def through_includers(resolver: Resolver, use: Use, asker: File) -> list[Entity]:
     """A header may count on what was included before it. Only a name with one such meaning gets it."""
-    candidates, graph = resolver.declaring(use[1]) - {asker.path}, includes(resolver)
+    candidates, graph = resolver.declaring(use.name) - {asker.path}, includes(resolver)
     if not candidates or len(graph.above(asker.path)) == 1:
         return []
     files = resolver.files(sorted(candidates & graph.beside(asker.path)))
-    return next(filter(None, (declared(key, use, files) for key in keys_around(asker, use[3]))), [])
+    return next(filter(None, (declared(key, use, files) for key in keys_around(asker, use.scope))), [])
 
 
 def is_opened_by_macro(resolver: Resolver, name: str) -> bool:
@@ -146,21 +146,26 @@ def _each(resolver: Resolver, asker: File, paths: Collection[str]) -> Iterator[F
     yield from filter(None, map(resolver.file, sorted(paths)))
 
 
-def _nominated(resolver: Resolver, key: str, use: Term, asker: File) -> list[Entity]:
+def _nominated(resolver: Resolver, key: str, use: Use, asker: File) -> list[Entity]:
     users = includes(resolver).below(asker.path).intersection(resolver.project.tree.providers(using_key("")))
     keys = [
         value.key
         for file in resolver.files(sorted(users))
         for scope in namespaces(file, key)
         for wildcard in scope.wildcards
-        if wildcard is not use and (file is not asker or use[0] != terms.NAME or _comes_before(wildcard, use))
+        if wildcard is not use
+        and (file is not asker or not isinstance(use, terms.Name) or _comes_before(wildcard, use))
         for value in resolver.values(wildcard, file.context)
         if isinstance(value, Namespace)
     ]
     outermost, _, rest = key.removeprefix(GLOBAL).partition("::")
-    keys += [GLOBAL + rest] if outermost and use[0] == terms.MEMBER and is_opened_by_macro(resolver, outermost) else []
+    keys += (
+        [GLOBAL + rest]
+        if outermost and isinstance(use, terms.Member) and is_opened_by_macro(resolver, outermost)
+        else []
+    )
     return [entity for other in dict.fromkeys(keys) for entity in in_namespace(resolver, other, use, asker)]
 
 
-def _comes_before(wildcard: Term, use: Term) -> bool:
-    return wildcard[0] not in terms.REFERENCES or bool(wildcard[2] < use[2])
+def _comes_before(wildcard: Term, use: Use) -> bool:
+    return not isinstance(wildcard, Use) or bool(wildcard.at < use.at)

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ctxe_index.languages.csharp.scopes.conversions import Conversions
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
-from ctxe_index.languages.csharp.scopes.notes import EXPLICIT, PARTIAL, Extension, notes_of
+from ctxe_index.languages.csharp.scopes.vocabulary import CSharpNotes, Extension
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, STATIC
-from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.model.record import Flag
+from ctxe_index.model.terms import NOWHERE, TYPE, Call, Use
 from ctxe_index.resolve.overloads import UNKNOWN, kind_of
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Function, Instance, Static, Value
 
@@ -22,48 +24,48 @@ _TYPE_KINDS = ("class", "struct", "interface", "enum", "type")
 
 
 class Choice:
-    def __init__(self, resolver: Resolver, use: Term, context: Context) -> None:
+    def __init__(self, resolver: Resolver, use: Use, context: Context) -> None:
         self._resolver, self._use, self._context = resolver, use, context
-        self._notes = notes_of(context.file)
-        self._call: Term | None = context.file.record.calls.get(use[2])
+        self._notes = CSharpNotes.of(context.file.record)
+        self._call: Call | None = context.file.record.calls.get(use.at)
 
     def among(self, found: list[Entity]) -> list[Entity]:
         use = self._use
-        if use[2] in self._notes.attributes and (full := self._with_suffix()):
+        if use.at in self._notes.attributes and (full := self._with_suffix()):
             return full
         found = [e for e in dict.fromkeys(found) if self._is_reachable(e) and self._has_arity(e)]
         if found and found[0].binding.kind in _TYPE_KINDS:
             return list({p.identity: p for e in found for p in all_parts(self._resolver, e)}.values())
         if found and (named := self._type_of_the_same_name(found[0])):
             return named
-        if self._call and self._call[0] == terms.CALL:
+        if self._call and not self._call.is_new:
             return self._called(_preferring(found, self._is_accessible), self._call)
         return found or self._extension_members()
 
     def _with_suffix(self) -> list[Entity]:
         use = self._use
-        return self._resolver.meanings((use[0], f"{use[1]}Attribute", NOWHERE, *use[3:]), self._context)
+        return self._resolver.meanings(replace(use, name=f"{use.name}Attribute", at=NOWHERE), self._context)
 
     def _has_arity(self, entity: Entity) -> bool:
         binding = entity.binding
-        if not binding.space & self._use[4] and binding.kind != "import":
+        if not binding.space & self._use.space and binding.kind != "import":
             return False
-        arity = self._notes.arities.get(self._use[2])
+        arity = self._notes.arities.get(self._use.at)
         return not arity or binding.inner == NOWHERE or len(entity.file.scopes[binding.inner].type_parameters) == arity
 
     def _is_reachable(self, entity: Entity) -> bool:
         """A class does not inherit the members of its interfaces."""
         holder, receiver = entity.scope.owner, entity.context.this
-        if entity.binding.flags & EXPLICIT:
+        if Flag.EXPLICIT in entity.binding.flags:
             return False
         is_of_interface = entity.scope.kind == "type" and holder and holder.kind == "interface" and entity.in_project
         return not (is_of_interface and receiver and kind_of(receiver) in ("class", "struct"))
 
     def _is_accessible(self, entity: Entity) -> bool:
-        if not entity.binding.flags & PRIVATE:
+        if Flag.PRIVATE not in entity.binding.flags:
             return True
         scopes, holder = self._context.file.scopes, entity.scope
-        index: int = self._use[3]
+        index: int = self._use.scope
         while index != NOWHERE and scopes[index] is not holder and not (holder.key and holder.key == scopes[index].key):
             index = scopes[index].parent
         return index != NOWHERE
@@ -72,16 +74,16 @@ class Choice:
         """Beside a property `Color Color`, the name in `Color.Red` is the type's."""
         use, resolver = self._use, self._resolver
         written = member.binding.type
-        if use[2] not in self._notes.accessed or not written or written[0] == terms.APPLY:
+        if use.at not in self._notes.accessed or not written or isinstance(written, terms.Apply):
             return []
-        named = [v for v in resolver.types(written, member.context) if isinstance(v, Instance) and v.name == use[1]]
-        wanted = terms.implied(self._notes.accessed[use[2]])
+        named = [v for v in resolver.types(written, member.context) if isinstance(v, Instance) and v.name == use.name]
+        wanted = terms.implied(self._notes.accessed[use.at])
         members = [entity for value in named for entity in resolver.members.find(value, wanted, self._context)]
-        if members and all(e.binding.flags & STATIC or e.binding.kind in _TYPE_KINDS for e in members):
-            return resolver.meanings((terms.NAME, use[1], NOWHERE, use[3], TYPE), self._context)
+        if members and all(Flag.STATIC in e.binding.flags or e.binding.kind in _TYPE_KINDS for e in members):
+            return resolver.meanings(terms.Name(use.name, NOWHERE, use.scope, TYPE), self._context)
         return []
 
-    def _called(self, found: list[Entity], call: Term) -> list[Entity]:
+    def _called(self, found: list[Entity], call: Call) -> list[Entity]:
         methods = [entity for entity in found if entity.binding.inner != NOWHERE]
         if found and not methods:
             held = self._resolver.evaluation.values_of(found)
@@ -89,10 +91,12 @@ class Choice:
             return found if is_delegate else self._extension_members()
         # The prelude spells the standard extension methods as members, and leaves out parameters that tell nothing.
         own = [entity for entity in methods if entity.file.path != PRELUDE]
-        if own and self._use[0] == terms.MEMBER:
-            is_static = any(isinstance(value, Static) for value in self._resolver.values(self._use[5], self._context))
-            own = _preferring(own, lambda entity: bool(entity.binding.flags & STATIC) == is_static)
-            if not is_static and own[0].binding.flags & STATIC and (extensions := self._extension_members()):
+        if own and isinstance(self._use, terms.Member):
+            is_static = any(
+                isinstance(value, Static) for value in self._resolver.values(self._use.receiver, self._context)
+            )
+            own = _preferring(own, lambda entity: (Flag.STATIC in entity.binding.flags) == is_static)
+            if not is_static and Flag.STATIC in own[0].binding.flags and (extensions := self._extension_members()):
                 return extensions
         standard = [entity for entity in methods if entity.file.path == PRELUDE]
         if chosen := self._fitting(own, call) or self._extension_members():
@@ -107,21 +111,21 @@ class Choice:
         lineage = self._resolver.members.lineage(receiver, self._context)
         return all(isinstance(base, Instance) and base.context.file.path != PRELUDE for base in lineage)
 
-    def _fitting(self, methods: list[Entity], call: Term) -> list[Entity]:
+    def _fitting(self, methods: list[Entity], call: Call) -> list[Entity]:
         functions = {Function(e.context, e.file.scopes[e.binding.inner]): e for e in methods}
         ranked = Conversions(self._resolver, self._context).contenders(list(functions), call) if functions else []
         return [functions[function] for function in ranked]
 
     def _extension_members(self) -> list[Entity]:
         use, resolver, context = self._use, self._resolver, self._context
-        if use[0] != terms.MEMBER:
+        if not isinstance(use, terms.Member):
             return []
         conversions = Conversions(resolver, context)
         for group in filter(None, Lookup(resolver, context.file).extensions(use)):
             costs: dict[Entity, int] = {}
-            for receiver in resolver.values(use[5], context)[:1]:
+            for receiver in resolver.values(use.receiver, context)[:1]:
                 for extension, file in group:
-                    is_static = extension.member.flags & STATIC and extension.member.scope != extension.holder
+                    is_static = Flag.STATIC in extension.member.flags and extension.member.scope != extension.holder
                     given = receiver.instance if isinstance(receiver, Static) and is_static else receiver
                     wanted = resolver.types(extension.receiver.type, file.context)
                     if (
@@ -139,7 +143,7 @@ class Choice:
                 found = self._fitting(found, self._call)
             if found:
                 # An outside type may not derive from what is extended, and may have such a member itself.
-                doubt = [resolver.stand_in(use[1], None, context)] * (costs[found[0]] == UNKNOWN)
+                doubt = [resolver.stand_in(use.name, None, context)] * (costs[found[0]] == UNKNOWN)
                 return [entity for entity in found if costs[entity] == costs[found[0]]] + doubt
         return []
 
@@ -156,7 +160,7 @@ class Choice:
 def all_parts(resolver: Resolver, declared: Entity) -> list[Entity]:
     """Each declaration of a partial type."""
     binding, context = declared
-    if not binding.flags & PARTIAL or binding.kind not in _TYPE_KINDS:
+    if Flag.PARTIAL not in binding.flags or binding.kind not in _TYPE_KINDS:
         return [declared]
     parts = resolver.members.parts(Instance(context, context.file.scopes[binding.inner]), context)
     owners = [Entity(part.scope.owner, part.context) for part in parts if part.scope.owner]

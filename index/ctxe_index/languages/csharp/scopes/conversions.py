@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, CONVERTS, REFERENCE, notes_of
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
+from ctxe_index.languages.csharp.scopes.vocabulary import ByReference, TargetTyped
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, REST, Binding, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type, same_type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
-from ctxe_index.resolve.values import Context, Function, Instance, Outside, Value, Values, Variable, type_argument
+from ctxe_index.resolve.values import Context, External, Function, Instance, TypeVariable, Value, Values, type_argument
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -31,9 +31,9 @@ class Conversions:
     def __init__(self, resolver: Resolver, context: Context) -> None:
         self._resolver, self._context = resolver, context
 
-    def contenders(self, overloads: list[Function], call: Term) -> list[Function]:
+    def contenders(self, overloads: list[Function], call: Call) -> list[Function]:
         """The overloads come from the most derived type on, and one that surely fits hides those of its bases."""
-        if len(overloads) == 1 and len(call[2]) == len(overloads[0].scope.parameters) == 0:
+        if len(overloads) == 1 and len(call.arguments) == len(overloads[0].scope.parameters) == 0:
             return overloads
         fits: list[Fit] = []
         for function in overloads:
@@ -41,16 +41,16 @@ class Conversions:
                 fits += [] if any(_hides(earlier, fit) for earlier in fits) else [fit]
         return unbeaten(fits)
 
-    def _fit(self, function: Function, call: Term, *, expanded: bool) -> Fit | None:
+    def _fit(self, function: Function, call: Call, *, expanded: bool) -> Fit | None:
         parameters = _parameters_for(function.scope, call, expanded=expanded)
         if parameters is None:
             return None
         costs, shapes = [], []
-        for parameter, argument in zip(parameters, call[2], strict=True):
-            if bool(parameter.flags & BY_REFERENCE) != bool(argument and argument[0] == REFERENCE):
+        for parameter, argument in zip(parameters, call.arguments, strict=True):
+            if (Flag.BY_REFERENCE in parameter.flags) != bool(isinstance(argument, ByReference)):
                 return None
             wanted = self._resolver.types(parameter.type, function.context)
-            if expanded and parameter.flags & REST:
+            if expanded and Flag.REST in parameter.flags:
                 wanted = type_argument(wanted[0], 0) if wanted else ()
             if (cost := self._argument_cost(argument, wanted)) is None:
                 return None
@@ -60,63 +60,63 @@ class Conversions:
         return Fit(function, costs, shapes, (bool(function.scope.type_parameters), expanded, left_out))
 
     def _argument_cost(self, argument: Term | None, wanted: Values) -> int | None:
-        argument = argument[1] if argument and argument[0] == REFERENCE else argument
+        argument = argument.value if isinstance(argument, ByReference) else argument
         if not wanted:
             return UNKNOWN
-        if argument and argument[0] == terms.FUNCTION:
-            return self._lambda_cost(self._context.file.scopes[argument[1]], wanted[0])
-        if argument and argument[0] == terms.TYPE_OF:
-            return self._untyped_cost(argument[1][1], wanted[0])
+        if isinstance(argument, terms.Function):
+            return self._lambda_cost(self._context.file.scopes[argument.scope], wanted[0])
+        if isinstance(argument, TargetTyped):
+            return self._untyped_cost(argument, wanted[0])
         given = self._resolver.values(argument, self._context)
         if argument == terms.standard("Int32") and standard_name(wanted[0]) in _NARROWED_CONSTANTS:
             return _CONVERTED
         costs = {self.cost(value, wanted[0]) for value in given or [None]}
         return costs.pop() if len(costs) == 1 else UNKNOWN
 
-    def _untyped_cost(self, place: int, wanted: Value) -> int | None:
+    def _untyped_cost(self, argument: TargetTyped, wanted: Value) -> int | None:
         """`new()`, `out var a` and `[a]` take their type from the parameter."""
-        if place not in notes_of(self._context.file).collections:
-            return None if isinstance(wanted, Variable) and wanted.parameter.scope.kind == "function" else UNKNOWN
+        if not argument.is_collection:
+            return None if isinstance(wanted, TypeVariable) and wanted.parameter.scope.kind == "function" else UNKNOWN
         if not isinstance(wanted, Instance) or standard_name(wanted) == "String":
-            return UNKNOWN if isinstance(wanted, Outside) else None
+            return UNKNOWN if isinstance(wanted, External) else None
         names = [base.name for base in self._resolver.members.lineage(wanted, self._context)]
         is_collection = "IEnumerable" in names or (not standard_name(wanted) and len(names) > 1)
         return (EXACT if wanted.name.endswith("Span") else _NEAR) if is_collection else None
 
     def _lambda_cost(self, written: Scope, wanted: Value) -> int | None:
         if not isinstance(wanted, Function):
-            return UNKNOWN if isinstance(wanted, Outside) else _TO_OBJECT if self._takes_anything(wanted) else None
+            return UNKNOWN if isinstance(wanted, External) else _TO_OBJECT if self._takes_anything(wanted) else None
         if len(written.parameters) != len(wanted.scope.parameters):
             return None if written.parameters or written.returns else UNKNOWN
         return _NEAR
 
     def _takes_anything(self, wanted: Value) -> bool:
-        return isinstance(wanted, Variable) or standard_name(wanted) == "Object"
+        return isinstance(wanted, TypeVariable) or standard_name(wanted) == "Object"
 
     def cost(self, given: Value | None, wanted: Value) -> int | None:
         """None where the value cannot be converted."""
-        is_null = given == Outside("null")
-        if isinstance(wanted, Variable):
+        is_null = given == External("null")
+        if isinstance(wanted, TypeVariable):
             return None if is_null and wanted.parameter.scope.kind == "function" else self._bound_cost(given, wanted)
         if standard_name(wanted) == "Object":
             return EXACT if given and standard_name(given) == "Object" else _TO_OBJECT
         if is_null:
             return None if is_value_type(wanted) and standard_name(wanted) != "Nullable" else _NEAR
         if isinstance(given, Function):
-            return UNKNOWN if isinstance(wanted, Function | Outside) else None
-        if isinstance(given, Variable):
+            return UNKNOWN if isinstance(wanted, Function | External) else None
+        if isinstance(given, TypeVariable):
             bounds = [self.cost(bound, wanted) for bound in self._resolver.members.concrete(given, self._context)]
             return max((cost for cost in bounds if cost is not None), default=None)
-        if not isinstance(given, Type) or (isinstance(given, Outside) and not given.is_instance):
+        if not isinstance(given, Type) or (isinstance(given, External) and not given.is_instance):
             return UNKNOWN
         if not isinstance(wanted, Type):
-            return UNKNOWN if isinstance(given, Outside) else None
+            return UNKNOWN if isinstance(given, External) else None
         if not given.name or not wanted.name:
             return (
                 _NEAR
                 if given.name == wanted.name
                 else UNKNOWN
-                if isinstance(given if given.name else wanted, Outside)
+                if isinstance(given if given.name else wanted, External)
                 else None
             )
         if standard_name(wanted) == "Nullable" != standard_name(given):
@@ -124,7 +124,7 @@ class Conversions:
             return inner if inner in (None, UNKNOWN) else _NEAR + (inner or 0)
         return self._between_types(given, wanted)
 
-    def _bound_cost(self, given: Value | None, wanted: Variable) -> int | None:
+    def _bound_cost(self, given: Value | None, wanted: TypeVariable) -> int | None:
         bounds = self._resolver.members.concrete(wanted, self._context) if given else []
         named = [bound for bound in bounds if not bound.arguments]
         return None if any(self.cost(given, bound) is None for bound in named) else EXACT
@@ -139,10 +139,10 @@ class Conversions:
             return 2 * (1 + WIDENINGS[source].index(target))
         if _converts(wanted) or any(map(_converts, lineage)) or target.endswith("Span"):
             return _CONVERTED if source or target in WIDENINGS or target == "String" else UNKNOWN
-        outside = [ancestor.name for ancestor in lineage if isinstance(ancestor, Outside)]
+        outside = [ancestor.name for ancestor in lineage if isinstance(ancestor, External)]
         if target == "Exception":
             return len(lineage) if any(name.endswith("Exception") for name in outside) else None
-        if isinstance(wanted, Outside):
+        if isinstance(wanted, External):
             is_closed = is_value_type(given) or source in (*_SEALED, "Object")
             may_derive = _is_interface_name(wanted.name) if is_closed else outside or source
             return UNKNOWN if may_derive and source != "Object" else _CONVERTED if source in _SEALED else None
@@ -163,21 +163,21 @@ class Conversions:
         return distance
 
 
-def _parameters_for(function: Scope, call: Term, *, expanded: bool) -> list[Binding] | None:
+def _parameters_for(function: Scope, call: Call, *, expanded: bool) -> list[Binding] | None:
     """Each argument's parameter, if there is one for each and none is left wanting."""
     parameters = function.parameters
-    if expanded and not (parameters and parameters[-1].flags & REST):
+    if expanded and not (parameters and Flag.REST in parameters[-1].flags):
         return None
     paired: list[Binding] = []
-    for position in range(len(call[2])):
-        if call[3] and call[3][position]:
-            found = [parameter for parameter in parameters if parameter.name == call[3][position]]
+    for position in range(len(call.arguments)):
+        if call.labels and call.labels[position]:
+            found = [parameter for parameter in parameters if parameter.name == call.labels[position]]
         else:
             found = list(parameters[min(position, len(parameters) - 1) if expanded else position :][:1])
         if not found:
             return None
         paired += found
-    spared = OPTIONAL | (REST if expanded else 0)
+    spared = Flag.OPTIONAL | (Flag.REST.when(expanded))
     return paired if all(parameter in paired or parameter.flags & spared for parameter in parameters) else None
 
 
@@ -189,7 +189,7 @@ def _hides(earlier: Fit, later: Fit) -> bool:
 
 
 def _converts(value: Type) -> bool:
-    return isinstance(value, Instance) and bool(value.scope.owner and value.scope.owner.flags & CONVERTS)
+    return isinstance(value, Instance) and bool(value.scope.owner and Flag.CONVERTS in value.scope.owner.flags)
 
 
 def _is_interface_name(name: str) -> bool:

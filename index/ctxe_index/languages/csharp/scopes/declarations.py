@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.csharp import grammar, keys
 from ctxe_index.languages.csharp.grammar import modifiers
-from ctxe_index.languages.csharp.scopes import notes
-from ctxe_index.languages.csharp.scopes.notes import Extension, Usings, type_space
 from ctxe_index.languages.csharp.scopes.statements import StatementBuilder
+from ctxe_index.languages.csharp.scopes.vocabulary import CONSTRUCTOR, GENERIC_METHOD, Extension, Usings, type_space
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, STATIC, Binding, BindingKind, Scope
-from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term, Use
 from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Lowering(StatementBuilder):
         twin.parent, self.notes.namespaces[twin.index] = self.scope.parent, self._namespace()
         with self.inside(twin):
             meant = self.type(target)
-        self.mark(meant[1] if meant and meant[0] == terms.APPLY else meant, "import")
+        self.mark(terms.unapplied(meant), "import")
         if alias:
             usings.aliases.append(self.declare(alias, "import", node, space=TYPE, value=meant, scope=self._apart(node)))
         elif meant:
@@ -78,8 +78,8 @@ class Lowering(StatementBuilder):
 
     def on_attribute(self, node: Node) -> Term | None:
         written = self.type(node.child_by_field_name("name"))
-        if name := written[1] if written and written[0] == terms.APPLY else written:
-            self.notes.attributes.add(name[2])
+        if isinstance(name := terms.unapplied(written), Use):
+            self.notes.attributes.add(name.at)
         listed, given = child(node, "attribute_argument_list"), []
         for argument in parts(listed) if listed else ():
             if child(argument, "=") and (member := argument.child_by_field_name("name")):
@@ -107,7 +107,7 @@ class Lowering(StatementBuilder):
         outer = self.enclosing("type")
         # The header holds what the list of bases sees: type parameters, and those of a primary constructor.
         with self.open("block", node) as head, self.open("type", node, binding) as scope:
-            if binding.flags & notes.PARTIAL:
+            if Flag.PARTIAL in binding.flags:
                 scope.key = f"{outer.key if outer else self._namespace()}.{binding.name}`{binding.space}"
             head.names = {parameter.name: [parameter] for parameter in self.type_parameters(node)}
             self._attributes(node)
@@ -136,7 +136,7 @@ class Lowering(StatementBuilder):
     def _primary_constructor(self, node: Node, name: Node, listed: Node, head: Scope) -> None:
         holder = self.scope
         constructor = self.declare_hidden(self.text(name), "constructor", name)
-        constructor.space = notes.CONSTRUCTOR
+        constructor.space = CONSTRUCTOR
         with self.open("function", listed, constructor) as scope:
             self.parameters(listed)
         head.names |= scope.names
@@ -163,26 +163,26 @@ class Lowering(StatementBuilder):
                 with self.open("function", node) as signature:
                     signature.returns = self.type_field(node)
                     self.parameters(node.child_by_field_name("parameters"))
-            binding.type = terms.function(signature.index)
+            binding.type = terms.Function(signature.index)
         return None
 
     def on_enum_member_declaration(self, node: Node) -> Term | None:
         self._attributes(node)
         self.visit_field(node, "value")
         if name := node.child_by_field_name("name"):
-            self.declare(name, "constant", node, space=VALUE, flags=STATIC, type=self.this())
+            self.declare(name, "constant", node, space=VALUE, flags=Flag.STATIC, type=self.this())
         return None
 
     # Members
 
-    def _flags(self, node: Node) -> int:
+    def _flags(self, node: Node) -> Flag:
         words, owner = modifiers(node), self.scope.owner
-        flags = STATIC * bool(words & {"static", "const"}) | notes.PARTIAL * ("partial" in words)
+        flags = Flag.STATIC.when(words & {"static", "const"}) | Flag.PARTIAL.when("partial" in words)
         if explicit := child(node, "explicit_interface_specifier"):
             self.type(explicit.named_children[0])
-            return flags | notes.EXPLICIT
+            return flags | Flag.EXPLICIT
         is_private = self.scope.kind == "type" and owner and owner.kind != "interface" and not words & _ACCESS
-        return flags | PRIVATE * bool(is_private or "file" in words)
+        return flags | Flag.PRIVATE.when(is_private or "file" in words)
 
     def on_field_declaration(self, node: Node) -> Term | None:
         self._attributes(node)
@@ -223,17 +223,17 @@ class Lowering(StatementBuilder):
 
     def on_method_declaration(self, node: Node) -> Term | None:
         name = node.child_by_field_name("name")
-        space = VALUE | (notes.GENERIC_METHOD if child(node, "type_parameter_list") else 0)
+        space = VALUE | (GENERIC_METHOD if child(node, "type_parameter_list") else 0)
         kind: BindingKind = "function" if node.type == "local_function_statement" else "method"
         if node.type in ("constructor_declaration", "destructor_declaration"):
             is_called = node.type == "constructor_declaration" and "static" not in modifiers(node)
-            kind, space = ("constructor", notes.CONSTRUCTOR) if is_called else ("method", 0)
+            kind, space = ("constructor", CONSTRUCTOR) if is_called else ("method", 0)
         named = None if name else grammar.operator_name(node)
         if not (name := name or (named and named[1])):
             return None
         binding = self.declare(name, kind, node, space=space, flags=self._flags(node))
         if child(node, "implicit") and self.scope.owner:
-            self.scope.owner.flags |= notes.CONVERTS
+            self.scope.owner.flags |= Flag.CONVERTS
         listed = node.child_by_field_name("parameters")
         with self.open("function", node, binding) as scope:
             self.type_parameters(node)
@@ -258,7 +258,7 @@ class Lowering(StatementBuilder):
         base = holder.bases[0] if holder and holder.bases else None
         callee = base if child(node, "base") else terms.static(self.this())
         # The call is of no name, so the base's own name must not be taken for it.
-        return self.called(node, callee and (terms.FIRST, callee), parts(listed) if listed else [], new=True)
+        return self.called(node, callee and terms.First((callee,)), parts(listed) if listed else [], new=True)
 
     # Extensions
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.scopes.notes import ARITHMETIC, INDEXER, PLAIN, REFERENCE, RESULT
 from ctxe_index.languages.csharp.scopes.types import TypeBuilder, array_of
+from ctxe_index.languages.csharp.scopes.vocabulary import INDEXER, Arithmetic, ByReference, NonNull, Result, TargetTyped
 from ctxe_index.model import terms
-from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.model.terms import TYPE, VALUE, Call, Term
 from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
@@ -25,17 +25,17 @@ _INT32_DIGITS = 9
 class ExpressionBuilder(TypeBuilder):
     _before_question_mark: Term | None = None
 
-    def place(self, node: Node) -> Term:
-        """A value of the type that its place calls for, once `expect` is told of it."""
-        return (terms.TYPE_OF, (terms.EXPECTED, self.add_scope("block", node).index))
+    def target_typed(self, node: Node, *, is_collection: bool = False) -> Term:
+        return TargetTyped(self.add_scope("block", node).index, is_collection)
 
     def expect(self, term: Term | None, expected: Term | None) -> None:
-        if term and term[0] == terms.TYPE_OF and term[1][0] == terms.EXPECTED:
-            self.record.scopes[term[1][1]].expected = expected
-        elif term and term[0] in (RESULT, REFERENCE):
-            self.expect(term[1], expected)
-        else:
-            super().expect(term, expected)
+        match term:
+            case TargetTyped(scope):
+                self.record.scopes[scope].expected = expected
+            case Result(inner) | ByReference(inner):
+                self.expect(inner, expected)
+            case _:
+                super().expect(term, expected)
 
     # Names
 
@@ -53,13 +53,13 @@ class ExpressionBuilder(TypeBuilder):
     def on_member_access_expression(self, node: Node, space: int = VALUE | TYPE) -> Term | None:
         receiver = self.visit_field(node, "expression")
         member = self.simple_name(node.child_by_field_name("name"), space, receiver)
-        if receiver and receiver[0] == terms.NAME:
-            self.notes.accessed[receiver[2]] = terms.last_name(member)
+        if isinstance(receiver, terms.Name):
+            self.notes.accessed[receiver.at] = terms.last_name(member)
         return member
 
     def on_conditional_access_expression(self, node: Node) -> Term | None:
         receiver = self.visit_field(node, "condition")
-        self._before_question_mark = receiver and (PLAIN, receiver)
+        self._before_question_mark = receiver and NonNull(receiver)
         return self.last(node)
 
     def on_member_binding_expression(self, node: Node) -> Term | None:
@@ -106,16 +106,16 @@ class ExpressionBuilder(TypeBuilder):
         else:
             callee = self.visit(function)
         call = self.called(node, callee, parts(listed) if (listed := child(node, "argument_list")) else [])
-        return call and (RESULT, call)
+        return call and Result(call)
 
-    def called(self, node: Node, callee: Term | None, arguments: Sequence[Node], *, new: bool = False) -> Term | None:
+    def called(self, node: Node, callee: Term | None, arguments: Sequence[Node], *, new: bool = False) -> Call | None:
         values, labels = [], []
         for argument in arguments:
             name = argument.child_by_field_name("name")
-            labels.append(self.label(callee, name)[1] if name else "")
+            labels.append(self.label(callee, name).name if name else "")
             value = self.last(argument)
             if child(argument, "out", "ref"):
-                value = (REFERENCE, self.mark(value, "write"))
+                value = ByReference(self.mark(value, "write"))
             values.append(value)
         return self.call(node, callee, values, labels if any(labels) else (), new=new)
 
@@ -124,7 +124,7 @@ class ExpressionBuilder(TypeBuilder):
         return self._created(node, written, terms.typed(written))
 
     def on_implicit_object_creation_expression(self, node: Node) -> Term | None:
-        place = self.place(node)
+        place = self.target_typed(node)
         return self._created(node, terms.static(place), place)
 
     def _created(self, node: Node, callee: Term | None, created: Term | None) -> Term | None:
@@ -170,7 +170,7 @@ class ExpressionBuilder(TypeBuilder):
                     implied, "property", part.child_by_field_name("name") or part, value=value, scope=scope
                 )
             name = None
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     # Collections
 
@@ -186,10 +186,10 @@ class ExpressionBuilder(TypeBuilder):
         return array_of(terms.type_of(terms.first(*dict.fromkeys(items))))
 
     def on_collection_expression(self, node: Node) -> Term | None:
-        place = self.place(node)
+        place = self.target_typed(node, is_collection=True)
         for item in self.operands(node):
             self.expect(item, terms.element(place))
-        self.notes.collections.add(place[1][1])
+
         return place
 
     on_initializer_expression = on_collection_expression
@@ -208,8 +208,8 @@ class ExpressionBuilder(TypeBuilder):
         operator = node.child_by_field_name("operator")
         if operator and operator.type == "??":
             self.expect(right, left)
-            return terms.first(left and (PLAIN, left), right)
-        return BOOLEAN if operator and operator.type in _TESTS else (ARITHMETIC, left, right)
+            return terms.first(left and NonNull(left), right)
+        return BOOLEAN if operator and operator.type in _TESTS else Arithmetic(left, right)
 
     def on_conditional_expression(self, node: Node) -> Term | None:
         self.visit_field(node, "condition")
@@ -266,8 +266,8 @@ class ExpressionBuilder(TypeBuilder):
         return terms.standard("Char")
 
     def on_null_literal(self, node: Node) -> Term | None:
-        return terms.outside("null")
+        return terms.External("null")
 
 
 def either(arms: list[Term | None]) -> Term | None:
-    return terms.first(*(arm for arm in arms if arm != terms.outside("null")))
+    return terms.first(*(arm for arm in arms if arm != terms.External("null")))

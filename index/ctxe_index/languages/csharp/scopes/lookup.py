@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages.csharp import keys, projects
-from ctxe_index.languages.csharp.scopes.notes import OUTSIDE_NAME, Extension, Usings, notes_of
+from ctxe_index.languages.csharp.scopes.vocabulary import CSharpNotes, Extension, ExternalName, Usings
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE
-from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.model.record import Flag
+from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static
 
 if TYPE_CHECKING:
@@ -27,50 +27,50 @@ class Lookup:
     def __init__(self, resolver: Resolver, file: File) -> None:
         self._resolver, self._file = resolver, file
 
-    def name(self, use: Term) -> list[Entity]:
-        for level in self._levels(use[3]):
+    def name(self, use: Use) -> list[Entity]:
+        for level in self._levels(use.scope):
             if found := self.in_namespace(level.namespace, use) or self._through_usings(level, use):
                 return found
         return []
 
-    def in_namespace(self, namespace: str, use: Term) -> list[Entity]:
-        full = keys.joined(namespace, use[1])
+    def in_namespace(self, namespace: str, use: Use) -> list[Entity]:
+        full = keys.joined(namespace, use.name)
         if found := self.types_in(namespace, use):
             return found
-        if use[4] & TYPE and self._providers(keys.within_key(full)):
-            return [self._resolver.stand_in(use[1], terms.namespace(full), self._file.context)]
+        if use.space & TYPE and self._providers(keys.within_key(full)):
+            return [self._resolver.stand_in(use.name, terms.Namespace(full), self._file.context)]
         return []
 
-    def types_in(self, namespace: str, use: Term) -> list[Entity]:
+    def types_in(self, namespace: str, use: Use) -> list[Entity]:
         """A project's own type hides one of the same name in a project that it refers to."""
         found = [
             Entity(binding, file.context)
-            for file in self._resolver.files(self._providers(keys.type_key(keys.joined(namespace, use[1]))))
-            for index, name in notes_of(file).namespaces.items()
+            for file in self._resolver.files(self._providers(keys.type_key(keys.joined(namespace, use.name))))
+            for index, name in CSharpNotes.of(file.record).namespaces.items()
             if name == namespace
-            for binding in file.scopes[index].names.get(use[1], ())
-            if binding.space & use[4] and (file is self._file or not binding.flags & PRIVATE)
+            for binding in file.scopes[index].names.get(use.name, ())
+            if binding.space & use.space and (file is self._file or Flag.PRIVATE not in binding.flags)
         ]
         return [entity for entity in found if len(found) > 1 and self.is_near(entity.file.path)] or found
 
     def outside(self, name: str) -> list[Entity]:
         """A member of a namespace that the project opens too, but does not declare it in."""
         resolver, file = self._resolver, self._file
-        return resolver.standard(file.rules, name) or [resolver.stand_in(name, (OUTSIDE_NAME, name), file.context)]
+        return resolver.standard(file.rules, name) or [resolver.stand_in(name, ExternalName(name), file.context)]
 
     def is_near(self, path: str) -> bool:
         """Whether a file is compiled together with this one."""
         tree = self._resolver.project.tree
         return projects.home_of(tree, path) == projects.home_of(tree, self._file.path)
 
-    def extensions(self, use: Term) -> Iterator[list[tuple[Extension, File]]]:
+    def extensions(self, use: Use) -> Iterator[list[tuple[Extension, File]]]:
         """The extension members of a name that are in scope, in groups from the nearest on."""
         declared = [
             (extension, file)
-            for file in self._resolver.files(self._providers(keys.extension_member_key(use[1])))
-            for extension in notes_of(file).extensions.get(use[1], ())
+            for file in self._resolver.files(self._providers(keys.extension_member_key(use.name)))
+            for extension in CSharpNotes.of(file.record).extensions.get(use.name, ())
         ]
-        for level in self._levels(use[3]) if declared else ():
+        for level in self._levels(use.scope) if declared else ():
             yield [pair for pair in declared if _namespace_of(*pair) == level.namespace]
             opened, holders = self._opened(level), [holder.scope for holder in self._static(level)]
             yield [
@@ -85,7 +85,7 @@ class Lookup:
         return projects.visible(tree, path, providers) if providers else []
 
     def _levels(self, index: int) -> Iterator[_Level]:
-        file, notes = self._file, notes_of(self._file)
+        file, notes = self._file, CSharpNotes.of(self._file.record)
         while index != NOWHERE:
             if index in notes.namespaces:
                 usings = [(notes.usings[index], file.context)] if index in notes.usings else []
@@ -100,7 +100,7 @@ class Lookup:
         paths = [path for path in self._providers(keys.GLOBAL_USINGS) if projects.home_of(tree, path) in (home, None)]
         declared = Usings()
         for using in projects.project_in(tree, home).usings if home is not None else ():
-            meant: Term | None = terms.namespace("")
+            meant: Term | None = terms.Namespace("")
             for word in using.name.split("."):
                 meant = terms.attribute(meant, word, TYPE)
             if using.alias:
@@ -109,11 +109,14 @@ class Lookup:
                 declared.types.append(meant)
             else:
                 declared.namespaces.append(using.name)
-        return [(declared, context), *((notes_of(o).global_usings, o.context) for o in self._resolver.files(paths))]
+        return [
+            (declared, context),
+            *((CSharpNotes.of(o.record).global_usings, o.context) for o in self._resolver.files(paths)),
+        ]
 
-    def _through_usings(self, level: _Level, use: Term) -> list[Entity]:
-        aliases = [Entity(a, home) for usings, home in level.usings for a in usings.aliases if a.name == use[1]]
-        if aliases and use[4] & TYPE:
+    def _through_usings(self, level: _Level, use: Use) -> list[Entity]:
+        aliases = [Entity(a, home) for usings, home in level.usings for a in usings.aliases if a.name == use.name]
+        if aliases and use.space & TYPE:
             return aliases
         found = [entity for namespace in self._opened(level) for entity in self.types_in(namespace, use)]
         members = self._resolver.members
@@ -135,7 +138,7 @@ class Lookup:
 
 
 def _namespace_of(extension: Extension, file: File) -> str:
-    namespaces, index = notes_of(file).namespaces, extension.holder
+    namespaces, index = CSharpNotes.of(file.record).namespaces, extension.holder
     while index not in namespaces:
         index = file.scopes[index].parent
     return namespaces[index]

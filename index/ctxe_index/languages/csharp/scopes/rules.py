@@ -7,27 +7,36 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp import grammar, projects
-from ctxe_index.languages.csharp.scopes import notes
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
 from ctxe_index.languages.csharp.scopes.conversions import Conversions, is_value_type
 from ctxe_index.languages.csharp.scopes.declarations import Lowering
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
+from ctxe_index.languages.csharp.scopes.vocabulary import (
+    Arithmetic,
+    ByReference,
+    CSharpNotes,
+    ExternalName,
+    NonNull,
+    Nullable,
+    Result,
+    TargetTyped,
+)
 from ctxe_index.model import terms
-from ctxe_index.model.record import Binding, Record
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Binding, Flag, Record
+from ctxe_index.model.terms import NOWHERE, Call, Term, Use
 from ctxe_index.resolve.overloads import kind_of, shape_of, standard_name
 from ctxe_index.resolve.rules import Rules, extension_key
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Namespace,
-    Outside,
     Static,
     Value,
     Values,
@@ -68,22 +77,22 @@ class CSharpRules(Rules):
         own = projects.home_of(tree, home.path) if paths else None
         return [path for path in paths if own is None or projects.home_of(tree, path) in (own, None)]
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         return Lookup(resolver, context.file).name(use)
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Namespace):
             lookup = Lookup(resolver, context.file)
-            return lookup.in_namespace(receiver.key, use) or lookup.outside(use[1])
-        if isinstance(receiver, Outside) and not receiver.is_instance and not use[4] & terms.VALUE:
-            return resolver.standard(self, use[1])
-        if isinstance(receiver, Function) and use[1] == "Invoke":
-            return [resolver.stand_in(use[1], use[5], context)]
-        if use[1] in _OBJECT_MEMBERS:
+            return lookup.in_namespace(receiver.key, use) or lookup.outside(use.name)
+        if isinstance(receiver, External) and not receiver.is_instance and not use.space & terms.VALUE:
+            return resolver.standard(self, use.name)
+        if isinstance(receiver, Function) and use.name == "Invoke":
+            return [resolver.stand_in(use.name, use.receiver, context)]
+        if use.name in _OBJECT_MEMBERS:
             return resolver.members.find(resolver.evaluation.standard("Object", (), context)[0], use, context)
         return []
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         return Choice(resolver, use, context).among(found)
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
@@ -94,48 +103,52 @@ class CSharpRules(Rules):
         if binding.kind not in ("method", "constructor", "function"):
             parts = all_parts(resolver, declared)
             others = resolver.names.redeclarations(declared)
-            return parts + [other for other in others if not (other.binding.flags | binding.flags) & notes.EXPLICIT]
+            return parts + [other for other in others if not (other.binding.flags | binding.flags) & Flag.EXPLICIT]
         holder = Instance(context.file.context, declared.scope)
         alike = [
             Entity(other, part.context)
             for part in (resolver.members.parts(holder, context) if holder.scope.key else [holder])
             for other in part.scope.names.get(binding.name, ())
             if other.at == binding.at
-            or (other.space == binding.space and not (other.flags | binding.flags) & notes.EXPLICIT)
+            or (other.space == binding.space and not (other.flags | binding.flags) & Flag.EXPLICIT)
         ]
         own = next((entity for entity in alike if entity.identity == declared.identity), declared)
         return [entity for entity in alike if _signature(resolver, entity) == _signature(resolver, own)] or [declared]
 
-    def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
+    def contenders(self, resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
         return Conversions(resolver, context).contenders(overloads, call)
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         short = declared.binding.name.removesuffix("Attribute")
         return [short] if short and declared.binding.kind == "class" else []
 
-    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
-        extensions = notes.notes_of(member.file).extensions.get(member.binding.name, ())
+    def extends_external(self, resolver: Resolver, member: Entity) -> bool:
+        extensions = CSharpNotes.of(member.file.record).extensions.get(member.binding.name, ())
         return any(extension.member.at == member.binding.at for extension in extensions)
 
     # Values
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        match term[0]:
-            case notes.NULLABLE:
-                inner = resolver.types(term[1], context)
+        match term:
+            case Nullable():
+                inner = resolver.types(term.type, context)
                 is_wrapped = any(map(is_value_type, inner))
                 return resolver.evaluation.standard("Nullable", (lambda: inner,), context) if is_wrapped else inner
-            case notes.PLAIN:
-                return merged(map(_plain, resolver.values(term[1], context)))
-            case notes.RESULT:
+            case NonNull():
+                return merged(map(_plain, resolver.values(term.value, context)))
+            case Result():
                 # The common resolver takes a call of an outside name for a construction, which here needs `new`.
-                is_outside = any(isinstance(callee, Outside) for callee in resolver.values(term[1][1], context))
-                return () if is_outside else resolver.values(term[1], context)
-            case notes.ARITHMETIC:
-                return _arithmetic(resolver.values(term[1], context), resolver.values(term[2], context))
-            case notes.OUTSIDE_NAME:
-                return (Outside(term[1], is_instance=as_type),)
-        return resolver.values(term[1], context)
+                is_outside = any(isinstance(callee, External) for callee in resolver.values(term.call.callee, context))
+                return () if is_outside else resolver.values(term.call, context)
+            case Arithmetic():
+                return _arithmetic(resolver.values(term.left, context), resolver.values(term.right, context))
+            case ExternalName():
+                return (External(term.name, is_instance=as_type),)
+            case ByReference():
+                return resolver.values(term.value, context)
+            case TargetTyped():
+                return resolver.guarded(id(term), resolver.values, context.file.scopes[term.scope].expected, context)
+        return ()
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         if not isinstance(whole, Instance):
@@ -169,7 +182,7 @@ class CSharpRules(Rules):
 def _signature(resolver: Resolver, method: Entity) -> object:
     scope = method.file.scopes[method.binding.inner]
     shapes = [
-        (shape_of(resolver.types(p.type, method.context)), p.flags & notes.BY_REFERENCE) for p in scope.parameters
+        (shape_of(resolver.types(p.type, method.context)), Flag.BY_REFERENCE in p.flags) for p in scope.parameters
     ]
     spelled = [terms.last_name(parameter.type) for parameter in scope.parameters]
     return shapes, spelled, len(scope.type_parameters)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp.grammar import modifiers
 from ctxe_index.languages.csharp.scopes.expressions import BOOLEAN, ExpressionBuilder, either
-from ctxe_index.languages.csharp.scopes.notes import BY_REFERENCE, PLAIN
+from ctxe_index.languages.csharp.scopes.vocabulary import NonNull
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, REST, BindingKind
+from ctxe_index.model.record import BindingKind, Flag
 from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.syntax.parsing import child, children, parts
 
@@ -40,7 +40,7 @@ class StatementBuilder(ExpressionBuilder):
         self.variables(node, "variable", node)
         return None
 
-    def variables(self, declaration: Node, kind: BindingKind, whole: Node, flags: int = 0) -> None:
+    def variables(self, declaration: Node, kind: BindingKind, whole: Node, flags: Flag = Flag.NONE) -> None:
         written = self.type_field(declaration)
         for declarator in children(declaration, "variable_declarator"):
             value = self.initial_value(declarator) if child(declarator, "=") else None
@@ -64,7 +64,7 @@ class StatementBuilder(ExpressionBuilder):
 
     def on_declaration_expression(self, node: Node) -> Term | None:
         written = self.type_field(node)
-        value = terms.typed(written) or self.place(node)
+        value = terms.typed(written) or self.target_typed(node)
         self.local(node.child_by_field_name("name"), None, value)
         return value
 
@@ -146,7 +146,7 @@ class StatementBuilder(ExpressionBuilder):
             case "declaration_pattern" | "var_pattern":
                 self._designate(pattern, self.type_field(pattern), subject)
             case "recursive_pattern":
-                matched = terms.typed(self.type_field(pattern)) or (subject and (PLAIN, subject))
+                matched = terms.typed(self.type_field(pattern)) or (subject and NonNull(subject))
                 for clause in children(pattern, "property_pattern_clause", "positional_pattern_clause"):
                     for position, part in enumerate(children(clause, "subpattern")):
                         named = self._path(part.children[0], matched) if child(part, ":") else None
@@ -179,14 +179,14 @@ class StatementBuilder(ExpressionBuilder):
             if part.type == "parameter" and (name := part.child_by_field_name("name")):
                 for attributes in children(part, "attribute_list"):
                     self.visit(attributes)
-                flags = BY_REFERENCE if modifiers(part) & {"ref", "out"} else 0
+                flags = Flag.BY_REFERENCE.when(modifiers(part) & {"ref", "out"})
                 if child(part, "="):
                     self.last(part)
-                    flags |= OPTIONAL
+                    flags |= Flag.OPTIONAL
                 self.parameter(name, part, type=self.type_field(part), flags=flags, space=VALUE)
         # The grammar has no node for a `params` parameter.
         if name := listed.child_by_field_name("name"):
-            self.parameter(name, type=self.type_field(listed), flags=REST, space=VALUE)
+            self.parameter(name, type=self.type_field(listed), flags=Flag.REST, space=VALUE)
 
     def on_lambda_expression(self, node: Node) -> Term | None:
         listed = node.child_by_field_name("parameters")
@@ -200,7 +200,7 @@ class StatementBuilder(ExpressionBuilder):
         is_open = listed is None or bool(child(node, "modifier") and "async" in modifiers(node))
         if is_open:
             scope.returns = None
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     on_anonymous_method_expression = on_lambda_expression
 
@@ -223,7 +223,7 @@ class StatementBuilder(ExpressionBuilder):
             declared = terms.typed(function.returns)
             self.expect(result, terms.first(terms.unwrap(declared), declared))
         else:
-            self.expect(result, (terms.RETURNED, function.index))
+            self.expect(result, terms.Returned(function.index))
             function.returns = function.returns or terms.type_of(either([result]))
 
     # Queries

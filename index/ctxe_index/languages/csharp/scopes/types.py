@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp.scopes.notes import GENERIC_METHOD, NULLABLE, Notes, type_space
 from ctxe_index.languages.csharp.scopes.prelude import KEYWORD_TYPES
+from ctxe_index.languages.csharp.scopes.vocabulary import GENERIC_METHOD, CSharpNotes, Nullable, type_space
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding
-from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.model.terms import TYPE, VALUE, Term, Use
 from ctxe_index.syntax.builder import Builder
 from ctxe_index.syntax.parsing import child, children, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_GLOBAL = terms.namespace("")
+_GLOBAL = terms.Namespace("")
 
 
 class TypeBuilder(Builder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.notes = self.record.notes["csharp"] = Notes()
+        self.notes = self.record.notes = CSharpNotes()
 
     def text(self, node: Node) -> str:
         return super().text(node).removeprefix("@")
@@ -41,7 +41,7 @@ class TypeBuilder(Builder):
         space = (type_space(arity) if space & TYPE else 0) | (GENERIC_METHOD if space & VALUE else 0)
         generic = self.member(receiver[0], name, space) if receiver else self.name(name, space)
         # An expression tree takes a lambda just as its delegate does.
-        if generic[1] == "Expression" and arguments and terms.last_name(arguments[0]) in ("Func", "Action"):
+        if generic.name == "Expression" and arguments and terms.last_name(arguments[0]) in ("Func", "Action"):
             return arguments[0]
         return terms.apply(generic, arguments)
 
@@ -75,7 +75,7 @@ class TypeBuilder(Builder):
 
     def on_nullable_type(self, node: Node) -> Term | None:
         inner = self.type_field(node)
-        return inner and (NULLABLE, inner)
+        return inner and Nullable(inner)
 
     def on_array_type(self, node: Node) -> Term | None:
         self.visit_field(node, "rank")
@@ -95,7 +95,7 @@ class TypeBuilder(Builder):
             item = self.declare_hidden(f"Item{position}", "import", node, scope=scope)
             item.type = written
             scope.parameters += (item,)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def type_parameters(self, declaration: Node) -> list[Binding]:
         listed = child(declaration, "type_parameter_list")
@@ -106,8 +106,8 @@ class TypeBuilder(Builder):
         for clause in children(declaration, "type_parameter_constraints_clause"):
             subject = self.simple_name(child(clause, "identifier"), TYPE)
             bounds = terms.union(map(self.type_field, children(clause, "type_parameter_constraint")))
-            if subject and subject[1] in declared:
-                declared[subject[1]].type = bounds
+            if isinstance(subject, Use) and subject.name in declared:
+                declared[subject.name].type = bounds
         return list(declared.values())
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxe_index.languages.go.scopes.statements import CONSTRAINT
+from ctxe_index.languages.go.scopes.vocabulary import GoNotes
 from ctxe_index.resolve.values import File
 
 # In the order in which they are assumed.
@@ -17,7 +17,7 @@ _TOKEN = re.compile(r"[\w.]+|[!()]|&&|\|\|")
 
 def tags_for(file: File) -> set[str]:
     """Those of the first build that holds the file: Linux on amd64, unless the file rules that out."""
-    own = set(_TOKEN.findall(file.record.notes[CONSTRAINT])) - {*_SYSTEMS, *_PROCESSORS, "unix"}
+    own = set(_TOKEN.findall(GoNotes.of(file.record).constraint)) - {*_SYSTEMS, *_PROCESSORS, "unix"}
     return next((tags for extra in (set(), own) for tags in _platforms(extra) if builds(file, tags)), set())
 
 
@@ -26,7 +26,7 @@ def builds(file: File, tags: set[str]) -> bool:
     for known in (_PROCESSORS, _SYSTEMS):
         if words and words[-1] in known and words.pop() not in tags:
             return False
-    tokens = _TOKEN.findall(file.record.notes[CONSTRAINT])
+    tokens = _TOKEN.findall(GoNotes.of(file.record).constraint)
     return not tokens or _holds(iter(tokens), tags)
 
 

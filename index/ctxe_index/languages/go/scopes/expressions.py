@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.go.scopes.types import NAMES, TypeLowering
+from ctxe_index.languages.go.scopes.types import TypeLowering
+from ctxe_index.languages.go.scopes.vocabulary import NAMES
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Term
 from ctxe_index.syntax.builder import Builder
@@ -30,20 +31,21 @@ class ExpressionLowering(TypeLowering):
             callee = terms.apply(callee, self.visit_children(type_arguments))
         arguments = self.visit_children(given) if given else []
         call = self.call(node, callee, arguments)
-        if callee and callee[0] == terms.NAME and arguments:
+        if isinstance(callee, terms.Name) and arguments:
             # The call comes first, since a project may declare these names itself.
-            if callee[1] in ("new", "make"):
+            if callee.name in ("new", "make"):
                 return terms.first(call, terms.typed(arguments[0]))
-            if callee[1] in ("append", "min", "max"):
+            if callee.name in ("append", "min", "max"):
                 return terms.first(call, arguments[0])
         return call
 
     def on_type_conversion_expression(self, node: Node) -> Term | None:
         """The grammar also reads `f[T](x)` as this."""
         written, operand = self.visit_field(node, "type"), self.visit_field(node, "operand")
-        if written and written[0] == terms.APPLY:
-            generic, arguments = written[1:]
-            return terms.first(self.call(node, written, [operand]), terms.invoke(terms.item(generic), *arguments))
+        if isinstance(written, terms.Apply):
+            return terms.first(
+                self.call(node, written, [operand]), terms.invoke(terms.item(written.generic), *written.arguments)
+            )
         return terms.typed(written)
 
     def on_type_assertion_expression(self, node: Node) -> Term | None:
@@ -101,4 +103,4 @@ class ExpressionLowering(TypeLowering):
 
 
 def _is_collection(value: Term | None) -> bool:
-    return bool(value and value[0] == terms.TYPED and value[1][0] == terms.STANDARD)
+    return bool(isinstance(value, terms.Typed) and isinstance(value.type, terms.Standard))

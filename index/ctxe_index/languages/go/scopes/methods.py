@@ -68,9 +68,9 @@ def _shape(method: Entity) -> object:
 
 
 def _spelling(written: Term | None) -> object:
-    if written and written[0] == terms.ROW:
-        return [_spelling(item) for item in written[1:]]
-    if written and written[0] == terms.STANDARD:
-        return written[1], [_spelling(argument) for argument in written[2]]
+    if isinstance(written, terms.Tuple):
+        return [_spelling(item) for item in written.items]
+    if isinstance(written, terms.Standard):
+        return written.name, [_spelling(argument) for argument in written.arguments]
     name = terms.last_name(written)
     return "" if name == "any" else name

@@ -3,34 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.go import modules
 from ctxe_index.languages.go.grammar import parse_go
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
 from ctxe_index.languages.go.scopes.methods import embedded, implementers
-from ctxe_index.languages.go.scopes.statements import IMPORTS, PACKAGE, Lowering
-from ctxe_index.languages.go.scopes.types import CALLED, CHANNEL, MAP, SLICE
+from ctxe_index.languages.go.scopes.statements import Lowering
+from ctxe_index.languages.go.scopes.vocabulary import CALLED, CHANNEL, MAP, SLICE, GoNotes
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Record
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Module,
-    Outside,
     Static,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
     type_argument,
 )
@@ -72,14 +73,14 @@ class GoRules(Rules):
         link = resolver.project.link(file.path, statement)[0]
         if link.target:
             return (module,) if (module := resolver.module(link.target)) else ()
-        return (Outside(statement.specifier, is_instance=False),) if link.status == "external" else ()
+        return (External(statement.specifier, is_instance=False),) if link.status == "external" else ()
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        file, name = context.file, use[1]
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        file, name = context.file, use.name
         if file.path == PRELUDE:
             return []
-        for binding in file.record.notes[IMPORTS]:
-            if _is_called(resolver, file, binding.value[1], name):
+        for statement, binding in GoNotes.of(file.record).imports:
+            if _is_called(resolver, file, statement, name):
                 return [Entity(replace(binding, name=name), file.context)]
         dotted = [value for term in file.scopes[0].wildcards for value in resolver.values(term, file.context)]
         homes = [file, *(value.context.file for value in dotted if isinstance(value, Module))]
@@ -89,7 +90,7 @@ class GoRules(Rules):
         paths = super().extension_files(resolver, type_name, home)
         return [path for path in paths if folder_of(path) == folder_of(home.path)]
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         if len(found) == 1 and _is_package_level(found[0]) and found[0].file is not context.file:
             found = self.namesakes(resolver, found[0])
         if len(found) < 2:
@@ -106,13 +107,13 @@ class GoRules(Rules):
 
     # Members
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Module):
             return _in_package(resolver, receiver.context.file, use, context.file)
-        if context.file.record.roles.get(use[2]) == "key":
+        if context.file.record.roles.get(use.at) == "key":
             # In the literal of a map, a key is an expression.
             is_map = _collection(resolver, receiver, context)
-            return resolver.names.lookup((terms.NAME, *use[1:5]), context) if is_map else []
+            return resolver.names.lookup(terms.Name(use.name, use.at, use.scope, use.space), context) if is_map else []
         # The shallowest embedded type that has the name promotes it.
         for level in embedded(resolver, receiver.instance if isinstance(receiver, Static) else receiver, context):
             if found := [entity for value in level for entity in resolver.members.find(value, use, context)]:
@@ -152,9 +153,9 @@ def _is_called(resolver: Resolver, file: File, statement: Import, name: str) -> 
     return last.removeprefix("go-").removesuffix("-go").partition(".")[0] == name
 
 
-def _in_package(resolver: Resolver, member: File, use: Term, asker: File) -> list[Entity]:
+def _in_package(resolver: Resolver, member: File, use: Use, asker: File) -> list[Entity]:
     """What the package of a file declares. Only the tests in its folder see what its tests declare."""
-    folder, name = folder_of(member.path), use[1]
+    folder, name = folder_of(member.path), use.name
     sees_tests = modules.is_test(asker.path) and folder_of(asker.path) == folder
     paths = [
         path
@@ -164,18 +165,18 @@ def _in_package(resolver: Resolver, member: File, use: Term, asker: File) -> lis
     return [
         Entity(binding, file.context)
         for file in resolver.files(sorted(paths))
-        if file.record.notes[PACKAGE] == member.record.notes[PACKAGE]
+        if GoNotes.of(file.record).package == GoNotes.of(member.record).package
         for binding in file.scopes[0].names.get(name, ())
-        if binding.kind != "namespace" and binding.space & use[4]
+        if binding.kind != "namespace" and binding.space & use.space
     ]
 
 
-def _collection(resolver: Resolver, value: Value, context: Context | None) -> Outside | None:
+def _collection(resolver: Resolver, value: Value, context: Context | None) -> External | None:
     """The slice, map or channel that a value is underneath."""
-    if isinstance(value, Variable):
+    if isinstance(value, TypeVariable):
         context = value.parameter.context
     levels = [resolver.members.concrete(value, context), *embedded(resolver, value, context)] if context else [[value]]
-    underlying = (found for level in levels for found in level if isinstance(found, Outside))
+    underlying = (found for level in levels for found in level if isinstance(found, External))
     return next((found for found in underlying if found.name in (SLICE, MAP, CHANNEL)), None)
 
 

@@ -6,36 +6,33 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.go import grammar
 from ctxe_index.languages.go.scopes.expressions import ExpressionLowering
-from ctxe_index.languages.go.scopes.types import LABELS, NAMES
+from ctxe_index.languages.go.scopes.vocabulary import LABELS, NAMES, GoNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, ORDERED, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-PACKAGE, CONSTRAINT, IMPORTS = "package", "constraint", "imports"
-"""A record's notes. The imports are those with no alias, whose names only their packages know."""
-
 
 class Lowering(ExpressionLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.record.notes.update({PACKAGE: "", CONSTRAINT: "", IMPORTS: []})
+        self.notes = self.record.notes = GoNotes()
 
     def on_package_clause(self, node: Node) -> None:
-        self.record.notes[PACKAGE] = self.text(node.children[-1])
-        self.record.notes[CONSTRAINT] = grammar.build_constraint(self.source, node)
+        self.notes.package = self.text(node.children[-1])
+        self.notes.constraint = grammar.build_constraint(self.source, node)
 
     def on_import_spec(self, node: Node) -> None:
         name, path = node.child_by_field_name("name"), node.child_by_field_name("path")
         if not path:
             return
-        package = terms.module(grammar.import_of(path))
+        package = terms.Module(grammar.import_of(path))
         if not name:
             start = node.start_byte
-            binding = Binding("", "namespace", start, 0, start, node.end_byte, NAMES, HIDDEN, None, package)
-            self.record.notes[IMPORTS].append(binding)
+            binding = Binding("", "namespace", start, 0, start, node.end_byte, NAMES, Flag.HIDDEN, None, package)
+            self.notes.imports.append((package.statement, binding))
         elif name.type == "dot":
             self.wildcard(package)
         elif name.type == "package_identifier":
@@ -51,7 +48,7 @@ class Lowering(ExpressionLowering):
     def on_func_literal(self, node: Node) -> Term | None:
         with self.open("function", node) as scope:
             self._function(node)
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def on_method_declaration(self, node: Node) -> None:
         name, receiver = node.child_by_field_name("name"), grammar.receiver_of(node)
@@ -63,11 +60,11 @@ class Lowering(ExpressionLowering):
                 for argument in arguments.named_children:
                     self.type_parameter(argument)
             extended = self.visit(grammar.type_name(written))
-            parameters = [(terms.NAME, own, node.end_byte, extension.index, NAMES) for own in extension.type_parameters]
+            parameters = [terms.Name(own, node.end_byte, extension.index, NAMES) for own in extension.type_parameters]
             extension.extends = terms.apply(extended, parameters) if parameters else extended
             with self.open("function", node, self.declare(name, "method", node)):
                 for own_name in grammar.named(receiver, "name"):
-                    self.local_parameter(own_name, receiver, node, terms.this(extension.index))
+                    self.local_parameter(own_name, receiver, node, terms.This(extension.index))
                 self._function(node)
 
     def _function(self, node: Node) -> None:
@@ -99,7 +96,7 @@ class Lowering(ExpressionLowering):
                 "constant" if node.type == "const_spec" else "variable",
                 grammar.with_keyword(node),
                 space=NAMES,
-                flags=ORDERED if self.scope.index else 0,
+                flags=Flag.ORDERED.when(self.scope.index),
                 type=written,
                 value=None if written else value,
             )
@@ -140,7 +137,7 @@ class Lowering(ExpressionLowering):
             if not declares or any(binding.space & NAMES for binding in namesakes):
                 self.mark(self.visit(target), "write")
             elif self.text(target) != "_":
-                self.declare(target, "variable", statement, space=NAMES, flags=ORDERED, value=value)
+                self.declare(target, "variable", statement, space=NAMES, flags=Flag.ORDERED, value=value)
 
     # Control
 
@@ -157,9 +154,9 @@ class Lowering(ExpressionLowering):
             subject, alias = node.child_by_field_name("value"), node.child_by_field_name("alias")
             value, variable = self.visit(subject), None
             if alias and subject:
-                binding = self.declare(alias, "variable", space=NAMES, flags=ORDERED, value=value)
+                binding = self.declare(alias, "variable", space=NAMES, flags=Flag.ORDERED, value=value)
                 binding.since = subject.end_byte + 1
-                variable = (terms.NAME, binding.name, binding.since, scope.index, NAMES)
+                variable = terms.Name(binding.name, binding.since, scope.index, NAMES)
             for case in node.named_children:
                 if case.type in ("type_case", "default_case"):
                     self._type_case(case, variable)

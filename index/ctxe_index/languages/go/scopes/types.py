@@ -5,19 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.go import grammar
+from ctxe_index.languages.go.scopes.vocabulary import CALLED, CHANNEL, MAP, NAMES, SLICE
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, REST, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import Term
 from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-NAMES = terms.VALUE | terms.TYPE
-LABELS = 4
-SLICE, MAP, CHANNEL = "[]", "map", "chan"
-CALLED = "()"
-"""The hidden member through which a value of a named function type is called."""
 
 
 class TypeLowering(Builder):
@@ -58,12 +53,12 @@ class TypeLowering(Builder):
     def on_function_type(self, node: Node) -> Term | None:
         with self.open("function", node) as scope:
             self.signature(node)
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def on_struct_type(self, node: Node) -> Term | None:
         with self.open("type", node) as scope:
             self._members(node)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     on_interface_type = on_struct_type
 
@@ -80,7 +75,7 @@ class TypeLowering(Builder):
             elif kind != "type":
                 self._members(written)
             elif underlying := self.visit(written):
-                if underlying[0] == terms.FUNCTION:
+                if isinstance(underlying, terms.Function):
                     self.declare_hidden(CALLED, "field", written).type = underlying
                 else:
                     scope.interfaces = (underlying,)
@@ -115,13 +110,13 @@ class TypeLowering(Builder):
             self.scope.parameters = tuple(self._parameters(parameters, node))
         if result and result.type == "parameter_list":
             results = [binding.type for binding in self._parameters(result, node)]
-            self.scope.returns = results[0] if len(results) == 1 else terms.row(results)
+            self.scope.returns = results[0] if len(results) == 1 else terms.tuple_of(results)
         else:
             self.scope.returns = self.visit(result)
 
     def local_parameter(self, name: Node, whole: Node, function: Node, written: Term | None) -> Binding:
         """Only the body sees it: in `func(token token.Kind)` the second `token` is a package."""
-        binding = self.declare(name, "parameter", whole, space=NAMES, flags=ORDERED, type=written)
+        binding = self.declare(name, "parameter", whole, space=NAMES, flags=Flag.ORDERED, type=written)
         body = function.child_by_field_name("body")
         binding.since = body.start_byte if body else function.end_byte
         return binding
@@ -137,7 +132,7 @@ class TypeLowering(Builder):
             own = [self.local_parameter(name, node, function, written) for name in grammar.named(node, "name")]
             for binding in own or [self.declare_hidden("", "parameter", node)]:
                 binding.type = written
-                binding.flags |= REST if is_rest else 0
+                binding.flags |= Flag.REST.when(is_rest)
                 bindings.append(binding)
         return bindings
 

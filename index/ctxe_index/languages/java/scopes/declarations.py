@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.statements import Statements
-from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, COMPONENTS, CONSTRUCTOR, METHOD, NAMED, jdk
+from ctxe_index.languages.jvm.vocabulary import CALL_MEMBER, CONSTRUCTOR, METHOD, NAMED, jdk
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, REST, STATIC, Binding, Scope
+from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.parsing import child, parts
 
@@ -73,7 +74,7 @@ class Lowering(Statements):
         listed = child(child(node, "super_interfaces", "extends_interfaces"), "type_list")
         bases = [self.visit(base) for base in parts(child(node, "superclass")) + parts(listed)]
         if node.type == "enum_declaration":
-            bases.insert(0, jdk("Enum", terms.object_of(scope.index)))
+            bases.insert(0, jdk("Enum", terms.Object(scope.index)))
         elif node.type == "annotation_type_declaration":
             bases.append(jdk("Annotation"))
         return tuple(base for base in bases if base)
@@ -88,10 +89,10 @@ class Lowering(Statements):
         for component in parts(node.child_by_field_name("parameters")):
             if name := grammar.parameter_name(component):
                 field = self.declare(name, "field", component, space=VALUE, type=self.parameter_type(component))
-                parameters.append(replace(field, flags=REST if component.type == "spread_parameter" else 0))
+                parameters.append(replace(field, flags=Flag.REST.when(component.type == "spread_parameter")))
                 if not any(not function.parameters for function in self._functions_named(field.name, METHOD)):
                     self.implied_function(field, "method", METHOD, component).returns = field.type
-        self.record.notes.setdefault(COMPONENTS, {})[self.scope.index] = [parameter.name for parameter in parameters]
+        self.notes.components[self.scope.index] = [parameter.name for parameter in parameters]
         spelled = [terms.last_name(parameter.type) for parameter in parameters]
         compact = child(node.child_by_field_name("body"), "compact_constructor_declaration")
         for constructor in self._functions_named(record.name, CONSTRUCTOR):
@@ -114,7 +115,7 @@ class Lowering(Statements):
             binding
             for name, namesakes in self.scope.names.items()
             for binding in namesakes
-            if binding.start in abstract and name not in _OF_OBJECT and not binding.flags & STATIC
+            if binding.start in abstract and name not in _OF_OBJECT and Flag.STATIC not in binding.flags
         ]
         if len(methods) == 1:
             self.alias(methods[0], CALL_MEMBER)
@@ -156,8 +157,8 @@ class Lowering(Statements):
         self.visit(child(node, "modifiers"))
         if not (name := node.child_by_field_name("name")):
             return
-        enum = terms.object_of(self.scope.index)
-        binding = self.declare(name, "constant", node, space=VALUE, flags=STATIC, type=enum)
+        enum = terms.Object(self.scope.index)
+        binding = self.declare(name, "constant", node, space=VALUE, flags=Flag.STATIC, type=enum)
         self.call(node, terms.static(enum), self.arguments(node), new=True)
         if body := node.child_by_field_name("body"):
             with self.inside(self.anonymous_class(body, [enum])) as scope:
@@ -165,6 +166,6 @@ class Lowering(Statements):
                 self.visit(body)
 
 
-def _flags(node: Node) -> int:
+def _flags(node: Node) -> Flag:
     written = grammar.modifiers(node)
-    return PRIVATE * ("private" in written) | STATIC * ("static" in written)
+    return Flag.PRIVATE.when("private" in written) | Flag.STATIC.when("static" in written)

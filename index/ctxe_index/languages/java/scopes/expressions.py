@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.java import grammar
 from ctxe_index.languages.jvm.lowering import JvmBuilder
-from ctxe_index.languages.jvm.vocabulary import ARITHMETIC, ARRAY, BOOLEAN, METHOD, NULL, STRING, jdk
+from ctxe_index.languages.jvm.vocabulary import ARRAY, BOOLEAN, METHOD, NULL, STRING, Arithmetic, jdk
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.parsing import child, children, parts
@@ -46,7 +46,7 @@ class Expressions(JvmBuilder):
         return element
 
     def on_integral_type(self, node: Node) -> Term | None:
-        return terms.outside(self.text(node))
+        return terms.External(self.text(node))
 
     on_floating_point_type = on_boolean_type = on_void_type = on_integral_type
     on_wildcard = on_annotated_type = on_parenthesized_expression = on_expression_statement = JvmBuilder.visit_last
@@ -54,7 +54,7 @@ class Expressions(JvmBuilder):
     def qualified(self, name: Node | None) -> Term | None:
         """A type that the grammar reads as a dotted name."""
         segments = grammar.segments(name)
-        found = self.name(segments[0], TYPE) if segments else None
+        found: Term | None = self.name(segments[0], TYPE) if segments else None
         for part in segments[1:]:
             found = self.member(found, part, TYPE)
         return found
@@ -73,17 +73,17 @@ class Expressions(JvmBuilder):
     # Literals
 
     def on_decimal_integer_literal(self, node: Node) -> Term | None:
-        return terms.outside("long" if self.source[node.end_byte - 1] in b"lL" else "int")
+        return terms.External("long" if self.source[node.end_byte - 1] in b"lL" else "int")
 
     on_hex_integer_literal = on_octal_integer_literal = on_binary_integer_literal = on_decimal_integer_literal
 
     def on_decimal_floating_point_literal(self, node: Node) -> Term | None:
-        return terms.outside("float" if self.source[node.end_byte - 1] in b"fF" else "double")
+        return terms.External("float" if self.source[node.end_byte - 1] in b"fF" else "double")
 
     on_hex_floating_point_literal = on_decimal_floating_point_literal
 
     def on_character_literal(self, node: Node) -> Term | None:
-        return terms.outside("char")
+        return terms.External("char")
 
     def on_string_literal(self, node: Node) -> Term | None:
         return STRING
@@ -127,14 +127,14 @@ class Expressions(JvmBuilder):
         receiver = self.receiver(written)
         if written and written.type != "super" and child(node, "super"):
             outer = self._enclosing_instance(receiver)
-            return terms.super_of(outer) if outer and outer[0] == terms.THIS else outer
+            return terms.super_of(outer) if isinstance(outer, terms.This) else outer
         return receiver
 
     def _enclosing_instance(self, named: Term | None) -> Term | None:
         scope = self.scope
         while scope.index:
             if scope.kind == "type" and scope.owner and scope.owner.name == terms.last_name(named):
-                return terms.this(scope.index)
+                return terms.This(scope.index)
             scope = self.record.scopes[scope.parent]
         return terms.typed(named)
 
@@ -179,7 +179,7 @@ class Expressions(JvmBuilder):
             return terms.first(instance, terms.typed(created))
         with self.inside(self.anonymous_class(body, [created])) as scope:
             self.visit(body)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def on_explicit_constructor_invocation(self, node: Node) -> None:
         self.visit_field(node, "object")
@@ -222,7 +222,7 @@ class Expressions(JvmBuilder):
 
     def on_unary_expression(self, node: Node) -> Term | None:
         operand = self.visit_last(node)
-        return BOOLEAN if child(node, "!") else (ARITHMETIC, False, (operand,))
+        return BOOLEAN if child(node, "!") else Arithmetic(False, (operand,))
 
     def on_binary_expression(self, node: Node) -> Term | None:
         operator, waiting = node.children[1].type, []
@@ -235,4 +235,4 @@ class Expressions(JvmBuilder):
             return BOOLEAN
         if operator == "+" and any(operand is STRING for operand in operands):
             return STRING
-        return (ARITHMETIC, operator == "+", tuple(operands[:1] if operator in ("<<", ">>", ">>>") else operands))
+        return Arithmetic(operator == "+", tuple(operands[:1] if operator in ("<<", ">>", ">>>") else operands))

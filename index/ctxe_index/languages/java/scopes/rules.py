@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.jvm.overloads import paired
 from ctxe_index.languages.jvm.prelude import JDK_SOURCE
-from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scopes_around
-from ctxe_index.languages.jvm.vocabulary import ACCESSOR, CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, SINGLETON
+from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
+from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, Accessor
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE, STATIC, Record, Scope
-from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model.record import Flag, Record, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Use, in_space
 from ctxe_index.resolve.names import visible_at
-from ctxe_index.resolve.values import Context, Entity, Instance, Outside, Static, Value
+from ctxe_index.resolve.values import Context, Entity, External, Instance, Static, Value
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -34,10 +35,10 @@ class JavaRules(JvmRules):
 
         return Lowering(source).build(parse_java(source))
 
-    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        if use[4] == CONSTRUCTOR:
+    def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        if use.space == CONSTRUCTOR:
             return self.constructors(resolver, use, context)
-        if use[4] == VALUE | TYPE:
+        if use.space == VALUE | TYPE:
             # A variable hides a type, however far out it is declared.
             variables = self.lookup(resolver, in_space(use, VALUE), context)
             return variables or self.lookup(resolver, in_space(use, TYPE), context)
@@ -47,14 +48,16 @@ class JavaRules(JvmRules):
         groups = self.top_level(resolver, use, context.file)
         return next(filter(None, groups), None) or self.unbound(resolver, use, context)
 
-    def _in_scope(self, resolver: Resolver, scope: Scope, use: Term, context: Context) -> list[Entity]:
+    def _in_scope(self, resolver: Resolver, scope: Scope, use: Use, context: Context) -> list[Entity]:
         if scope.kind != "type":
-            return [Entity(binding, context) for binding in visible_at(scope.names.get(use[1], []), use[2], use[4])]
+            return [
+                Entity(binding, context) for binding in visible_at(scope.names.get(use.name, []), use.at, use.space)
+            ]
         found = [
             entity
             for this in resolver.members.this(scope, context)
             for entity in resolver.members.find(this, use, context)
-            if entity.scope is scope or not entity.binding.flags & PRIVATE
+            if entity.scope is scope or Flag.PRIVATE not in entity.binding.flags
         ]
         return found or self.of_object(resolver, use, context)
 
@@ -67,21 +70,23 @@ class JavaRules(JvmRules):
             or (isinstance(this, Instance) and this.scope is holder)
         ):
             return members
-        return [member for member in members if member.binding.kind != "method" or not member.binding.flags & STATIC]
+        return [
+            member for member in members if member.binding.kind != "method" or Flag.STATIC not in member.binding.flags
+        ]
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         found = self._of_kotlin(resolver, receiver, use, context)
         return found or super().missing_member(resolver, receiver, use, context)
 
-    def _of_kotlin(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def _of_kotlin(self, resolver: Resolver, receiver: Value, use: Use, context: Context) -> list[Entity]:
         """The instance of an object, and the accessors of a property."""
-        if use[1] == "INSTANCE" and isinstance(receiver, Static) and isinstance(held := receiver.instance, Instance):
+        if use.name == "INSTANCE" and isinstance(receiver, Static) and isinstance(held := receiver.instance, Instance):
             owner = held.scope.owner
-            return [Entity(owner, held.context)] if owner and owner.flags & SINGLETON else []
-        if not (use[4] & METHOD and (spelled := _ACCESSOR.fullmatch(use[1]))):
+            return [Entity(owner, held.context)] if owner and Flag.SINGLETON in owner.flags else []
+        if not (use.space & METHOD and (spelled := _ACCESSOR.fullmatch(use.name))):
             return []
         rest = spelled[1] or ""
-        names = (rest[0].lower() + rest[1:], f"is{rest}") if rest else (use[1],)
+        names = (rest[0].lower() + rest[1:], f"is{rest}") if rest else (use.name,)
         return [
             _accessor(entity)
             for name in names
@@ -89,15 +94,23 @@ class JavaRules(JvmRules):
             if entity.file.rules is not self and entity.binding.kind in ("property", "variable")
         ]
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
-        if use[4] & OR_NAME and not (found and found[0].binding.kind == "constant"):
-            subjects = resolver.values(use[5], context)
-            is_foreign_enum = any(isinstance(value, Outside) and value.name[:1].isupper() for value in subjects)
-            return [] if is_foreign_enum else self.lookup(resolver, (terms.NAME, *use[1:4], VALUE), context)
-        if use[4] != METHOD or not all(entity.binding.kind in FUNCTIONS for entity in found):
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
+        if (
+            isinstance(use, terms.Member)
+            and use.space & OR_NAME
+            and not (found and found[0].binding.kind == "constant")
+        ):
+            subjects = resolver.values(use.receiver, context)
+            is_foreign_enum = any(isinstance(value, External) and value.name[:1].isupper() for value in subjects)
+            return (
+                []
+                if is_foreign_enum
+                else self.lookup(resolver, terms.Name(use.name, use.at, use.scope, VALUE), context)
+            )
+        if use.space != METHOD or not all(entity.binding.kind in FUNCTIONS for entity in found):
             return found
-        found = [entity for entity in found if entity.file is context.file or not entity.binding.flags & PRIVATE]
-        if not (call := context.file.record.calls.get(use[2])):
+        found = [entity for entity in found if entity.file is context.file or Flag.PRIVATE not in entity.binding.flags]
+        if not (call := context.file.record.calls.get(use.at)):
             return found
         if len(found) == 1 and not self._may_inherit_unseen(resolver, found[0]):
             is_kotlin = found[0].file.rules is not self  # Whose extensions take their receiver as an argument.
@@ -114,7 +127,7 @@ class JavaRules(JvmRules):
         if method.scope.kind != "type" or not method.in_project:
             return False
         this = method.context.this
-        owner = this if isinstance(this, Instance | Outside) else Instance(method.context, method.scope)
+        owner = this if isinstance(this, Instance | External) else Instance(method.context, method.scope)
         lineage = resolver.members.lineage(owner, method.context)
         return any(not isinstance(base, Instance) or not base.context.file.path for base in lineage)
 
@@ -123,4 +136,4 @@ def _accessor(kotlin_property: Entity) -> Entity:
     binding, context = kotlin_property
     inner = context.file.scopes[binding.inner].returns if binding.inner != NOWHERE else None
     function = Scope("function", NOWHERE, 0, 0, 0, returns=binding.type or inner or terms.type_of(binding.value))
-    return Entity(replace(binding, type=None, inner=NOWHERE, value=(ACCESSOR, function)), context)
+    return Entity(replace(binding, type=None, inner=NOWHERE, value=Accessor(function)), context)

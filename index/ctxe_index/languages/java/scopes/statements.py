@@ -8,7 +8,7 @@ from ctxe_index.languages.java import grammar
 from ctxe_index.languages.java.scopes.expressions import Expressions
 from ctxe_index.languages.jvm.vocabulary import ARRAY, BOOLEAN, NULL, OR_NAME, jdk
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, REST
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.syntax.parsing import child, parts
 
@@ -60,7 +60,9 @@ class Statements(Expressions):
         if name and name.type == "identifier" and not name.is_missing:
             self.expect(value, terms.typed(type_term))
             value = None if type_term else value
-            binding = self.declare(name, "variable", whole, space=VALUE, flags=ORDERED, type=type_term, value=value)
+            binding = self.declare(
+                name, "variable", whole, space=VALUE, flags=Flag.ORDERED, type=type_term, value=value
+            )
             binding.since = name.end_byte
 
     def declared_type(self, node: Node) -> Term | None:
@@ -134,7 +136,7 @@ class Statements(Expressions):
 
     def on_formal_parameter(self, node: Node) -> None:
         if name := grammar.parameter_name(node):
-            flags = REST if node.type == "spread_parameter" else 0
+            flags = Flag.REST.when(node.type == "spread_parameter")
             self.parameter(name, node, type=self.parameter_type(node), flags=flags, space=VALUE)
 
     on_spread_parameter = on_formal_parameter
@@ -156,7 +158,7 @@ class Statements(Expressions):
                     self.visit(parameter)
             body = self.visit_field(node, "body")
             scope.returns = scope.returns or terms.type_of(body)
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
 
 def _denies_pattern(condition: Node | None) -> bool:

@@ -2,36 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.vocabulary import (
-    ARRAY,
-    CALL_MEMBER,
-    COMPONENTS,
-    CONSTRUCTOR,
-    METHOD,
-    NAMED,
-    SINGLETON,
-    jdk,
-)
+from msgspec.structs import replace
+
+from ctxe_index.languages.jvm.vocabulary import ARRAY, CALL_MEMBER, CONSTRUCTOR, METHOD, NAMED, jdk
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import parse_lifted
-from ctxe_index.languages.kotlin.scopes.platforms import PER_PLATFORM
 from ctxe_index.languages.kotlin.scopes.statements import Statements
 from ctxe_index.model import terms
-from ctxe_index.model.record import (
-    EXTENSION,
-    GETTER,
-    HIDDEN,
-    OPTIONAL,
-    PRIVATE,
-    REST,
-    Binding,
-    BindingKind,
-    Record,
-    Scope,
-)
+from ctxe_index.model.record import Binding, BindingKind, Flag, Record, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.parsing import child, children, parts
 
@@ -79,7 +59,7 @@ class Lowering(Statements):
     # Classes
 
     def on_class_declaration(self, node: Node) -> None:
-        flags = _flags(node) | SINGLETON * (node.type != "class_declaration")
+        flags = _flags(node) | Flag.SINGLETON.when(node.type != "class_declaration")
         name = node.child_by_field_name("name") or child(node, "companion")
         if not name:
             return
@@ -93,11 +73,11 @@ class Lowering(Statements):
             scope = self.add_scope("type", node, binding)
             scope.type_parameters = header.type_parameters
             scope.bases = self._bases(node)
-        if flags & PER_PLATFORM or (outer.kind == "type" and outer.key):
-            around = outer.key if outer.kind == "type" else self.record.notes.get("package", "")
+        if Flag.PER_PLATFORM in flags or (outer.kind == "type" and outer.key):
+            around = outer.key if outer.kind == "type" else self.notes.package
             scope.key = f"{around}.{binding.name}"
         if binding.kind == "enum":
-            scope.bases = (jdk("Enum", terms.object_of(scope.index)), *scope.bases)
+            scope.bases = (jdk("Enum", terms.Object(scope.index)), *scope.bases)
         if node.type == "companion_object":
             outer.companion = scope.index
         with self.inside(scope):
@@ -112,11 +92,11 @@ class Lowering(Statements):
         self._base_calls(node, bases)
         with self.inside(self.anonymous_class(node, bases)) as scope:
             self._members(node, scope)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def _bases(self, node: Node) -> tuple[Term, ...]:
         bases = (self.visit(child(specifier, *nodes.TYPES)) for specifier in _specifiers(node))
-        return tuple(base or terms.outside("") for base in bases)
+        return tuple(base or terms.External("") for base in bases)
 
     def _base_calls(self, node: Node, bases: tuple[Term, ...]) -> None:
         for specifier, base in zip(_specifiers(node), bases[-len(_specifiers(node)) :], strict=False):
@@ -145,15 +125,15 @@ class Lowering(Statements):
                 else:
                     binding = self.declare(name, "parameter", written, space=VALUE, type=declared)
                 self.expect(self.visit(nodes.after(written, "=")), terms.typed(declared))
-                parameters.append(replace(binding, flags=flags | OPTIONAL * bool(child(written, "="))))
+                parameters.append(replace(binding, flags=flags | Flag.OPTIONAL.when(child(written, "="))))
             self._base_calls(node, members.bases)
         has_others = child(child(node, *nodes.BODIES), "secondary_constructor")
         if child(node, "primary_constructor") or (child(node, "class") and not has_others):
             self.implied_function(owner, "constructor", CONSTRUCTOR, node).parameters = tuple(parameters)
         if "data" in nodes.modifiers(node):
-            self.record.notes.setdefault(COMPONENTS, {})[members.index] = fields
+            self.notes.components[members.index] = fields
             copy = self.implied_function(replace(owner, name="copy"), "method", METHOD, node)
-            copy.parameters = tuple(replace(parameter, flags=OPTIONAL) for parameter in parameters)
+            copy.parameters = tuple(replace(parameter, flags=Flag.OPTIONAL) for parameter in parameters)
             copy.returns = self.this()
         return initializers
 
@@ -173,12 +153,12 @@ class Lowering(Statements):
         abstract = {function.start_byte for function in functions if not child(function, "function_body")}
         for binding in [found for named in self.scope.names.values() for found in named if found.start in abstract][:1]:
             self.alias(binding, CALL_MEMBER)
-            parameter = Binding("", "parameter", owner.at, self.scope.index, 0, 0, VALUE, HIDDEN, self.this())
+            parameter = Binding("", "parameter", owner.at, self.scope.index, 0, 0, VALUE, Flag.HIDDEN, self.this())
             self.implied_function(owner, "constructor", CONSTRUCTOR, node).parameters = (parameter,)
 
     def on_enum_entry(self, node: Node) -> None:
         if name := child(node, "identifier"):
-            enum = terms.object_of(self.scope.index)
+            enum = terms.Object(self.scope.index)
             binding = self.declare(name, "constant", node, space=VALUE, type=enum)
             values, labels = self.arguments(child(node, "value_arguments"))
             self.call(node, terms.static(enum), values, self.labels(terms.static(enum), labels), new=True)
@@ -194,11 +174,11 @@ class Lowering(Statements):
             kind: BindingKind = "method" if self.scope.kind == "type" else "function"
             binding = self.declare(name, kind, node, space=METHOD, flags=_flags(node))
             self._function(node, binding)
-            if binding.name == "invoke" and kind == "method" and not binding.flags & EXTENSION:
+            if binding.name == "invoke" and kind == "method" and Flag.EXTENSION not in binding.flags:
                 self.alias(binding, CALL_MEMBER)
 
     def on_anonymous_function(self, node: Node) -> Term | None:
-        return terms.function(self._function(node, None).index)
+        return terms.Function(self._function(node, None).index)
 
     def on_secondary_constructor(self, node: Node) -> None:
         keyword, members = child(node, "constructor"), self.scope
@@ -242,12 +222,12 @@ class Lowering(Statements):
                 self.parameter(name, part, type=declared, flags=flags, space=VALUE)
                 is_vararg = False
             elif self.scope.parameters:
-                self.scope.parameters[-1].flags |= OPTIONAL
+                self.scope.parameters[-1].flags |= Flag.OPTIONAL
                 self.expect(self.visit(part), terms.typed(self.scope.parameters[-1].type))
 
-    def _parameter_type(self, node: Node, is_vararg: bool) -> tuple[Term | None, int]:
+    def _parameter_type(self, node: Node, is_vararg: bool) -> tuple[Term | None, Flag]:
         declared = self.visit(nodes.after(node, ":"))
-        return (jdk(ARRAY, declared), REST) if is_vararg else (declared, 0)
+        return (jdk(ARRAY, declared), Flag.REST) if is_vararg else (declared, Flag.NONE)
 
     # Properties
 
@@ -272,15 +252,15 @@ class Lowering(Statements):
         binding = self.declare(name, kind, node, space=VALUE, flags=_flags(node))
         with self.inside(initializers):
             value = self._initial_value(node)
-        if value and value[0] == terms.OBJECT and not binding.flags & PRIVATE:
+        if isinstance(value, terms.Object) and Flag.PRIVATE not in binding.flags:
             # Only private code sees an object literal's own type.
-            value = terms.typed(next(iter(self.record.scopes[value[1]].bases), None))
-        if not (binding.flags & EXTENSION or child(node, "getter", "setter")):
+            value = terms.typed(next(iter(self.record.scopes[value.scope].bases), None))
+        if not (Flag.EXTENSION in binding.flags or child(node, "getter", "setter")):
             binding.type = self.visit(nodes.after(variable, ":"))
             binding.value = None if binding.type else value
             self.expect(value, terms.typed(binding.type))
             return
-        binding.flags |= GETTER
+        binding.flags |= Flag.GETTER
         with self.open("function", node, binding) as scope:
             self.visit(child(node, "type_parameters"))
             self.bind_receiver(node)
@@ -298,10 +278,10 @@ class Lowering(Statements):
             self._body(node, function)
 
 
-def _flags(node: Node) -> int:
+def _flags(node: Node) -> Flag:
     words = nodes.modifiers(node)
-    flags = PRIVATE * ("private" in words) | PER_PLATFORM * ("expect" in words or "actual" in words)
-    return flags | EXTENSION * bool(nodes.receiver_of(node))
+    flags = Flag.PRIVATE.when("private" in words) | Flag.PER_PLATFORM.when("expect" in words or "actual" in words)
+    return flags | Flag.EXTENSION.when(nodes.receiver_of(node))
 
 
 def _specifiers(node: Node) -> list[Node]:

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.lowering import JvmBuilder
 from ctxe_index.languages.jvm.vocabulary import (
-    ARITHMETIC,
     BOOLEAN,
     METHOD,
     NULL,
-    RECEIVER,
     SMALL_NUMBER,
     STRING,
     TRAILING,
+    Arithmetic,
+    Receiver,
     jdk,
 )
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.grammar import Parsed, parse_type_arguments
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
 from ctxe_index.syntax.parsing import child, children, parts
 
@@ -44,7 +44,8 @@ class Expressions(JvmBuilder):
     # Types
 
     def on_user_type(self, node: Node) -> Term | None:
-        found, named = None, None
+        found: Term | None = None
+        named: Term | None = None
         for part in parts(node):
             if part.type == "identifier":
                 found = named = self.member(named, part, TYPE) if named else self.name(part, TYPE)
@@ -63,9 +64,9 @@ class Expressions(JvmBuilder):
             self.bind_receiver(node)
             for part in parts(child(node, "function_type_parameters")):
                 written = self.visit(nodes.after(part, ":") if part.type == "parameter" else part)
-                scope.parameters += (Binding("", "parameter", NOWHERE, scope.index, 0, 0, VALUE, HIDDEN, written),)
+                scope.parameters += (Binding("", "parameter", NOWHERE, scope.index, 0, 0, VALUE, Flag.HIDDEN, written),)
             scope.returns = self.visit(nodes.after(node, "->"))
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def bind_receiver(self, node: Node) -> None:
         if written := nodes.receiver_of(node):
@@ -75,13 +76,13 @@ class Expressions(JvmBuilder):
 
     def on_number_literal(self, node: Node) -> Term | None:
         written = self.text(node).lower()
-        return None if "u" in written else terms.outside("long") if written.endswith("l") else SMALL_NUMBER
+        return None if "u" in written else terms.External("long") if written.endswith("l") else SMALL_NUMBER
 
     def on_float_literal(self, node: Node) -> Term | None:
-        return terms.outside("float" if self.text(node)[-1] in "fF" else "double")
+        return terms.External("float" if self.text(node)[-1] in "fF" else "double")
 
     def on_character_literal(self, node: Node) -> Term | None:
-        return terms.outside("char")
+        return terms.External("char")
 
     def on_string_literal(self, node: Node) -> Term | None:
         """The grammar finds `${a}`, but not always `$a`."""
@@ -90,7 +91,7 @@ class Expressions(JvmBuilder):
             end = braced.start_byte if braced else node.end_byte
             for found in _TEMPLATE.finditer(self.source, start, end):
                 if found[1] and found[1] != b"this":
-                    self.use((terms.NAME, intern(found[1].decode()), found.start(1), self.scope.index, VALUE | TYPE))
+                    self.use(terms.Name(intern(found[1].decode()), found.start(1), self.scope.index, VALUE | TYPE))
             if braced:
                 self.visit_children(braced)
                 start = braced.end_byte
@@ -107,13 +108,13 @@ class Expressions(JvmBuilder):
 
     def on_this_expression(self, node: Node) -> Term | None:
         if label := child(node, "identifier"):
-            return (RECEIVER, self.scope.index, self.text(label))
-        return (terms.NAME, "this", node.start_byte, self.scope.index, VALUE)
+            return Receiver(self.scope.index, self.text(label))
+        return terms.Name("this", node.start_byte, self.scope.index, VALUE)
 
     def on_super_expression(self, node: Node) -> Term | None:
         named, label = self.visit(child(node, "user_type")), child(node, "identifier")
         return terms.typed(named) or terms.super_of(
-            (RECEIVER, self.scope.index, self.text(label)) if label else self.this()
+            Receiver(self.scope.index, self.text(label)) if label else self.this()
         )
 
     def on_navigation_expression(self, node: Node, space: int = VALUE | TYPE) -> Term | None:
@@ -122,13 +123,13 @@ class Expressions(JvmBuilder):
         if not child(node, "::"):
             return self.member(receiver, last, space)
         if self.text(last) == "class":
-            return terms.outside("KClass")
+            return terms.External("KClass")
         return self.member(receiver, last, METHOD | VALUE | TYPE)
 
     def on_callable_reference(self, node: Node) -> Term | None:
         receiver, name = terms.typed(self.visit(child(node, *nodes.TYPES))), child(node, "identifier")
         if name is None:
-            return terms.outside("KClass")
+            return terms.External("KClass")
         return self.member(receiver, name, METHOD | VALUE) if receiver else self.name(name, METHOD | VALUE | TYPE)
 
     # Calls
@@ -140,7 +141,7 @@ class Expressions(JvmBuilder):
         return values, [parts(argument)[0] if child(argument, "=") else None for argument in written]
 
     def labels(self, callee: Term | None, written: list[Node | None]) -> list[str]:
-        return [self.label(callee, name)[1] if name else "" for name in written]
+        return [self.label(callee, name).name if name else "" for name in written]
 
     def on_call_expression(self, node: Node) -> Term | None:
         head, trailing = node, child(node, "annotated_lambda")
@@ -157,8 +158,10 @@ class Expressions(JvmBuilder):
             values.append(function := self.visit(child(trailing, "lambda_literal")))
             labels.append(TRAILING)
             label = child(trailing, "label")
-            if function:
-                self.record.scopes[function[1]].key = self.text(label).rstrip("@") if label else terms.last_name(named)
+            if isinstance(function, terms.Function):
+                self.record.scopes[function.scope].key = (
+                    self.text(label).rstrip("@") if label else terms.last_name(named)
+                )
         if terms.last_name(named)[:1].isupper():
             self.constructor_use(named)
         return self.call(node, callee, values, labels if any(labels) else ())
@@ -185,7 +188,7 @@ class Expressions(JvmBuilder):
 
     def implied(self, receiver: Term | None, name: str, node: Node, *arguments: Term | None) -> Term | None:
         """The call that an operator stands for."""
-        callee = receiver and (terms.MEMBER, name, NOWHERE, self.scope.index, METHOD, receiver)
+        callee = receiver and terms.Member(name, NOWHERE, self.scope.index, METHOD, receiver)
         return self.call(node, callee, arguments)
 
     # Operators
@@ -208,7 +211,7 @@ class Expressions(JvmBuilder):
     def on_as_expression(self, node: Node) -> Term | None:
         subject, tested = self.visit_field(node, "left"), self.visit_field(node, "right")
         if child(node, "as"):
-            self.assume(subject, terms.narrow(subject, tested), node.end_byte)
+            self.assume(subject, terms.Narrow(subject, tested), node.end_byte)
         return terms.typed(tested)
 
     def on_unary_expression(self, node: Node) -> Term | None:
@@ -232,4 +235,4 @@ class Expressions(JvmBuilder):
         if operator not in _OPERATORS or operands[0] is STRING:
             return STRING if operator == "+" else BOOLEAN
         overloaded = self.implied(operands[0], _OPERATORS[operator], node, operands[1])
-        return terms.first((ARITHMETIC, False, tuple(operands)), overloaded, operands[0] if operator == "+" else None)
+        return terms.first(Arithmetic(False, tuple(operands)), overloaded, operands[0] if operator == "+" else None)

@@ -5,24 +5,22 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm import packages
+from ctxe_index.languages.jvm.vocabulary import JvmNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.resolve.values import Entity, File
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-PER_PLATFORM = 2048
-"""A flag: it is `expect` or `actual`."""
-
 
 def counterparts(resolver: Resolver, declared: Entity) -> list[Entity]:
     """The declaration itself, and then its twins in other source sets."""
     own = _nesting(declared.file, declared.binding)
-    if not own or not own[-1].flags & PER_PLATFORM:
+    if not own or Flag.PER_PLATFORM not in own[-1].flags:
         return [declared]
-    package, tree = declared.file.record.notes.get("package", ""), resolver.project.tree
+    package, tree = JvmNotes.of(declared.file.record).package, resolver.project.tree
     keys = (key(package, own[-1].name) for key in (packages.type_key, packages.callable_key))
     paths = {path for key in keys for path in tree.providers(key)} - {declared.file.path}
     wanted = _spelling(declared.file, own)
@@ -32,7 +30,7 @@ def counterparts(resolver: Resolver, declared: Entity) -> list[Entity]:
         for binding in file.record.bindings()
         if binding.name == declared.binding.name
         and (theirs := _nesting(file, binding))
-        and theirs[-1].flags & PER_PLATFORM
+        and Flag.PER_PLATFORM in theirs[-1].flags
         and _spelling(file, theirs) == wanted
     ]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.jvm.conversions import Conversions, as_instance
 from ctxe_index.model.record import Scope
 from ctxe_index.resolve.overloads import UNKNOWN
-from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, Value, Values, Variable, merged
+from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, TypeVariable, Value, Values, merged
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -37,7 +37,7 @@ def implicit_receivers(resolver: Resolver, index: int, context: Context) -> Iter
 
 
 def _is_uninferred(value: Value, context: Context) -> bool:
-    return isinstance(value, Variable) and value.parameter.file is not context.file
+    return isinstance(value, TypeVariable) and value.parameter.file is not context.file
 
 
 def applied_to(resolver: Resolver, extension: Entity, receiver: Values, context: Context) -> tuple[int, Entity] | None:

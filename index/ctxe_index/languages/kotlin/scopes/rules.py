@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.conversions import standard_name
-from ctxe_index.languages.jvm.rules import JvmRules, in_jdk, in_space
-from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FOREIGN, RECEIVER
+from ctxe_index.languages.jvm.rules import JvmRules, in_jdk
+from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, ExternalClass, Receiver
 from ctxe_index.languages.kotlin.scopes.platforms import counterparts
 from ctxe_index.languages.kotlin.scopes.prelude import IN_JDK, KOTLIN_SOURCE, PRIMITIVES
 from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
 from ctxe_index.languages.kotlin.scopes.tower import Tower
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
-from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.model.terms import TYPE, VALUE, Term, Use, in_space
 from ctxe_index.resolve.values import Context, Entity, Value, Values, type_argument
 
 if TYPE_CHECKING:
@@ -34,35 +34,35 @@ class KotlinRules(JvmRules):
         parsed = parse_kotlin(source)
         return Lowering(source, parsed).build(parsed.root)
 
-    def lookup(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        if use[4] == CONSTRUCTOR:
+    def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        if use.space == CONSTRUCTOR:
             return self.constructors(resolver, use, context)
-        if use[1] == "this":
-            return [resolver.stand_in("this", (RECEIVER, use[3], ""), context)]
+        if use.name == "this":
+            return [resolver.stand_in("this", Receiver(use.scope, ""), context)]
 
-        def climb(use: Term, context: Context) -> list[Entity]:
+        def climb(use: Use, context: Context) -> list[Entity]:
             return Tower(self, resolver, use, context).name() or self.unbound(resolver, in_space(use, TYPE), context)
 
         return list(resolver.remembered(climb, use, context))
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        if use[1] in PRIMITIVES:
-            return [resolver.stand_in(use[1], (FOREIGN, PRIMITIVES[use[1]]), context)]
-        return in_jdk(resolver, IN_JDK[use[1]]) if use[1] in IN_JDK else super().unbound(resolver, use, context)
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        if use.name in PRIMITIVES:
+            return [resolver.stand_in(use.name, ExternalClass(PRIMITIVES[use.name]), context)]
+        return in_jdk(resolver, IN_JDK[use.name]) if use.name in IN_JDK else super().unbound(resolver, use, context)
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
-        if use[0] != terms.MEMBER:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
+        if not isinstance(use, terms.Member):
             return found
-        return Tower(self, resolver, use, context).member(every=context.file.record.roles.get(use[2]) == "import")
+        return Tower(self, resolver, use, context).member(use, every=context.file.record.roles.get(use.at) == "import")
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
         return counterparts(resolver, declared)
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        if term[0] != RECEIVER:
+        if not isinstance(term, Receiver):
             return super().evaluate(resolver, term, context, as_type)
-        for scope, values in implicit_receivers(resolver, term[1], context):
-            if term[2] in ("", scope.key, scope.owner and scope.owner.name):
+        for scope, values in implicit_receivers(resolver, term.scope, context):
+            if term.label in ("", scope.key, scope.owner and scope.owner.name):
                 return values
         return ()
 

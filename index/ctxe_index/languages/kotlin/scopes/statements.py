@@ -8,7 +8,7 @@ from ctxe_index.languages.jvm.vocabulary import BOOLEAN, NULL
 from ctxe_index.languages.kotlin import nodes
 from ctxe_index.languages.kotlin.scopes.expressions import Expressions
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, OPTIONAL, ORDERED, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.syntax.conditions import Test
 from ctxe_index.syntax.parsing import child, children, parts
@@ -65,7 +65,7 @@ class Statements(Expressions):
             declared = self.visit(nodes.after(written, ":"))
             self.expect(value, terms.typed(declared))
             value = None if declared else value
-            self.declare(name, "variable", whole, space=VALUE, flags=ORDERED, type=declared, value=value)
+            self.declare(name, "variable", whole, space=VALUE, flags=Flag.ORDERED, type=declared, value=value)
 
     def on_for_statement(self, node: Node) -> None:
         written, items = child(node, "variable_declaration", "multi_variable_declaration"), nodes.after(node, "in")
@@ -83,16 +83,16 @@ class Statements(Expressions):
                     self.parameter(name, written, type=self.visit(nodes.after(written, ":")), space=VALUE)
                 else:
                     whole = self._hidden_parameter(f"${written.start_byte}", written)
-                    self.local(written, (terms.NAME, whole.name, written.end_byte, scope.index, VALUE), written)
+                    self.local(written, terms.Name(whole.name, written.end_byte, scope.index, VALUE), written)
             if not listed and not child(node, "->"):
-                self._hidden_parameter("it", node).flags |= OPTIONAL
+                self._hidden_parameter("it", node).flags |= Flag.OPTIONAL
             results = [self.visit(part) for part in parts(node) if part != listed]
             scope.returns = terms.type_of(results[-1]) if results else None
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def _hidden_parameter(self, name: str, node: Node) -> Binding:
         binding = self.bind(
-            Binding(name, "parameter", node.start_byte, 0, node.start_byte, node.end_byte, VALUE, HIDDEN)
+            Binding(name, "parameter", node.start_byte, 0, node.start_byte, node.end_byte, VALUE, Flag.HIDDEN)
         )
         self.scope.parameters += (binding,)
         return binding
@@ -147,7 +147,7 @@ class Statements(Expressions):
         value, variable = self.visit(parts(node)[-1]), child(node, "variable_declaration")
         if variable and (name := child(variable, "identifier")):
             self.local(variable, value, node)
-            return (terms.NAME, self.text(name), node.end_byte, self.scope.index, VALUE)
+            return terms.Name(self.text(name), node.end_byte, self.scope.index, VALUE)
         return value
 
     def _entry(self, entry: Node, subject: Term | None) -> Term | None:
@@ -166,7 +166,7 @@ class Statements(Expressions):
 
 def _not_null(result: Term | None) -> Term | None:
     return (
-        terms.union(choice for choice in result[1:] if choice is not NULL)
-        if result and result[0] == terms.UNION
+        terms.union(choice for choice in result.alternatives if choice is not NULL)
+        if isinstance(result, terms.Union)
         else result
     )

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ctxe_index.languages.jvm.conversions import as_instance
-from ctxe_index.languages.jvm.rules import JvmRules, function_of, in_space, scopes_around
+from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
 from ctxe_index.languages.jvm.vocabulary import FUNCTIONS, METHOD
 from ctxe_index.languages.kotlin.scopes.receivers import applied_to, implicit_receivers
 from ctxe_index.model import terms
-from ctxe_index.model.record import EXTENSION, GETTER, HIDDEN, Binding, Scope
-from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Use, in_space
 from ctxe_index.resolve.names import visible_at
 from ctxe_index.resolve.overloads import UNKNOWN
-from ctxe_index.resolve.values import Context, Entity, Function, Instance, Namespace, Outside, Static, Value, Values
+from ctxe_index.resolve.values import Context, Entity, External, Function, Instance, Namespace, Static, Value, Values
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -25,10 +26,10 @@ Level = list[Entity]
 
 
 class Tower:
-    def __init__(self, rules: JvmRules, resolver: Resolver, use: Term, context: Context) -> None:
+    def __init__(self, rules: JvmRules, resolver: Resolver, use: Use, context: Context) -> None:
         self._rules, self._resolver, self._context = rules, resolver, context
-        self._call = context.file.record.calls.get(use[2]) if use[4] == METHOD else None
-        self._use = in_space(use, METHOD | VALUE | TYPE) if use[4] == METHOD else use
+        self._call = context.file.record.calls.get(use.at) if use.space == METHOD else None
+        self._use = in_space(use, METHOD | VALUE | TYPE) if use.space == METHOD else use
 
     def name(self) -> list[Entity]:
         if found := self._first_fitting(_without_extensions(self._locals())):
@@ -45,11 +46,12 @@ class Tower:
         found = self._first_fitting(_without_extensions(self._top_level))
         return found or self._by_unknown_receiver()
 
-    def member(self, *, every: bool) -> list[Entity]:
+    def member(self, use: terms.Member, *, every: bool) -> list[Entity]:
         """An import takes `every` member of the name."""
-        receiver = self._resolver.values(self._use[5], self._context)
+        receiver = self._resolver.values(use.receiver, self._context)
         if packages := [value for value in receiver if isinstance(value, Namespace)]:
-            return self._fitting(self._rules.missing_member(self._resolver, packages[0], self._use, self._context))
+            use = in_space(use, self._use.space)
+            return self._fitting(self._rules.missing_member(self._resolver, packages[0], use, self._context))
         if every:
             levels = [level for v in receiver for kind in (False, True) for level in self._members(v, extensions=kind)]
             return list({entity.identity: entity for level in levels for entity in level}.values())
@@ -59,7 +61,7 @@ class Tower:
     # Levels
 
     def _locals(self) -> Iterator[Level]:
-        _, name, at, _, space = self._use[:5]
+        name, at, space = self._use.name, self._use.at, self._use.space
         for scope in scopes_around(self._use, self._context.file):
             if scope.kind != "type" and name in scope.names:
                 bindings = [binding for binding in visible_at(scope.names[name], at, space) if self._exists(binding)]
@@ -67,22 +69,22 @@ class Tower:
 
     def _exists(self, binding: Binding) -> bool:
         """A lambda has an `it` only where it is given an argument."""
-        if binding.name != "it" or not binding.flags & HIDDEN:
+        if binding.name != "it" or Flag.HIDDEN not in binding.flags:
             return True
         expected = self._resolver.calls.expected_functions(self._context.file.scopes[binding.scope], self._context)
         return not expected or any(function.scope.parameters for function in expected)
 
     def _receivers(self) -> Iterator[tuple[Scope, Values]]:
         use, context = self._use, self._context
-        if use[4] == TYPE:
+        if use.space == TYPE:
             classes = (scope for scope in scopes_around(use, context.file) if scope.kind == "type")
             for scope in classes:
                 yield scope, self._resolver.members.this(scope, context)
                 yield from self._companions(scope)
             return
-        for position, (scope, values) in enumerate(implicit_receivers(self._resolver, use[3], context)):
+        for position, (scope, values) in enumerate(implicit_receivers(self._resolver, use.scope, context)):
             if not position and "this" in context.file.record.facts:
-                yield scope, self._resolver.values((terms.NAME, "this", use[2], use[3], VALUE), context)
+                yield scope, self._resolver.values(terms.Name("this", use.at, use.scope, VALUE), context)
             yield scope, values
             yield from self._companions(scope)
 
@@ -97,16 +99,16 @@ class Tower:
         rules, resolver, use, context = self._rules, self._resolver, self._use, self._context
         for value in dict.fromkeys([as_instance(receiver), receiver]):
             for space in (METHOD, VALUE, TYPE):
-                if use[4] & space:
+                if use.space & space:
                     found = rules.members(resolver, value, in_space(use, space), context)
-                    yield [entity for entity in found if bool(entity.binding.flags & EXTENSION) == extensions]
-        if not extensions and use[4] & (VALUE | METHOD):
+                    yield [entity for entity in found if (Flag.EXTENSION in entity.binding.flags) == extensions]
+        if not extensions and use.space & (VALUE | METHOD):
             yield [] if self._call else self._java_accessors(receiver)
-            yield rules.of_object(resolver, use, context) if isinstance(receiver, Instance | Outside) else []
+            yield rules.of_object(resolver, use, context) if isinstance(receiver, Instance | External) else []
 
     def _java_accessors(self, receiver: Value) -> Level:
-        name = self._use[1]
-        written = self._context.file.record.roles.get(self._use[2]) == "write"
+        name = self._use.name
+        written = self._context.file.record.roles.get(self._use.at) == "write"
         for prefix in ("set", "get") if written else ("get",):
             spelled = prefix + name[0].upper() + name[1:]
             if name.startswith("is") and name[2:3].isupper():
@@ -115,23 +117,25 @@ class Tower:
             for entity in found:
                 is_java = entity.file.rules is not self._rules and entity.binding.kind == "method"
                 if is_java and len(function_of(entity).scope.parameters) == (prefix == "set"):
-                    return [Entity(replace(entity.binding, flags=GETTER), entity.context)]
+                    return [Entity(replace(entity.binding, flags=Flag.GETTER), entity.context)]
         return []
 
     @cached_property
     def _top_level(self) -> list[Level]:
         resolver, use = self._resolver, self._use
-        standard = [entity for entity in resolver.standard(self._rules, use[1]) if entity.binding.space & use[4]]
+        standard = [entity for entity in resolver.standard(self._rules, use.name) if entity.binding.space & use.space]
         return [*self._rules.top_level(resolver, use, self._context.file), standard]
 
     @cached_property
     def _extension_levels(self) -> list[Level]:
-        if self._use[4] == TYPE:
+        if self._use.space == TYPE:
             return []
-        holders = [values for _, values in self._receivers()] if self._resolver.declaring(self._use[1]) else []
+        holders = [values for _, values in self._receivers()] if self._resolver.declaring(self._use.name) else []
         members = [level for values in holders for value in values for level in self._members(value, extensions=True)]
         levels = [*self._locals(), *members, *self._top_level]
-        return [kept for level in levels if (kept := [entity for entity in level if entity.binding.flags & EXTENSION])]
+        return [
+            kept for level in levels if (kept := [entity for entity in level if Flag.EXTENSION in entity.binding.flags])
+        ]
 
     # Extensions
 
@@ -152,9 +156,11 @@ class Tower:
         if not own:
             return [entity for entity in doubtful if _takes_anything(entity)][:1]
         fitting = [entity for one in own for entity in self._fitting([one])]
-        if any(isinstance(value, Instance) or (isinstance(value, Outside) and value.is_instance) for value in receiver):
+        if any(
+            isinstance(value, Instance) or (isinstance(value, External) and value.is_instance) for value in receiver
+        ):
             return fitting
-        file, name = self._context.file, self._use[1]
+        file, name = self._context.file, self._use.name
         is_chosen = name in file.scopes[0].names or all(entity.file is file for entity in own)
         homes = {(entity.file.path, entity.file.record.position(entity.binding.at)[0]) for entity in own}
         namesakes = self._resolver.project.symbols_named(name)
@@ -203,7 +209,7 @@ class Tower:
 
 
 def _without_extensions(levels: Iterable[Level]) -> Iterator[Level]:
-    return ([entity for entity in level if not entity.binding.flags & EXTENSION] for level in levels)
+    return ([entity for entity in level if Flag.EXTENSION not in entity.binding.flags] for level in levels)
 
 
 def _is_known(receiver: Value | None) -> bool:

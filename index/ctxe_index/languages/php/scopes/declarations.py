@@ -10,16 +10,16 @@ from ctxe_index.languages.php.scopes.doc_comments import DocComment, Typed
 from ctxe_index.languages.php.scopes.naming import Naming
 from ctxe_index.languages.php.scopes.vocabulary import (
     CONSTANT,
-    DOCUMENTED,
     FUNCTION,
     METHOD,
     PROPERTY,
     STATIC_PROPERTY,
     VARIABLE,
+    Documented,
 )
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, OPTIONAL, REST, YIELDS, Binding, BindingKind, Scope
-from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
+from ctxe_index.model.terms import TYPE, Term, Use
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -55,7 +55,7 @@ class Declarations(Naming):
 
     def on_anonymous_class(self, node: Node) -> Term:
         self.visit(grammar.child_typed(node, "arguments"))
-        return terms.object_of(self._class(node, None).index)
+        return terms.Object(self._class(node, None).index)
 
     def _class(self, node: Node, binding: Binding | None) -> Scope:
         doc, outer = self.doc_of(node), self.properties_set
@@ -76,10 +76,12 @@ class Declarations(Naming):
     def _bases(self, clause: Node | None, doc: DocComment) -> list[Term]:
         """With the type arguments that the comment gives them."""
         tags = doc.typed("extends", "implements", "use", "template-extends", "template-implements")
-        written = [tag.type[1] if tag.type[0] == DOCUMENTED else tag.type for tag in tags if tag.type]
-        given = {terms.last_name(term): term[2] for term in written if term[0] in (terms.APPLY, terms.STANDARD)}
+        written = [tag.type.type if isinstance(tag.type, Documented) else tag.type for tag in tags if tag.type]
+        given = {
+            terms.last_name(term): term.arguments for term in written if isinstance(term, terms.Apply | terms.Standard)
+        }
         named = [self.global_name(name, TYPE) for name in grammar.parts_of(clause) if name.type in grammar.NAMES]
-        return [(terms.APPLY, base, given[base[1]]) if base[1] in given else base for base in named]
+        return [terms.Apply(base, given[base.name]) if base.name in given else base for base in named]
 
     def _templates(self, doc: DocComment) -> None:
         for tag in doc.templates():
@@ -107,7 +109,7 @@ class Declarations(Naming):
         """A property with no type holds what its class assigns to it."""
         for name, whole, value in self.properties_set:
             held = self._own(self.text(name), PROPERTY)
-            held = held or self.declare(name, "field", whole, space=PROPERTY, flags=YIELDS)
+            held = held or self.declare(name, "field", whole, space=PROPERTY, flags=Flag.FALLBACK)
             held.value = terms.union([held.value, value])
 
     def _own(self, name: str, space: int) -> Binding | None:
@@ -126,11 +128,11 @@ class Declarations(Naming):
                     self.declare(name, "import", clause, space=METHOD, value=method)
                 elif method:
                     self.type_named(name)
-                    self.alias(method[1], clause, method)
+                    self.alias(method.name, clause, method)
 
     def alias(self, name: str, whole: Node, method: Term | None) -> None:
         start, end = whole.byte_range
-        self.bind(Binding(name, "import", start, 0, start, end, METHOD, HIDDEN, value=method))
+        self.bind(Binding(name, "import", start, 0, start, end, METHOD, Flag.HIDDEN, value=method))
 
     # Constants and properties
 
@@ -170,7 +172,7 @@ class Declarations(Naming):
         # A trait's abstract method only asks for one, which the class may inherit.
         asks = self.scope.owner and self.scope.owner.kind == "trait" and not node.child_by_field_name("body")
         kind: BindingKind = "constructor" if self.text(name).lower() == grammar.CONSTRUCTOR else "method"
-        method = self.declare(name, kind, node, space=METHOD, flags=YIELDS if asks else 0)
+        method = self.declare(name, kind, node, space=METHOD, flags=Flag.FALLBACK.when(asks))
         scope = self._function(node, method)
         if kind == "constructor":
             return
@@ -180,16 +182,16 @@ class Declarations(Naming):
         if scope.returns in _VAGUE:
             scope.returns = terms.first(terms.type_of(call), scope.returns)
         for position, parameter in enumerate(scope.parameters):
-            if parameter.type in _VAGUE:
-                parameter.type = terms.first((terms.PARAMETER, call, position), parameter.type)
+            if call and parameter.type in _VAGUE:
+                parameter.type = terms.first(terms.Parameter(call, position), parameter.type)
 
     def on_anonymous_function(self, node: Node) -> Term:
         captured = grammar.parts_of(grammar.child_typed(node, "anonymous_function_use_clause"))
-        names = {use[1] for variable in captured if (use := self.visit(variable))}
-        return terms.function(self._function(node, None, Frame(names)).index)
+        names = {use.name for variable in captured if isinstance(use := self.visit(variable), Use)}
+        return terms.Function(self._function(node, None, Frame(names)).index)
 
     def on_arrow_function(self, node: Node) -> Term:
-        return terms.function(self._function(node, None, Frame(set(self.frame.variables))).index)
+        return terms.Function(self._function(node, None, Frame(set(self.frame.variables))).index)
 
     def on_property_hook(self, node: Node) -> None:
         self._function(node, None)
@@ -217,9 +219,9 @@ class Declarations(Naming):
         self.visit_field(node, "attributes")
         own = self.doc_of(node).types("var").values()
         written = terms.first(*own, documented.get(self.text(name)), self.visit_field(node, "type"))
-        flags = OPTIONAL if self.visit_field(node, "default_value") else 0
+        flags = Flag.OPTIONAL.when(self.visit_field(node, "default_value"))
         if node.type == "variadic_parameter":
-            written, flags = terms.standard("array", written), REST
+            written, flags = terms.standard("array", written), Flag.REST
         self.frame.variables.add(self.parameter(name, node, type=written, flags=flags, space=VARIABLE).name)
         if node.type == "property_promotion_parameter" and (home := self.enclosing("type")):
             self.declare(name, "field", node, space=PROPERTY, type=written, scope=home)

@@ -113,7 +113,7 @@ class DocComment:
             found = inner[0] if plain and inner else None
         elif self._touching(b"{"):
             items, plain = self._listed(_CLOSERS[self._take()])
-            found = terms.row(items) if plain else self._namer(word, [])
+            found = terms.tuple_of(items) if plain else self._namer(word, [])
         elif self._touching(b"("):
             self._listed(_CLOSERS[self._take()])
             if self._touching(b":"):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.declarations import Declarations
-from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, PROPERTY, STATIC_PROPERTY
+from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, METHOD, PROPERTY, STATIC_PROPERTY, CaseOf
 from ctxe_index.model import terms
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call, Term
 from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Expressions(Declarations):
 
     def on_string(self, node: Node) -> Term:
         self.visit_children(node)
-        return terms.outside("string")
+        return terms.External("string")
 
     on_encapsed_string = on_heredoc = on_string
 
@@ -34,11 +34,11 @@ class Expressions(Declarations):
         self._callable(grammar.parts_of(node), items)
         # Items that differ are a record, where the key decides which one a subscript gets.
         alike = all(items) and b"=>" not in self.source[node.start_byte : node.end_byte]
-        return terms.row(items) if items and alike else terms.standard("array")
+        return terms.tuple_of(items) if items and alike else terms.standard("array")
 
     def _callable(self, items: list[Node], values: list[Term | None]) -> None:
         """`[$this, 'method']` and `[Name::class, 'method']`."""
-        if len(items) == 2 and values[0] and values[0][0] in (terms.THIS, terms.STATIC):
+        if len(items) == 2 and isinstance(values[0], terms.This | terms.Static):
             string = grammar.parts_of(items[1])
             content = grammar.parts_of(string[0]) if len(string) == 1 else []
             if len(content) == 1 and content[0].type == "string_content" and self.text(content[0]).isidentifier():
@@ -53,7 +53,7 @@ class Expressions(Declarations):
 
     # Members
 
-    def _member_of(self, receiver: Term | None, name: Node | None, space: int) -> Term | None:
+    def _member_of(self, receiver: Term | None, name: Node | None, space: int) -> terms.Member | None:
         if name and name.type == "name" and not name.is_missing:
             return self.member(receiver, name, space)
         self.visit(name)
@@ -88,23 +88,29 @@ class Expressions(Declarations):
     def on_scoped_call_expression(self, node: Node) -> Term | None:
         instance = self.instance_of(node.child_by_field_name("scope"))
         method = self._member_of(instance, node.child_by_field_name("name"), METHOD)
-        result, case = self._call(node, method), (CASE_OF, instance)
-        if method and method[1] == "cases":
+        result, case = self._call(node, method), CaseOf(instance)
+        if method and method.name == "cases":
             return terms.first(result, terms.standard("array", case))
-        return terms.first(result, case) if method and method[1] in ("from", "tryFrom") else result
+        return terms.first(result, case) if method and method.name in ("from", "tryFrom") else result
 
     def on_function_call_expression(self, node: Node) -> Term | None:
         function = node.child_by_field_name("function")
         is_named = function and function.type in grammar.NAMES
         call = self._call(node, self.global_name(function, FUNCTION) if function and is_named else self.visit(function))
-        if not call or call[0] != terms.CALL or not call[2]:
+        if not isinstance(call, Call) or not call.arguments:
             return call
         if defined := grammar.defined_by(node):
-            self.declare(defined[0], "constant", node, space=CONSTANT, value=call[2][1], scope=self.global_scope)
+            self.declare(defined[0], "constant", node, space=CONSTANT, value=call.arguments[1], scope=self.global_scope)
         name = grammar.called_name(node)
         if name == "array_merge":
-            return terms.union(call[2])
-        return terms.element(call[2][0]) if name in _GIVE_AN_ITEM else call[2][0] if name in _GIVE_THE_ITEMS else call
+            return terms.union(call.arguments)
+        return (
+            terms.element(call.arguments[0])
+            if name in _GIVE_AN_ITEM
+            else call.arguments[0]
+            if name in _GIVE_THE_ITEMS
+            else call
+        )
 
     def on_object_creation_expression(self, node: Node) -> Term | None:
         written = next(iter(grammar.parts_of(node)), None)
@@ -117,8 +123,8 @@ class Expressions(Declarations):
         if call and self.text(written) in ("self", "static") and self.scope.kind == "function":
             # The alias leads a search for the constructor's uses here.
             constructor = terms.attribute(named, grammar.CONSTRUCTOR, METHOD)
-            self.alias(self.spelled(constructor, written)[1], written, constructor)
-        if call:
+            self.alias(self.spelled(constructor, written).name, written, constructor)
+        if isinstance(call, Call):
             self.record.calls[grammar.split_name(written)[1].start_byte] = call
         return call
 
@@ -130,6 +136,6 @@ class Expressions(Declarations):
             if argument.type == "variadic_placeholder":
                 return callee
             label = argument.child_by_field_name("name")
-            labels.append(self.label(callee, label)[1] if label else "")
+            labels.append(self.label(callee, label).name if label else "")
             values.append(terms.union(self.visit(part) for part in grammar.parts_of(argument) if part != label))
         return self.call(node, callee, values, labels if any(labels) else (), new=new)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.scopes.expressions import Expressions
-from ctxe_index.languages.php.scopes.vocabulary import PROPERTY, UNKNOWN, VARIABLE
+from ctxe_index.languages.php.scopes.vocabulary import PROPERTY, VARIABLE
 from ctxe_index.model import terms
-from ctxe_index.model.record import PRIVATE
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Flag
+from ctxe_index.model.terms import NOWHERE, UNKNOWN, Term
 from ctxe_index.syntax.conditions import Finding, Test, on_every
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Lowering(Expressions):
 
     def _declare_variable(self, name: Node, whole: Node, value: Term | None) -> None:
         self.frame.variables.add(self.text(name))
-        self.declare(name, "variable", whole, space=VARIABLE, flags=PRIVATE, value=value or UNKNOWN)
+        self.declare(name, "variable", whole, space=VARIABLE, flags=Flag.PRIVATE, value=value or UNKNOWN)
 
     def _write(self, target: Node | None, whole: Node, value: Term | None) -> None:
         if not target:
@@ -58,8 +58,11 @@ class Lowering(Expressions):
         else:
             subject = self.visit(target)
             self.assign(subject, value, whole.end_byte)
-            is_property = subject and subject[0] == terms.MEMBER and subject[4] == PROPERTY
-            if subject and is_property and subject[5] and subject[5][0] == terms.THIS:
+            if (
+                isinstance(subject, terms.Member)
+                and subject.space == PROPERTY
+                and isinstance(subject.receiver, terms.This)
+            ):
                 self.properties_set.append((grammar.parts_of(target)[-1], whole, value))
 
     def _unpack(self, pattern: Node, whole: Node, value: Term | None) -> None:
@@ -111,7 +114,7 @@ class Lowering(Expressions):
         self._hints = self._hints | hints if node.start_byte < self._hints_end else hints
         self._hints_end = (node.next_named_sibling or node).end_byte
         for name, written in hints.items():
-            self.assume((terms.NAME, name, NOWHERE, self.scope.index, VARIABLE), terms.typed(written), node.end_byte)
+            self.assume(terms.Name(name, NOWHERE, self.scope.index, VARIABLE), terms.typed(written), node.end_byte)
 
     # Conditions
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import namespace_key
 from ctxe_index.languages.php.scopes.doc_comments import DocComment
-from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, DOCUMENTED, FUNCTION
+from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, Documented
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record, Scope
-from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.model.terms import NOWHERE, TYPE, Call, Term, Use
 from ctxe_index.syntax.conditions import ConditionBuilder
 
 if TYPE_CHECKING:
@@ -51,27 +51,27 @@ class Naming(ConditionBuilder):
     def on_namespace_use_declaration(self, node: Node) -> None:
         for use in grammar.uses_in(node):
             space = _SPACES.get(use.form, TYPE)
-            imported = self.mark(self.member(terms.namespace(namespace_key(use.namespace)), use.name, space), "import")
+            imported = self.mark(self.member(terms.Namespace(namespace_key(use.namespace)), use.name, space), "import")
             binding = self.declare(use.alias or use.name, "import", node, space=space, value=imported)
             if space == TYPE:
                 self._aliases[binding.name.lower()] = use.path
 
     # Names
 
-    def global_name(self, node: Node, space: int) -> Term:
+    def global_name(self, node: Node, space: int) -> Use:
         prefix, last = grammar.split_name(node)
         return self.use(self._reference(prefix, self.text(last), last.start_byte, space))
 
-    def _reference(self, prefix: str, name: str, at: int, space: int) -> Term:
+    def _reference(self, prefix: str, name: str, at: int, space: int) -> Use:
         if not prefix:
-            return (terms.NAME, name, at, self.scope.index, space)
+            return terms.Name(name, at, self.scope.index, space)
         head, _, rest = prefix.rstrip("\\").partition("\\")
         if head.lower() == "namespace":
             head = self.namespace
         elif head:
             head = self._aliases.get(head.lower()) or grammar.qualified(self.namespace, head)
         key = namespace_key(grammar.qualified(head, rest))
-        return (terms.MEMBER, name, at, self.scope.index, space, terms.namespace(key))
+        return terms.Member(name, at, self.scope.index, space, terms.Namespace(key))
 
     def on_name(self, node: Node) -> Term:
         return self.global_name(node, CONSTANT)
@@ -91,7 +91,7 @@ class Naming(ConditionBuilder):
         if node and node.type in (*grammar.NAMES, "relative_scope"):
             return terms.typed(self.type_named(node))
         value = self.visit(node)
-        return terms.first(value and (terms.NEW, value, (), (), NOWHERE), value)
+        return terms.first(value and Call(value, is_new=True), value)
 
     def _relative(self, word: str) -> Term | None:
         if not (scope := self.enclosing("type")):
@@ -99,7 +99,7 @@ class Naming(ConditionBuilder):
         if word == "parent":
             return self.parents.get(scope.index)
         is_fixed = word == "self" and not (scope.owner and scope.owner.kind == "trait")
-        return terms.object_of(scope.index) if is_fixed else terms.this(scope.index)
+        return terms.Object(scope.index) if is_fixed else terms.This(scope.index)
 
     def on_named_type(self, node: Node) -> Term | None:
         return terms.union(map(self.type_named, grammar.parts_of(node)))
@@ -131,12 +131,12 @@ class Naming(ConditionBuilder):
         if word in _ARRAYS or (arguments and word.lstrip("\\") in _ITERATORS):
             return terms.standard("array", *arguments[:2])
         if word in _SCALARS:
-            return terms.outside(word)
+            return terms.External(word)
         if word == "class-string":
             return terms.static(arguments[0]) if arguments else None
         prefix, mark, name = word.rpartition("\\")
         if word in _SAYS_NOTHING or not name.isidentifier():
             return None
         named = self._reference(prefix + mark, name, NOWHERE, TYPE)
-        found = terms.apply(named, arguments) if arguments else named
-        return found if mark or word.lower() in self._aliases else (DOCUMENTED, found)
+        found = terms.Apply(named, tuple(arguments)) if arguments else named
+        return found if mark or word.lower() in self._aliases else Documented(found)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import declaration_key, declaring_files, namespace_key
-from ctxe_index.languages.php.scopes.vocabulary import CASE_OF, CONSTANT, FUNCTION, METHOD, VARIABLE
+from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, METHOD, VARIABLE, CaseOf, Documented
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
-from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.model.terms import TYPE, Term, Use
 from ctxe_index.resolve.rules import Rules
-from ctxe_index.resolve.values import Context, Entity, Instance, Lazy, Outside, Value, Values, merged, type_argument
+from ctxe_index.resolve.values import Context, Entity, External, Instance, Lazy, Value, Values, merged, type_argument
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -36,32 +36,32 @@ class PhpRules(Rules):
             file for form in _FORMS.values() for file in resolver.project.tree.providers(declaration_key(form, path))
         ]
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         """Functions and constants fall back to the global namespace, and classes do not."""
-        is_global = use[4] in (FUNCTION, CONSTANT)
+        is_global = use.space in (FUNCTION, CONSTANT)
         return resolver.names.in_namespace(namespace_key(""), use, context.file) if is_global else []
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         """The letter case of a method's name does not matter."""
-        if use[4] != METHOD or not isinstance(receiver, Instance):
+        if use.space != METHOD or not isinstance(receiver, Instance):
             return []
         for ancestor in resolver.members.lineage(receiver, context):
             for name in ancestor.scope.names if isinstance(ancestor, Instance) else ():
-                if name != use[1] and name.lower() == use[1].lower():
+                if name != use.name and name.lower() == use.name.lower():
                     return resolver.members.find(receiver, terms.implied(name, METHOD), context)
         return []
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         """Of several files that declare a name, the one that the asking file would load."""
         paths = {entity.file.path for entity in found}
-        if len(paths) < 2 or use[4] not in _FORMS or any(entity.scope.kind != "namespace" for entity in found):
+        if len(paths) < 2 or use.space not in _FORMS or any(entity.scope.kind != "namespace" for entity in found):
             return found
         project, asker = resolver.project, context.file.path
         name = grammar.qualified(found[0].scope.key.partition(":")[2], found[0].binding.name)
         loaded = (
             paths & {asker}
             or paths & {edge.target for edge in project.edges_from([asker])}
-            or declaring_files(project.tree, asker, _FORMS[use[4]], name)
+            or declaring_files(project.tree, asker, _FORMS[use.space], name)
         )
         return [entity for entity in found if entity.file.path in loaded] or found
 
@@ -73,10 +73,10 @@ class PhpRules(Rules):
         return super().namesakes(resolver, declared)
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        found = resolver.types(term[1], context)
-        if term[0] == CASE_OF:
+        found = resolver.types(term.type, context) if isinstance(term, CaseOf | Documented) else ()
+        if isinstance(term, CaseOf):
             return tuple(v for v in found if isinstance(v, Instance) and v.scope.owner and v.scope.owner.kind == "enum")
-        return tuple(value for value in found if not isinstance(value, Outside))
+        return tuple(value for value in found if not isinstance(value, External))
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         if not isinstance(whole, Instance):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.python.scopes.vocabulary import Having
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Term
 from ctxe_index.resolve.values import Context, Value, Values, type_argument
@@ -12,20 +13,18 @@ from ctxe_index.resolve.values import Context, Value, Values, type_argument
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-HAVING = "having"  # subject, field name, the constants that it is compared with, whether it is one of them
-
 
 def literal(constants: Iterable[str]) -> Term:
     """`Literal[...]`: a string, to all but `having`, which finds the constants in its type argument."""
-    return terms.standard("str", terms.union(map(terms.outside, constants)))
+    return terms.standard("str", terms.union(map(terms.External, constants)))
 
 
 def is_literal(term: Term | None) -> bool:
-    return bool(term and term[:2] == (terms.STANDARD, "str"))
+    return isinstance(term, terms.Standard) and term.name == "str"
 
 
-def having(resolver: Resolver, term: Term, context: Context) -> Values:
-    _, subject, name, compared, holds = term
+def having(resolver: Resolver, term: Having, context: Context) -> Values:
+    subject, name, compared, holds = term.subject, term.name, term.constants, term.holds
     values = resolver.values(subject, context)
 
     def stays(value: Value) -> bool:

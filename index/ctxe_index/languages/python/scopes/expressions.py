@@ -7,20 +7,17 @@ from collections.abc import Sequence
 from sys import intern
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.python.scopes.discriminants import HAVING, is_literal, literal
+from ctxe_index.languages.python.scopes.discriminants import is_literal, literal
+from ctxe_index.languages.python.scopes.vocabulary import Having, PythonNotes, Subscript
 from ctxe_index.model import terms
-from ctxe_index.model.terms import ANY, Term
+from ctxe_index.model.terms import ANY, Call, Term, Use
 from ctxe_index.syntax.conditions import ConditionBuilder, Test
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-SUBSCRIPT = (
-    "subscript"  # subject, indices, a literal position or key. Only evaluation tells `Box[int]` from `boxes[0]`.
-)
-
-_STRING = terms.outside("str")
-_NUMBER = terms.outside("int")
+_STRING = terms.External("str")
+_NUMBER = terms.External("int")
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "%": "__mod__", "&": "__and__"}
 _TRANSPARENT = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"}
@@ -31,22 +28,23 @@ _QUOTED_TOKEN = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*|[\[\],|.]")
 class Expressions(ConditionBuilder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.notes = self.record.notes = PythonNotes()
         self._in_annotation = False
 
     def on_identifier(self, node: Node) -> Term | None:
         use = self.name(node)
         return self._annotated(use) if self._in_annotation else use
 
-    def _annotated(self, name: Term) -> Term | None:
-        if name[1] == "Self":
+    def _annotated(self, use: Use) -> Term | None:
+        if use.name == "Self":
             return self.this()
-        return None if name[1] in ("Any", "object") else name
+        return None if use.name in ("Any", "object") else use
 
     def on_attribute(self, node: Node) -> Term | None:
         children = node.children
         receiver = self.visit(children[0])
         use = self.member(receiver, children[-1])
-        if use[1] == "__class__":
+        if use.name == "__class__":
             return terms.static(receiver)
         return self._annotated(use) if self._in_annotation else use
 
@@ -63,7 +61,7 @@ class Expressions(ConditionBuilder):
         for argument in listing.named_children:
             if argument.type == "keyword_argument":
                 label, *_, value = argument.children
-                labels += [""] * (len(arguments) - len(labels)) + [self.label(callee, label)[1]]
+                labels += [""] * (len(arguments) - len(labels)) + [self.label(callee, label).name]
                 arguments.append(
                     self.annotation(value) if labels[-1] == "bound" and name == "TypeVar" else self.visit(value)
                 )
@@ -78,7 +76,7 @@ class Expressions(ConditionBuilder):
         call = self.call(node, callee, arguments, labels)
         return self._special_call(name, arguments, call) if name in _SPECIAL_CALLS else call
 
-    def _special_call(self, name: str, arguments: list[Term | None], call: Term | None) -> Term | None:
+    def _special_call(self, name: str, arguments: list[Term | None], call: Call | None) -> Term | None:
         match name, arguments:
             case "super", []:
                 return terms.super_of(self.this())
@@ -87,7 +85,9 @@ class Expressions(ConditionBuilder):
             case "type", [instance]:
                 return terms.static(instance)
             case "cast", [wanted, _]:
-                return terms.first(terms.typed(wanted), call if call and call[1][0] == terms.MEMBER else None)
+                return terms.first(
+                    terms.typed(wanted), call if call and isinstance(call.callee, terms.Member) else None
+                )
             case "__new__", [made, *_]:
                 return terms.invoke(made)
         return call
@@ -148,7 +148,7 @@ class Expressions(ConditionBuilder):
                 alternatives[-1] = _generic(current, arguments, is_open=len(arguments) == 1)
             elif token[0] not in (b".", b"None"):
                 place = (intern(token[0].decode(errors="replace")), token.start(), self.scope.index, ANY)
-                use = self.use((terms.MEMBER, *place, current) if current else (terms.NAME, *place))
+                use = self.use(terms.Member(*place, current) if current else terms.Name(*place))
                 alternatives[-1] = self._annotated(use)
         return terms.union(alternatives)
 
@@ -190,7 +190,7 @@ class Expressions(ConditionBuilder):
     def on_tuple(self, node: Node) -> Term | None:
         if any(map(self._is_starred, node.named_children)):
             return self._collection("tuple", node)
-        return terms.row(self.visit_children(node))
+        return terms.tuple_of(self.visit_children(node))
 
     on_expression_list = on_tuple
 
@@ -242,13 +242,13 @@ class Expressions(ConditionBuilder):
         if kind == "comparison_operator" and node.named_child_count == 2:
             return self._comparison(node)
         term = self.visit(node)
-        if kind != "call" or not term or term[0] != terms.CALL or not term[2]:
+        if kind != "call" or not isinstance(term, Call) or not term.arguments:
             return Test(term)
-        name = terms.last_name(term[1])
+        name = terms.last_name(term.callee)
         if name not in ("isinstance", "issubclass"):
             return Test.of_call(term)
-        tested = any_of(term[2][-1])
-        return Test.of_type(term[2][0], tested if name == "isinstance" else terms.static(tested))
+        tested = any_of(term.arguments[-1])
+        return Test.of_type(term.arguments[0], tested if name == "isinstance" else terms.static(tested))
 
     def _comparison(self, node: Node) -> Test:
         left, right = node.named_children
@@ -257,18 +257,20 @@ class Expressions(ConditionBuilder):
             return Test()
         if operator.endswith("in"):
             test = self.equals(subject, right.named_children if right.type in ("tuple", "list", "set") else [])
-        elif subject and subject[0] == terms.STATIC:
-            test = Test.of_type(subject[1], other)._replace(if_false=())  # A subclass would fail it too.
+        elif isinstance(subject, terms.Static):
+            test = Test.of_type(subject.instance, other)._replace(if_false=())  # A subclass would fail it too.
         else:
             test = self.equals(subject, [right])
         return test.negated() if operator in ("!=", "is not", "not in") else test
 
     def equals(self, field: Term | None, values: Sequence[Node]) -> Test:
         """`subject.tag` or `subject["tag"]` is one of the values."""
-        if not field or field[0] not in (terms.MEMBER, SUBSCRIPT) or not (constants := self.constants(values)):
+        if not isinstance(field, terms.Member | Subscript) or not (constants := self.constants(values)):
             return Test()
-        subject, name = (field[5], field[1]) if field[0] == terms.MEMBER else (field[1], field[3])
-        return Test.of_term(subject, HAVING, name, constants) if isinstance(name, str) else Test()
+        subject, name = (field.receiver, field.name) if isinstance(field, terms.Member) else (field.subject, field.key)
+        if not isinstance(name, str):
+            return Test()
+        return Test.of_term(subject, lambda use, holds: Having(use, name, constants, holds))
 
     def constants(self, nodes: Sequence[Node]) -> tuple[str, ...]:
         """Each as it is spelled, an enum's member by its last name; or none, if one is no constant."""
@@ -303,7 +305,7 @@ _CONSTANT = re.compile(r"""("[^"\\]*"|'[^'\\]*'|\d+|True|False)|[\w.]*\w(\.[^\W\
 
 def any_of(classes: Term | None) -> Term | None:
     """`isinstance` and `except` take a tuple for a union."""
-    return terms.union(classes[1:]) if classes and classes[0] == terms.ROW else classes
+    return terms.union(classes.items) if isinstance(classes, terms.Tuple) else classes
 
 
 def _union(alternatives: list[Term | None]) -> Term | None:
@@ -326,7 +328,7 @@ def _generic(
     if name in ("type", "Type"):
         return terms.static(terms.typed(terms.union(indices)))
     if name in ("tuple", "Tuple"):
-        return terms.standard("tuple", *indices) if is_open else terms.row(indices)
+        return terms.standard("tuple", *indices) if is_open else terms.tuple_of(indices)
     if name == "Literal":
         return _STRING
-    return subject and (SUBSCRIPT, subject, tuple(indices), position)
+    return subject and Subscript(subject, tuple(indices), position)

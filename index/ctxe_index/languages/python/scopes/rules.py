@@ -11,29 +11,29 @@ from ctxe_index.base.notebooks import NOTEBOOK
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.magics import without_magics
-from ctxe_index.languages.python.scopes.discriminants import HAVING, having
-from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
-from ctxe_index.languages.python.scopes.mending import parse_mended
+from ctxe_index.languages.python.scopes.discriminants import having
 from ctxe_index.languages.python.scopes.prelude import PRELUDE
+from ctxe_index.languages.python.scopes.recovery import parse_with_recovery
 from ctxe_index.languages.python.scopes.statements import Statements
+from ctxe_index.languages.python.scopes.vocabulary import FoundModule, Having, PythonNotes, Subscript
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import NEVER, Binding, Record, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     File,
     Function,
     Instance,
     Lazy,
     Module,
     Namespace,
-    Outside,
-    Row,
     Static,
     Super,
+    Tuple,
     Value,
     Values,
     merged,
@@ -45,12 +45,10 @@ from ctxe_index.syntax.parsing import one_line
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-_PACKAGE = "package"  # A term for a module that has been found already.
 _STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
 _DOCSTRING = re.compile(rb"(?>\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
 _HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
 _ENUMS = ("Enum", "Flag")
-_GROUPS = (terms.UNION, terms.ROW, terms.STATIC)
 _PROTOCOLS = {"element": ("__iter__", "__aiter__", "__getitem__"), "item": ("__getitem__",)}
 
 
@@ -61,11 +59,11 @@ class PythonRules(Rules):
     named_arguments = True
     constructor = "__init__"
     call_member = "__call__"
-    row_type = "tuple"
+    tuple_type = "tuple"
 
     def lower(self, source: bytes, extension: str) -> Record:
         source = without_magics(source) if extension == NOTEBOOK else source
-        root, fragments = parse_mended(source)
+        root, fragments = parse_with_recovery(source)
         return Statements(source, fragments).build(root)
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
@@ -77,14 +75,14 @@ class PythonRules(Rules):
         return ()
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
-        listed = source.context.file.record.notes.get("__all__")
+        listed = PythonNotes.of(source.context.file.record).exported
         return not name.startswith("_") if listed is None else name in listed
 
     def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
         """What only methods assign is the last resort of a class: `missing_member` tries its metaclass first."""
         return [] if static and all(member.binding.since == NEVER for member in members) else members
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         match receiver:
             case Namespace(key):
                 folders = tuple(key.split("\0"))
@@ -95,25 +93,25 @@ class PythonRules(Rules):
                 return found_above or resolver.members.find(instance, use, context)
             case _:
                 return []
-        found = imports.find_submodule(resolver.project.tree, imports.Module(None, folders), use[1])
-        return resolver.names.follow([resolver.stand_in(use[1], (_PACKAGE, found), context)]) if found else []
+        found = imports.find_submodule(resolver.project.tree, imports.Module(None, folders), use.name)
+        return resolver.names.follow([resolver.stand_in(use.name, FoundModule(found), context)]) if found else []
 
-    def _in_metaclass(self, resolver: Resolver, instance: Value, use: Term, context: Context) -> list[Entity]:
+    def _in_metaclass(self, resolver: Resolver, instance: Value, use: Use, context: Context) -> list[Entity]:
         for ancestor in resolver.members.lineage(instance, context) if isinstance(instance, Instance) else ():
             if isinstance(ancestor, Instance):
-                term = ancestor.context.file.record.notes.get("metaclasses", {}).get(ancestor.scope.index)
+                term = PythonNotes.of(ancestor.context.file.record).metaclasses.get(ancestor.scope.index)
                 for metaclass in resolver.types(term, ancestor.context):
                     return resolver.members.find(metaclass, use, context)
         return []
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        if term[0] == _PACKAGE:
-            return _module_value(resolver, term[1])
-        if term[0] == HAVING:
+        if isinstance(term, FoundModule):
+            return _module_value(resolver, term.module)
+        if isinstance(term, Having):
             return having(resolver, term, context)
-        if term[0] != SUBSCRIPT:
+        if not isinstance(term, Subscript):
             return super().evaluate(resolver, term, context, as_type)
-        _, subject, indices, position = term
+        subject, indices, position = term.subject, term.indices, term.key
         if as_type:
             return resolver.evaluation.named_types(subject, resolver.lazy_types(indices, context), context)
 
@@ -166,13 +164,13 @@ class PythonRules(Rules):
 
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """The assigned value narrows the declared type, unless it would lose type arguments."""
-        if any(isinstance(option, Instance | Outside | Row) and option.arguments for option in declared):
+        if any(isinstance(option, Instance | External | Tuple) and option.arguments for option in declared):
             return declared
         return tuple(option for option in value() if isinstance(option, Instance | Static)) or declared
 
     def guarded(self, resolver: Resolver, guard: Function, subject: Values, context: Context, holds: bool) -> Values:
         """That a `TypeGuard` is false shows nothing, unlike a `TypeIs`."""
-        if not holds and guard.scope.index in guard.context.file.record.notes.get("one-way guards", ()):
+        if not holds and guard.scope.index in PythonNotes.of(guard.context.file.record).one_way_guards:
             return subject
         return super().guarded(resolver, guard, subject, context, holds)
 
@@ -180,7 +178,9 @@ class PythonRules(Rules):
         """Without brackets of its own, a class has the type variables that its bases mention."""
         if scope.type_parameters:
             return scope.type_parameters
-        listing = [base for base in scope.bases if base[0] == SUBSCRIPT and terms.last_name(base[1]) == "Generic"]
+        listing = [
+            base for base in scope.bases if isinstance(base, Subscript) and terms.last_name(base.subject) == "Generic"
+        ]
         found = [
             entity.binding for name in _names_in(listing or scope.bases) for entity in resolver.meanings(name, context)
         ]
@@ -205,7 +205,7 @@ class PythonRules(Rules):
         return True
 
     def may_use(self, text: str, name: str, *, member: bool) -> bool:
-        """Outside its own file a member stands after a dot, or names an argument."""
+        """External its own file a member stands after a dot, or names an argument."""
         word = re.escape(name)
         pattern = rf"{word}\b(?<!\w{word})(?<!def {word})"
         if member:
@@ -235,7 +235,7 @@ def _module_value(resolver: Resolver, found: imports.Module) -> Values:
 
 def _inherits(resolver: Resolver, value: Value, suffixes: tuple[str, ...]) -> bool:
     return isinstance(value, Instance) and any(
-        isinstance(ancestor, Outside) and ancestor.name.endswith(suffixes)
+        isinstance(ancestor, External) and ancestor.name.endswith(suffixes)
         for ancestor in resolver.members.lineage(value, value.context)
     )
 
@@ -244,9 +244,13 @@ def _names_in(types: Iterable[Term | None]) -> list[Term]:
     """The names that stand as type arguments, at any depth."""
     names: list[Term] = []
     for term in types:
-        inner = term[2] if term and term[0] == SUBSCRIPT else term[1:] if term and term[0] in _GROUPS else ()
+        match term:
+            case Subscript(indices=inner) | terms.Union(inner) | terms.Tuple(inner):
+                pass
+            case _:
+                inner = (term.instance,) if isinstance(term, terms.Static) else ()
         for argument in inner:
-            names += [argument] if argument and argument[0] in terms.REFERENCES else _names_in([argument])
+            names += [argument] if isinstance(argument, Use) else _names_in([argument])
     return names
 
 

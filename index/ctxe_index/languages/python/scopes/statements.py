@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.python.scopes.expressions import SUBSCRIPT
 from ctxe_index.languages.python.scopes.targets import Targets
+from ctxe_index.languages.python.scopes.vocabulary import Subscript
 from ctxe_index.model import terms
-from ctxe_index.model.record import GETTER, NEVER, OPTIONAL, REST, Binding, BindingKind, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import NEVER, Binding, BindingKind, Flag, Scope, TypeGuard
+from ctxe_index.model.terms import Call, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,7 +32,7 @@ class Statements(Targets):
     def on_decorated_definition(self, node: Node) -> Term | None:
         *decorators, definition = node.named_children
         applied = [self.visit_last(decorator) for decorator in decorators]
-        names = [terms.last_name(term[1] if term[0] == terms.CALL else term) for term in applied if term]
+        names = [terms.last_name(term.callee if isinstance(term, Call) else term) for term in applied if term]
         if definition.type == "function_definition":
             self._function(definition, node, names)
         elif definition.type == "class_definition":
@@ -58,7 +58,7 @@ class Statements(Targets):
                 if base.type != "keyword_argument":
                     scope.bases += tuple(filter(None, [self.annotation(base)]))
                 elif (value := self.visit_field(base, "value")) and self.text(base.children[0]) == "metaclass":
-                    self.record.notes.setdefault("metaclasses", {})[scope.index] = value
+                    self.notes.metaclasses[scope.index] = value
             with self.inside(scope):
                 self.visit_field(node, "body")
 
@@ -99,8 +99,8 @@ class Statements(Targets):
         kind: BindingKind = "method" if holder else "function"
         if holder and (is_property or self.text(name) == "__init__"):
             kind = "property" if is_property else "constructor"
-        binding = self.declare(name, kind, whole, flags=GETTER if kind == "property" else 0)
-        receiver = terms.this(holder.index) if holder and "staticmethod" not in decorators else None
+        binding = self.declare(name, kind, whole, flags=Flag.GETTER.when(kind == "property"))
+        receiver: Term | None = terms.This(holder.index) if holder and "staticmethod" not in decorators else None
         if "classmethod" in decorators or "classproperty" in decorators or binding.name in _IMPLICIT_CLASS_METHODS:
             receiver = terms.static(receiver)
 
@@ -113,10 +113,10 @@ class Statements(Targets):
                 self.receiver = (first.name, holder) if first else None
             returns = node.child_by_field_name("return_type")
             declared = self.annotation(returns)
-            if declared and declared[0] == SUBSCRIPT and terms.last_name(declared[1]) in ("TypeGuard", "TypeIs"):
-                scope.tests = 0, terms.union(declared[2])
-                if terms.last_name(declared[1]) == "TypeGuard":
-                    self.record.notes.setdefault("one-way guards", set()).add(scope.index)
+            if isinstance(declared, Subscript) and terms.last_name(declared.subject) in ("TypeGuard", "TypeIs"):
+                scope.guard = TypeGuard(0, terms.union(declared.indices))
+                if terms.last_name(declared.subject) == "TypeGuard":
+                    self.notes.one_way_guards.add(scope.index)
             with self.inside(scope):
                 self.visit_field(node, "body")
         scope.returns = self._result(
@@ -139,16 +139,16 @@ class Statements(Targets):
         """Annotations and defaults belong to the scope around. Returns the parameter that takes the receiver."""
         first = None
         for node in listing.named_children if listing else ():
-            name, declared, default, flags = node, None, None, 0
+            name, declared, default, flags = node, None, None, Flag.NONE
             if node.type != "identifier":
                 declared = self.annotation(node.child_by_field_name("type"))
                 if value := node.child_by_field_name("value"):
-                    default, flags = self.visit(value), OPTIONAL
+                    default, flags = self.visit(value), Flag.OPTIONAL
                 while name.named_child_count:
                     if name.type == "list_splat_pattern":
-                        declared, flags = terms.standard("tuple", declared), REST
+                        declared, flags = terms.standard("tuple", declared), Flag.REST
                     elif name.type == "dictionary_splat_pattern":
-                        declared, flags = terms.standard("dict", None, declared), REST
+                        declared, flags = terms.standard("dict", None, declared), Flag.REST
                     name = name.named_children[0]
                 if name.type != "identifier":
                     continue
@@ -164,7 +164,7 @@ class Statements(Targets):
         self._parameters(node.child_by_field_name("parameters"), scope, None)
         with self.inside(scope):
             scope.returns = terms.type_of(self.visit_field(node, "body"))
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def on_return_statement(self, node: Node) -> Term | None:
         self._returned.append(self.visit_last(node))

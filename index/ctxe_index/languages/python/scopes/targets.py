@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.python.scopes.expressions import Expressions, any_of
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
-from ctxe_index.model.record import ASSIGNED, NEVER, BindingKind, Scope
-from ctxe_index.model.terms import ANY, Term
+from ctxe_index.model.record import NEVER, BindingKind, Flag, Scope
+from ctxe_index.model.terms import ANY, Call, Term
 from ctxe_index.syntax.conditions import Finding, Test
 
 if TYPE_CHECKING:
@@ -37,14 +37,14 @@ class Targets(Expressions):
             self.assign(use, value, whole.end_byte)
             if (
                 use
-                and use[0] == terms.MEMBER
+                and isinstance(use, terms.Member)
                 and self.receiver
-                and use[5]
-                and use[5][:2] == (terms.NAME, self.receiver[0])
+                and use.receiver
+                and terms.is_name(use.receiver, self.receiver[0])
             ):
                 name, holder = node.children[-1], self.receiver[1]
                 self.declare(
-                    name, "field", whole, flags=ASSIGNED, type=declared, value=value, scope=holder
+                    name, "field", whole, flags=Flag.ASSIGNED, type=declared, value=value, scope=holder
                 ).since = NEVER
         elif kind in _SEQUENCES:
             position: int | None = 0
@@ -69,19 +69,21 @@ class Targets(Expressions):
             return
         scope = self.record.scopes[0] if outside else scope
         kind: BindingKind = "field" if scope.kind == "type" else "variable"
-        if value and value[0] == terms.CALL and terms.last_name(value[1]) in ("TypeVar", "NewType"):
-            bound = dict(zip(value[3], value[2], strict=False)).get("bound") or terms.union(value[2][1:])
+        if isinstance(value, Call) and terms.last_name(value.callee) in ("TypeVar", "NewType"):
+            bound = dict(zip(value.labels, value.arguments, strict=False)).get("bound") or terms.union(
+                value.arguments[1:]
+            )
             self.declare(
-                node, "type parameter" if terms.last_name(value[1]) == "TypeVar" else "type", whole, type=bound
+                node, "type parameter" if terms.last_name(value.callee) == "TypeVar" else "type", whole, type=bound
             )
             return
         if terms.last_name(declared) in ("TypeAlias", "Final", "ClassVar"):
             declared = None
         if kind == "field" and not declared and any(terms.last_name(base).endswith("Enum") for base in scope.bases):
-            value = terms.object_of(scope.index)
+            value = terms.Object(scope.index)
         elif scope.kind == "module" and name.isupper():
             kind = "constant"
-        self.declare(node, kind, whole, flags=ASSIGNED, type=declared, value=value, scope=scope)
+        self.declare(node, kind, whole, flags=Flag.ASSIGNED, type=declared, value=value, scope=scope)
 
     def on_assignment(self, node: Node) -> Term | None:
         left, right = node.children[0], node.child_by_field_name("right")
@@ -111,10 +113,10 @@ class Targets(Expressions):
         """`__all__`, where it is spelled out. One that is computed may hold any public name."""
         if self.scope.index or right is None or self.text(left) != "__all__":
             return
-        notes, items = self.record.notes, [child for child in right.named_children if not child.is_extra]
+        items = [child for child in right.named_children if not child.is_extra]
         is_known = right.type in (*_SEQUENCES, "argument_list") and all(item.type == "string" for item in items)
-        earlier = notes.get("__all__") if extends else set()
-        notes["__all__"] = (
+        earlier = self.notes.exported if extends else set()
+        self.notes.exported = (
             earlier | {self.text(i).strip("\"'") for i in items} if is_known and earlier is not None else None
         )
 
@@ -122,11 +124,11 @@ class Targets(Expressions):
         value = self.visit_field(node, "value")
         name = node.children[0]
         self._variable(name, value, node, None, self.enclosing("function", "type", "module") or self.scope)
-        return (terms.NAME, self.text(name), node.end_byte, self.scope.index, ANY)
+        return terms.Name(self.text(name), node.end_byte, self.scope.index, ANY)
 
     def on_global_statement(self, node: Node) -> Term | None:
         for name in node.named_children:
-            self._declared_outside[self.scope.index, self.name(name)[1]] = node.type
+            self._declared_outside[self.scope.index, self.name(name).name] = node.type
         return None
 
     on_nonlocal_statement = on_global_statement
@@ -177,7 +179,7 @@ class Targets(Expressions):
 
     def on_match_statement(self, node: Node) -> Term | None:
         subjects = [self.visit(subject) for subject in node.children_by_field_name("subject")]
-        subject = subjects[0] if len(subjects) == 1 else terms.row(subjects)
+        subject = subjects[0] if len(subjects) == 1 else terms.tuple_of(subjects)
         body = node.child_by_field_name("body")
         ways: list[tuple[Finding, ...]] = []
         classes: list[Term | None] = []
@@ -221,7 +223,7 @@ class Targets(Expressions):
         is_plain = all(_CAPTURE.fullmatch(self.text(part)) for part in parts)
         last = name.named_children[-1]
         uses = self.record.uses.get(self.text(last), ()) if is_plain else ()
-        return next((use for use in reversed(uses) if use[2] == last.start_byte), None)
+        return next((use for use in reversed(uses) if use.at == last.start_byte), None)
 
     def _pattern(self, node: Node, subject: Term | None) -> Term | None:
         """Bind a pattern's names, and return what the subject is once it has matched."""
@@ -231,7 +233,7 @@ class Targets(Expressions):
         elif kind == "dotted_name":
             self._dotted(children)
         elif kind == "class_pattern":
-            subject = terms.narrow(subject, self._dotted(children[0].named_children))
+            subject = terms.Narrow(subject, self._dotted(children[0].named_children))
             for child in children[1:]:
                 keyword = child.named_child(0) if child.named_child_count else None
                 if keyword and keyword.type == "keyword_pattern":
@@ -252,7 +254,7 @@ class Targets(Expressions):
         return subject
 
     def _dotted(self, names: list[Node]) -> Term | None:
-        term = None
+        term: Term | None = None
         for name in names:
             term = self.member(term, name) if term else self.name(name)
         return term
@@ -287,13 +289,14 @@ class Targets(Expressions):
 
     def _modules(self, dots: str, names: list[Node]) -> list[Term]:
         """The module that each part of a dotted name leads to."""
-        modules, specifier = [], dots
+        modules: list[Term] = []
+        specifier = dots
         for name in names:
             specifier += self.text(name)
-            modules.append(terms.module(Import(specifier, 0)))
+            modules.append(terms.Module(Import(specifier, 0)))
             self.mark(self.spelled(modules[-1], name), "import")
             specifier += "."
-        return modules or [terms.module(Import(dots, 0))]
+        return modules or [terms.Module(Import(dots, 0))]
 
     on_future_import_statement = Expressions.skip
 

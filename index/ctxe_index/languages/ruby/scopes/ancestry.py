@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.languages.ruby.scopes.vocabulary import SINGLETON, notes_of
+from ctxe_index.languages.ruby.scopes.vocabulary import SINGLETON, RubyNotes
 from ctxe_index.model.record import Scope
 from ctxe_index.resolve.values import Context, Entity, Instance, Value
 
@@ -62,6 +62,6 @@ class Ancestry:
     def _named(self, value: Instance, how: str) -> Iterator[Instance]:
         for part in self._resolver.members.parts(value, value.context):
             file = part.context.file
-            for term in notes_of(file.record).ancestors.get((part.scope.index, how), ()):
+            for term in RubyNotes.of(file.record).ancestors.get((part.scope.index, how), ()):
                 # A reopened class has several declarations, and any of them leads to all its parts.
                 yield from [v for v in self._resolver.types(term, file.context) if isinstance(v, Instance)][:1]

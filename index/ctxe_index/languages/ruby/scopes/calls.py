@@ -21,7 +21,7 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
 )
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import Call, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -72,23 +72,25 @@ class Calls(Definitions):
         else:
             method = self.member(receiver, name, CALLED) if name else None
             result = self._result(node, receiver, method)
-        word = method[1] if method else ""
+        word = method.name if method else ""
         self._arguments(node, receiver if word == "new" else method)
         self._named_methods(node, word, receiver)
         if block := node.child_by_field_name("block"):
             frame = replace(self.frame, is_lost=True) if written and word in _CHANGE_SELF else None
-            self.block(block, frame, (terms.CALL, method, (), (), NOWHERE) if method else None)
+            self.block(block, frame, method)
         return result
 
-    def _result(self, node: Node, receiver: Term | None, method: Term | None) -> Term | None:
+    def _result(self, node: Node, receiver: Term | None, method: terms.Member | None) -> Term | None:
         call = self.call(node, method)
-        match method[1] if method else "":
+        match method.name if method else "":
             case "new" if receiver:
-                if terms.STATIC in receiver[:1] and self.scope.kind != "type":
-                    self.also_called("new", node, terms.attribute(receiver[1], grammar.CONSTRUCTOR, CALLED))
-                return self.call(node, receiver, new=True) if receiver[0] != terms.CALL else call
+                if isinstance(receiver, terms.Static) and self.scope.kind != "type":
+                    self.also_called("new", node, terms.attribute(receiver.instance, grammar.CONSTRUCTOR, CALLED))
+                return (
+                    call if isinstance(receiver, Call) and not receiver.is_new else self.call(node, receiver, new=True)
+                )
             case "allocate":
-                return receiver and (terms.NEW, receiver, (), (), NOWHERE)
+                return receiver and Call(receiver, is_new=True)
             case "class":
                 return terms.static(receiver)
             case word if word in _GIVE_THE_RECEIVER:
@@ -148,7 +150,7 @@ class Calls(Definitions):
             self.add_ancestor(scope, "superclass", argument if grammar.type_maker(call) == "Class.new" else None)
         if block := call.child_by_field_name("block"):
             self.block(block, Frame(scope, on_class=True))
-        return terms.static(terms.object_of(scope.index))
+        return terms.static(terms.Object(scope.index))
 
     def _changes_class(self, call: Node, receiver: Node | None, word: str) -> bool:
         """Lower a call to one of `Module`'s methods that define things. False for any other call."""
@@ -177,7 +179,7 @@ class Calls(Definitions):
         else:
             return False
         for module in reversed(modules):
-            self.add_ancestor(scope, how, terms.this(scope.index) if module.type == "self" else self.visit(module))
+            self.add_ancestor(scope, how, terms.This(scope.index) if module.type == "self" else self.visit(module))
         return True
 
     def _defines_methods(self, call: Node, word: str) -> bool:
@@ -206,7 +208,7 @@ class Calls(Definitions):
     def _attribute(self, name: Name, call: Node, space: int, home: Scope) -> None:
         reader = self.add_scope("function", call)
         self.declare_method(name, "property", call, space, home).inner = reader.index
-        holder = terms.this(home.index) if self.frame.defines != SINGLETON else self.receiver()
+        holder = terms.This(home.index) if self.frame.defines != SINGLETON else self.receiver()
         reader.returns = terms.type_of(terms.attribute(holder, f"@{name.text}", CALLED))
 
     def _lists_names(self, call: Node, word: str) -> bool:
@@ -216,7 +218,7 @@ class Calls(Definitions):
         names = grammar.quoted_names(call)
         if word in ("private_constant", "autoload"):
             for name in names[:1] if word == "autoload" else names:
-                use = self.use((terms.NAME, name.text, name.at, self.scope.index, LOOKED_UP))
+                use = self.use(terms.Name(name.text, name.at, self.scope.index, LOOKED_UP))
                 self.mark(use, "import") if word == "autoload" else None
             return True
         for name in names:

@@ -19,13 +19,12 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
     SETTER,
     SINGLETON,
     TOP_LEVEL,
-    WRAPPER,
-    YIELDED,
-    Notes,
+    RubyNotes,
+    Yielded,
     either,
 )
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding, BindingKind, Record, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Record, Scope
 from ctxe_index.model.terms import Term
 from ctxe_index.syntax.conditions import ConditionBuilder
 
@@ -56,7 +55,7 @@ class Definitions(ConditionBuilder):
     frame: Frame
 
     def build(self, root: Node) -> Record:
-        self.notes = self.record.notes["ruby"] = Notes()
+        self.notes = self.record.notes = RubyNotes()
         with self.framed(root, Frame(self.add_scope("type", root))):
             return super().build(root)
 
@@ -69,19 +68,19 @@ class Definitions(ConditionBuilder):
         self.frame = outer
 
     def receiver(self) -> Term | None:
-        instance = None if self.frame.is_lost else terms.this(self.frame.home.index)
+        instance = None if self.frame.is_lost else terms.This(self.frame.home.index)
         return terms.static(instance) if self.frame.on_class else instance
 
     def on_self(self, node: Node) -> Term | None:
         return self.receiver()
 
     def method_use(self, receiver: Term | None, name: Name, space: int = CALLED) -> Term:
-        return self.use((terms.MEMBER, name.text, name.at, self.scope.index, space, receiver))
+        return self.use(terms.Member(name.text, name.at, self.scope.index, space, receiver))
 
     def also_called(self, name: str, node: Node, method: Term | None) -> None:
         """Lead a search for a method's uses to a word of this file that stands for it: `new`, or `super`."""
         start, end = node.byte_range
-        self.bind(Binding(name, "import", start, 0, start, end, METHOD, HIDDEN, value=method))
+        self.bind(Binding(name, "import", start, 0, start, end, METHOD, Flag.HIDDEN, value=method))
 
     # Constants
 
@@ -105,7 +104,7 @@ class Definitions(ConditionBuilder):
         binding.since = binding.at
         self.notes.constants.setdefault(path, []).append(binding)
         if kind != "constant":
-            self.member(terms.namespace(path.rpartition("::")[0]), name, LOOKED_UP)
+            self.member(terms.Namespace(path.rpartition("::")[0]), name, LOOKED_UP)
         return binding, path
 
     # Classes and modules
@@ -114,7 +113,7 @@ class Definitions(ConditionBuilder):
         if not (name := node.child_by_field_name("name")):
             return
         binding, path = self.declare_constant(name, "class" if node.type == "class" else "namespace", node)
-        binding.flags |= WRAPPER if grammar.is_wrapper(node) else 0
+        binding.flags |= Flag.WRAPPER.when(grammar.is_wrapper(node))
         scope = self.add_scope("type", node, binding)
         scope.key = path
         for base in grammar.parts_of(node.child_by_field_name("superclass")):
@@ -198,7 +197,7 @@ class Definitions(ConditionBuilder):
 
     def defined_here(self, name: Name, *, on_class: bool = False) -> Term:
         """A use of a method by a class's body, which means what a `def` there would define."""
-        instance = terms.this(self.frame.home.index)
+        instance = terms.This(self.frame.home.index)
         return self.named_method(
             terms.static(instance) if on_class or self.frame.defines == SINGLETON else instance, name
         )
@@ -213,8 +212,8 @@ class Definitions(ConditionBuilder):
 
     # Parameters and blocks
 
-    def parameters(self, node: Node | None, given: Term | None = None) -> None:
-        """`given` is the call that yields to a block."""
+    def parameters(self, node: Node | None, given: terms.Member | None = None) -> None:
+        """`given` is the method that yields to a block."""
         for position, parameter in enumerate(grammar.parts_of(node)):
             name = parameter if parameter.type == "identifier" else parameter.child_by_field_name("name")
             if not name:
@@ -226,21 +225,21 @@ class Definitions(ConditionBuilder):
                 # Only these can be named by a call.
                 self.parameter(name, parameter, space=LOCAL)
             else:
-                value = (YIELDED, given, position) if given and parameter.type not in _PATTERNS else None
+                value = Yielded(given, position) if given and parameter.type not in _PATTERNS else None
                 self.declare(name, "parameter", parameter, space=LOCAL, value=value)
 
-    def block(self, node: Node, frame: Frame | None = None, call: Term | None = None) -> Term | None:
+    def block(self, node: Node, frame: Frame | None = None, method: terms.Member | None = None) -> Term | None:
         """A block sees the variables around it, whatever its `self` is."""
         outer = self.frame
         body = node.child_by_field_name("body")
         if not frame and any(statement.type == "method" for statement in grammar.parts_of(body)):
             # Its methods go to some class that the callee makes, which as a rule has the methods around it too.
             frame = Frame(self.add_scope("type", node))
-            self.add_ancestor(frame.home, "superclass", None if outer.is_lost else terms.this(outer.home.index))
+            self.add_ancestor(frame.home, "superclass", None if outer.is_lost else terms.This(outer.home.index))
         frame = frame or outer
         self.frame = replace(frame, nesting=outer.nesting, variables=set(outer.variables))
         with self.open("block", node), self.branching(node.end_byte, node.end_byte):
-            self.parameters(node.child_by_field_name("parameters"), call)
+            self.parameters(node.child_by_field_name("parameters"), method)
             result = self.visit(body)
         self.frame = outer
         return result
@@ -253,4 +252,4 @@ class Definitions(ConditionBuilder):
             if body := node.child_by_field_name("body"):
                 self.block(body)
         self.frame = outer
-        return terms.outside("::Proc")
+        return terms.External("::Proc")

@@ -6,20 +6,10 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.ruby import grammar
 from ctxe_index.languages.ruby.scopes.calls import Calls
-from ctxe_index.languages.ruby.scopes.vocabulary import (
-    CALLED,
-    CONSTANT,
-    LOCAL,
-    METHOD,
-    NOTHING,
-    SET,
-    SINGLETON,
-    UNKNOWN,
-    either,
-)
+from ctxe_index.languages.ruby.scopes.vocabulary import CALLED, CONSTANT, LOCAL, METHOD, NOTHING, SET, SINGLETON, either
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, BindingKind
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import UNKNOWN, Term, Use
 from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
@@ -48,7 +38,7 @@ class Lowering(Calls):
         """Never None for a node, since an alternative that is unknown must not be dropped."""
         if node and node.type in _LITERALS:
             super().visit(node)
-            return terms.outside(_LITERALS[node.type])
+            return terms.External(_LITERALS[node.type])
         return super().visit(node) or (node and UNKNOWN)
 
     def on_nil(self, node: Node) -> Term:
@@ -58,9 +48,9 @@ class Lowering(Calls):
 
     # Variables
 
-    def on_instance_variable(self, node: Node) -> Term:
+    def on_instance_variable(self, node: Node) -> Use:
         is_shared = node.type == "class_variable"
-        return self.member(terms.this(self.frame.home.index) if is_shared else self.receiver(), node, CALLED)
+        return self.member(terms.This(self.frame.home.index) if is_shared else self.receiver(), node, CALLED)
 
     on_class_variable = on_instance_variable
 
@@ -101,7 +91,7 @@ class Lowering(Calls):
                 constant = self.declare_constant(target, "constant", whole)[0]
                 constant.value = value
                 # In `A = A`, the second is another.
-                constant.since = whole.end_byte if value and value[0] == terms.NAME else constant.at
+                constant.since = whole.end_byte if isinstance(value, terms.Name) else constant.at
             case "global_variable":
                 self._set_global(target, whole)
             case "call":
@@ -125,7 +115,7 @@ class Lowering(Calls):
         """The first assignment in a class declares it, and it holds what any of them gives it."""
         frame, use = self.frame, self.on_instance_variable(name)
         space = METHOD * SINGLETON if frame.on_class and name.type == "instance_variable" else METHOD
-        if held := next((found for found in frame.home.names.get(use[1], ()) if found.space == space), None):
+        if held := next((found for found in frame.home.names.get(use.name, ()) if found.space == space), None):
             held.value = either([held.value, value])
         elif not frame.is_lost:
             self.declare(name, "field", whole, space=space, value=value, scope=frame.home)
@@ -229,7 +219,7 @@ class Lowering(Calls):
                 return self.both(left, right)
             case "||" | "or":
                 test = self.either(left, right)
-                alternatives = test.term[1:] if test.term and test.term[0] == terms.UNION else ()
+                alternatives = test.term.alternatives if isinstance(test.term, terms.Union) else ()
                 return test._replace(term=either(alternatives) if alternatives else None)
         first, second = self.visit(left), self.visit(right)
         call = self.call(node, self.member(first, operator, CALLED)) if operator else None
@@ -253,7 +243,7 @@ class Lowering(Calls):
         if node.type.startswith(("unless", "until")) and arms[0][0]:
             self._negated.add(arms[0][0].id)
         result = self.arms(node, [*arms, (None, arm)])
-        return either(result[1:]) if result and result[0] == terms.UNION and result[1:] else result
+        return either(result.alternatives) if isinstance(result, terms.Union) and result.alternatives else result
 
     on_unless = on_if_modifier = on_unless_modifier = on_conditional = on_while = on_until = on_if
 
@@ -266,6 +256,6 @@ class Lowering(Calls):
             body = arm.child_by_field_name("body") if arm.type == "when" else arm
             with self.branching(arm.end_byte, node.end_byte):
                 if body and patterns and all(map(grammar.constant_path, patterns)):
-                    self.assume(subject, terms.narrow(subject, terms.union(tested)), body.start_byte)
+                    self.assume(subject, terms.Narrow(subject, terms.union(tested)), body.start_byte)
                 results.append(self.visit(body) or NOTHING)
         return either(results)

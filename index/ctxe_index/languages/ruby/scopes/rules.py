@@ -11,20 +11,21 @@ from ctxe_index.languages.ruby.scopes import constants
 from ctxe_index.languages.ruby.scopes.ancestry import Ancestry, Step
 from ctxe_index.languages.ruby.scopes.vocabulary import (
     CALLED,
-    EITHER,
     LOOKED_UP,
     MAIN,
     METHOD,
     SET,
     SETTER,
+    Either,
+    RubyNotes,
+    Yielded,
     either,
-    notes_of,
 )
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call, Term, Use
 from ctxe_index.resolve.rules import Rules
-from ctxe_index.resolve.values import Context, Entity, File, Instance, Outside, Static, Super, Value, Values, merged
+from ctxe_index.resolve.values import Context, Entity, External, File, Instance, Static, Super, Value, Values, merged
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -43,24 +44,24 @@ class RubyRules(Rules):
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
         tree = resolver.project.tree
         files = list(super().extension_files(resolver, type_name, home))
-        for path in notes_of(home.record).constants:
+        for path in RubyNotes.of(home.record).constants:
             if path.rpartition("::")[2] == type_name:
                 files += constants.in_same_application(tree, home.path, path, tree.providers(members_key(path)))
         return files
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        return constants.lexical(resolver, use, context) if use[4] == LOOKED_UP else []
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        return constants.lexical(resolver, use, context) if use.space == LOOKED_UP else []
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
-        if use[4] == LOOKED_UP:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
+        if use.space == LOOKED_UP:
             return constants.inside(resolver, receiver, use, context)
         found = [
             entity
             for used, space in ((CALLED, METHOD), (SET, SETTER))
-            if use[4] & used
-            for entity in _methods(resolver, receiver, use[1], space, context)
+            if use.space & used
+            for entity in _methods(resolver, receiver, use.name, space, context)
         ]
-        if not found and use[1] == "new" and isinstance(receiver, Static):
+        if not found and use.name == "new" and isinstance(receiver, Static):
             return _methods(resolver, receiver.instance, grammar.CONSTRUCTOR, METHOD, context)
         return list(dict.fromkeys(found)) or _top_level(resolver, use, context)
 
@@ -69,14 +70,16 @@ class RubyRules(Rules):
         return [declared]
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        if term[0] == EITHER:
-            return _all_known(resolver.values(alternative, context) for alternative in term[1:])
-        _, call, position = term
-        if call[1][1] in ("tap", "then"):
-            return resolver.values(call[1][5], context)
+        if isinstance(term, Either):
+            return _all_known(resolver.values(alternative, context) for alternative in term.alternatives)
+        if not isinstance(term, Yielded):
+            return ()
+        position = term.position
+        if term.method.name in ("tap", "then"):
+            return resolver.values(term.method.receiver, context)
         found = []
-        for function in resolver.calls.targets(call, context):
-            yields = notes_of(function.context.file.record).yields.get(function.scope.index, ())
+        for function in resolver.calls.targets(Call(term.method), context):
+            yields = RubyNotes.of(function.context.file.record).yields.get(function.scope.index, ())
             given = either(arguments[position] if position < len(arguments) else None for arguments in yields)
             found.append(resolver.guarded(function.scope, resolver.values, given, function.context))
         return _all_known(found)
@@ -117,7 +120,7 @@ def _steps(resolver: Resolver, receiver: Value, context: Context) -> Iterator[St
         case Static(Instance() as instance):
             yield from ancestry.of(instance, singleton=True)
             built_in = ["Class", "Module", *built_in]
-        case Outside(name) if name.startswith("::"):
+        case External(name) if name.startswith("::"):
             built_in = [name[2:], *built_in]
         case _:
             return
@@ -127,13 +130,13 @@ def _steps(resolver: Resolver, receiver: Value, context: Context) -> Iterator[St
                 yield from ancestry.of(value) if isinstance(value, Instance) else ()
 
 
-def _top_level(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+def _top_level(resolver: Resolver, use: terms.Member, context: Context) -> list[Entity]:
     """A method outside any class, in this file or in one that it requires, directly or not."""
-    receiver = use[5] and (use[5][1] if use[5][0] == terms.STATIC else use[5])
-    if not receiver or receiver[0] != terms.THIS or use[1].startswith("@"):
+    receiver = use.receiver.instance if isinstance(use.receiver, terms.Static) else use.receiver
+    if not isinstance(receiver, terms.This) or use.name.startswith("@"):
         return []
     project = resolver.project
-    homes = set(project.tree.providers(function_key(use[1])))
+    homes = set(project.tree.providers(function_key(use.name)))
     reached = frontier = {context.file.path}
     while homes and frontier and not homes & frontier:
         frontier = {edge.target for edge in project.edges_from(frontier) if edge.target} - reached
@@ -141,6 +144,6 @@ def _top_level(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
     return [
         Entity(binding, file.context)
         for file in resolver.files(sorted(homes & frontier))
-        for binding in file.scopes[MAIN].names.get(use[1], ())
+        for binding in file.scopes[MAIN].names.get(use.name, ())
         if binding.space & METHOD
     ]

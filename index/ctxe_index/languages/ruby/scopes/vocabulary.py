@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ctxe_index.model import terms
-from ctxe_index.model.record import Binding, Record
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Binding, Notes
+from ctxe_index.model.terms import UNKNOWN, Term
 
 # The spaces of bindings. A setter is named without its `=`, and an instance variable counts as a method.
 LOCAL = terms.VALUE
@@ -20,22 +20,30 @@ LOOKED_UP = 0
 CALLED = 64
 SET = 128
 
-WRAPPER = 1024
-"""Flags a class or module that is opened only to declare constants in it."""
 MAIN = 1
 """The scope of the methods that a file defines outside any class."""
 
-EITHER = "either"
-"""Alternatives that are known only if all of them are."""
-YIELDED = "yielded"  # call, position
-TOP_LEVEL = terms.namespace("")
-UNKNOWN = (terms.UNION,)
-NOTHING = (terms.FIRST,)
+
+class Either(Term, frozen=True):
+    """Alternatives that are known only if all of them are."""
+
+    alternatives: tuple[Term, ...]
+
+
+class Yielded(Term, frozen=True):
+    """What a method yields to its block at this position."""
+
+    method: terms.Member
+    position: int
+
+
+TOP_LEVEL = terms.Namespace("")
+NOTHING = terms.First(())
 """`nil`, or an expression that does not return."""
 
 
-@dataclass(slots=True)
-class Notes:
+@dataclass
+class RubyNotes(Notes):
     constants: dict[str, list[Binding]] = field(default_factory=dict)
     """By full name. Global variables are among them."""
     nesting: dict[int, tuple[str, ...]] = field(default_factory=dict)
@@ -46,11 +54,6 @@ class Notes:
     """The arguments of each `yield`, by the scope of its method."""
 
 
-def notes_of(record: Record) -> Notes:
-    notes: Notes = record.notes["ruby"]
-    return notes
-
-
 def either(alternatives: Iterable[Term | None]) -> Term:
     found = [term or UNKNOWN for term in alternatives if term != NOTHING]
-    return UNKNOWN if UNKNOWN in found else (EITHER, *found) if len(found) > 1 else found[0] if found else NOTHING
+    return UNKNOWN if UNKNOWN in found else Either(tuple(found)) if len(found) > 1 else found[0] if found else NOTHING

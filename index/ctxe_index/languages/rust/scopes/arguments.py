@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.macros import MacroArguments
 from ctxe_index.languages.rust.scopes.expressions import ExpressionLowering
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, MACRO, METHOD
+from ctxe_index.languages.rust.scopes.vocabulary import FIELD, MACRO, METHOD, CrateRoot
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Term
 
@@ -62,7 +62,7 @@ class MacroLowering(ExpressionLowering):
     def _captured_names(self, template: Node, labels: set[str]) -> None:
         for found in _CAPTURED_NAME.finditer(self.source, template.start_byte, template.end_byte):
             if found[1] and (name := found[1].decode()) not in labels:
-                self.use((terms.NAME, name, found.start(1), self.scope.index, VALUE))
+                self.use(terms.Name(name, found.start(1), self.scope.index, VALUE))
 
     def on_macro_rule(self, node: Node) -> None:
         if body := node.child_by_field_name("right"):
@@ -104,7 +104,7 @@ class MacroLowering(ExpressionLowering):
                 else:
                     chain = self.name(token, space)
             elif text == b"$crate" or (text in (b"crate", b"super") and not in_definition):
-                chain = (CRATE_ROOT,) if text == b"$crate" else self.path(token, TYPE)
+                chain = CrateRoot() if text == b"$crate" else self.path(token, TYPE)
             elif text == b"?":
                 chain = terms.unwrap(chain)
             elif text not in (b".", b"::"):

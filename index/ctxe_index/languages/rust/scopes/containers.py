@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from ctxe_index.model import terms
-from ctxe_index.model.terms import Term
+from ctxe_index.model.terms import Call, Term
 
 _COLLECTIONS = ("Vec", "VecDeque", "BinaryHeap", "HashSet", "BTreeSet", "HashMap", "BTreeMap")
 FILLING = ("push", "push_back", "push_front", "insert")
@@ -18,22 +18,20 @@ def filled(collection: Term | None, items: list[Term | None]) -> Term | None:
 
 def _empty_collection(value: Term | None) -> str:
     """The `Vec` of `vec![]`, `Vec::new()` and their like, or ""."""
-    if value == terms.standard("Vec", None):
-        return "Vec"
-    made = value[1] if value and value[0] == terms.CALL else None
-    is_empty = made and made[0] == terms.MEMBER and made[1] in ("new", "default", "with_capacity")
-    owner = made[5] if made and is_empty else None
-    return owner[1] if owner and owner[0] in (terms.NAME, terms.MEMBER) and owner[1] in _COLLECTIONS else ""
+    match value:
+        case Call(terms.Member("new" | "default" | "with_capacity", receiver=terms.Name(name) | terms.Member(name))):
+            return name if name in _COLLECTIONS else ""
+    return "Vec" if value == terms.standard("Vec", None) else ""
 
 
 def collected(written: Term | None, items: Term | None) -> Term | None:
     """What `collect::<Written>()` gives. A `_` in it stands for what the iterator yields."""
-    if not written or written[0] != terms.APPLY:
+    if not isinstance(written, terms.Apply):
         return terms.typed(written) if written else items
-    name, first, item = terms.last_name(written), written[2][0], terms.element(items)
-    if name in ("Result", "Option") or (name.endswith("Result") and len(written[2]) == 1):
+    name, first, item = terms.last_name(written), written.arguments[0], terms.element(items)
+    if name in ("Result", "Option") or (name.endswith("Result") and len(written.arguments) == 1):
         inner = collected(first, terms.standard("Vec", terms.type_of(terms.unwrap(item))))
-        return terms.typed(terms.apply(written[1], [terms.type_of(inner), *written[2][1:]]))
+        return terms.typed(terms.apply(written.generic, [terms.type_of(inner), *written.arguments[1:]]))
     parts = [terms.item(item, 0), terms.item(item, 1)] if name.endswith("Map") else [item]
-    arguments = [given or terms.type_of(part) for given, part in zip_longest(written[2], parts)]
-    return terms.typed(terms.apply(written[1], arguments))
+    arguments = [given or terms.type_of(part) for given, part in zip_longest(written.arguments, parts)]
+    return terms.typed(terms.apply(written.generic, arguments))

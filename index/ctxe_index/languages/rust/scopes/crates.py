@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.rust import cargo, modules
 from ctxe_index.languages.rust.imports import CRATE, crate_named
-from ctxe_index.languages.rust.scopes.items import EXPORTED, MACRO_USE, PUBLIC, PUBLIC_GLOBS
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, MACRO
+from ctxe_index.languages.rust.scopes.vocabulary import MACRO, CrateRoot, RustNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import Use
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Module
 
 if TYPE_CHECKING:
@@ -51,41 +51,41 @@ def seen_by_glob(resolver: Resolver, module: Module, importer: File) -> Module:
 
 
 def _public_part(scope: Scope, context: Context) -> list[Module]:
-    names = {name: [b for b in namesakes if b.flags & PUBLIC] for name, namesakes in scope.names.items()}
-    globs = tuple(glob for glob in scope.wildcards if glob in context.file.record.notes[PUBLIC_GLOBS])
+    names = {name: [b for b in namesakes if Flag.PUBLIC in b.flags] for name, namesakes in scope.names.items()}
+    globs = tuple(glob for glob in scope.wildcards if glob in RustNotes.of(context.file.record).public_globs)
     return [Module(context, replace(scope, names=names, wildcards=globs))]
 
 
-def crates_named(resolver: Resolver, use: Term, file: File) -> list[Entity]:
+def crates_named(resolver: Resolver, use: Use, file: File) -> list[Entity]:
     """What the first name of a path means where no scope has it."""
     tree = resolver.project.tree
-    link = crate_named(tree, file.path, use[1])
+    link = crate_named(tree, file.path, use.name)
     if link:
         crate = resolver.module(link.target) if link.target else None
         return [resolver.names.declaration_of(crate)] if crate else []
     if not (root := root_of(resolver, file)):
         return []
     package = cargo.package_of(tree, root.context.file.path)
-    from_root = package and package.is_2015 and file.record.roles.get(use[2]) == "import"
+    from_root = package and package.is_2015 and file.record.roles.get(use.at) == "import"
     return [
         Entity(binding, root.context)
-        for binding in root.scope.names.get(use[1], ())
-        if from_root or (binding.value and binding.value[0] == terms.SPELLED and _is_crate(binding.value[5]))
+        for binding in root.scope.names.get(use.name, ())
+        if from_root or _is_extern_crate(binding)
     ]
 
 
-def macros_in_reach(resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+def macros_in_reach(resolver: Resolver, use: Use, context: Context) -> list[Entity]:
     """A macro is seen in the modules below its own, and above as far as `#[macro_use]` lifts it."""
-    if not resolver.declaring(use[1]):
+    if not resolver.declaring(use.name):
         return []
     file = context.file
-    module: Module | None = module_around(file, file.scopes[use[3]])
+    module: Module | None = module_around(file, file.scopes[use.scope])
     seen: set[Scope] = set()
     while module and module.scope not in seen:
-        if found := list(_lifted(resolver, module, use[1], seen)):
+        if found := list(_lifted(resolver, module, use.name, seen)):
             return found
         module = module_above(resolver, module)
-    return exported_macros(resolver, _root_path(resolver, file.path), use[1])
+    return exported_macros(resolver, _root_path(resolver, file.path), use.name)
 
 
 def exported_macros(resolver: Resolver, root: str, name: str) -> list[Entity]:
@@ -96,7 +96,7 @@ def exported_macros(resolver: Resolver, root: str, name: str) -> list[Entity]:
         for file in resolver.files(path for path in paths if _root_path(resolver, path) == root)
         for scope in file.scopes
         for binding in scope.names.get(name, ())
-        if binding.flags & EXPORTED
+        if Flag.MACRO_EXPORT in binding.flags
     ]
 
 
@@ -106,17 +106,18 @@ def _lifted(resolver: Resolver, module: Module, name: str, seen: set[Scope]) -> 
     seen.add(module.scope)
     own = [binding for binding in module.scope.names.get(name, ()) if binding.space == MACRO]
     yield from (Entity(binding, module.context) for binding in own)
-    lifting = [b for namesakes in module.scope.names.values() for b in namesakes if b.flags & MACRO_USE]
+    lifting = [b for namesakes in module.scope.names.values() for b in namesakes if Flag.MACRO_USE in b.flags]
     for binding in lifting if not own else ():
         for inner in resolver.evaluation.value_of(Entity(binding, module.context)):
-            if isinstance(inner, Module) and binding.value and _is_crate(binding.value[5]):
+            if isinstance(inner, Module) and _is_extern_crate(binding):
                 yield from exported_macros(resolver, inner.context.file.path, name)
             elif isinstance(inner, Module):
                 yield from _lifted(resolver, inner, name, seen)
 
 
-def _is_crate(module: Term | None) -> bool:
-    return bool(module and (module[0] == CRATE_ROOT or (module[0] == terms.MODULE and module[1].form == CRATE)))
+def _is_extern_crate(binding: Binding) -> bool:
+    crate = binding.value.meaning if isinstance(binding.value, terms.Spelled) else None
+    return isinstance(crate, CrateRoot) or (isinstance(crate, terms.Module) and crate.statement.form == CRATE)
 
 
 def _root_path(resolver: Resolver, path: str) -> str:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.rust.grammar import SLICE
 from ctxe_index.languages.rust.scopes.containers import FILLING, collected, filled
 from ctxe_index.languages.rust.scopes.patterns import PatternLowering
-from ctxe_index.languages.rust.scopes.types import BUILT, FIELD, LIFETIME, METHOD
+from ctxe_index.languages.rust.scopes.vocabulary import FIELD, LIFETIME, METHOD, Built
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, Binding
+from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.builder import Builder
 
@@ -49,19 +49,23 @@ class ExpressionLowering(PatternLowering):
         callee, arguments = self._callee(node.child_by_field_name("function")), node.child_by_field_name("arguments")
         given = self.visit_children(arguments) if arguments else []
         call = self.call(node, callee, given)
-        if callee and callee[0] == terms.MEMBER and callee[1] in FILLING and (variable := self._untyped(callee[5])):
+        if isinstance(callee, terms.Member) and callee.name in FILLING and (variable := self._untyped(callee.receiver)):
             variable.value = filled(variable.value, given)
-        if callee and callee[0] == terms.APPLY and callee[1][:2] == (terms.MEMBER, "collect"):
-            return collected(callee[2][0], call)
+        if (
+            isinstance(callee, terms.Apply)
+            and isinstance(callee.generic, terms.Member)
+            and callee.generic.name == "collect"
+        ):
+            return collected(callee.arguments[0], call)
         return call
 
     def _untyped(self, use: Term | None) -> Binding | None:
         """The local variable that a name means, if its type is left to inference."""
         index = self.scope.index
-        while use and use[0] == terms.NAME and index != terms.NOWHERE:
+        while isinstance(use, terms.Name) and index != terms.NOWHERE:
             scope = self.record.scopes[index]
-            if namesakes := scope.names.get(use[1]):
-                return namesakes[-1] if namesakes[-1].flags & ORDERED else None
+            if namesakes := scope.names.get(use.name):
+                return namesakes[-1] if Flag.ORDERED in namesakes[-1].flags else None
             index = scope.parent
         return None
 
@@ -83,10 +87,10 @@ class ExpressionLowering(PatternLowering):
                 continue
             key = self.mark(self.member(terms.typed(path), name, FIELD), "key")
             self.expect(self.visit(value), key)
-        return path and (BUILT, path)
+        return path and Built(path)
 
     def on_tuple_expression(self, node: Node) -> Term | None:
-        return terms.row(self.visit_children(node))
+        return terms.tuple_of(self.visit_children(node))
 
     def on_array_expression(self, node: Node) -> Term | None:
         return terms.standard(SLICE, terms.type_of(next(iter(self.visit_children(node)), None)))
@@ -112,7 +116,7 @@ class ExpressionLowering(PatternLowering):
         target, value = self.mark(self.visit_field(node, "left"), "write"), self.visit_field(node, "right")
         # After `let a;` or `let a = None;` it takes an assignment to tell the type.
         variable = self._untyped(target) if node.type == "assignment_expression" else None
-        if variable and (not variable.value or variable.value[:2] == (terms.NAME, "None")):
+        if variable and (not variable.value or terms.is_name(variable.value, "None")):
             variable.value = value
 
     on_compound_assignment_expr = on_assignment_expression
@@ -126,14 +130,14 @@ class ExpressionLowering(PatternLowering):
             declared = self.visit_field(node, "return_type")
             body = terms.type_of(self.visit_field(node, "body"))
             scope.returns = declared or body
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def function_parameter(self, node: Node) -> None:
         pattern = (node.child_by_field_name("pattern") or node.children[0]) if node.type == "parameter" else node
         written = self.visit_field(node, "type") if node.type == "parameter" else None
-        if written and written[0] == terms.NAME:
+        if isinstance(written, terms.Name):
             # A closure learns its parameters from the bound of `F: Fn(A)`, not from what `F` is inferred to be.
-            bounds = [binding.type for binding in self.scope.names.get(written[1], ()) if binding.type]
+            bounds = [binding.type for binding in self.scope.names.get(written.name, ()) if binding.type]
             written = next((bound for bound in bounds if _is_callable(bound)), written)
         if pattern.type == "identifier":
             self.parameter(pattern, node, type=written, space=VALUE)
@@ -142,7 +146,7 @@ class ExpressionLowering(PatternLowering):
         else:
             name = str(len(self.scope.parameters))
             self.positional(node, name, written)
-            self.pattern(pattern, (terms.NAME, name, node.end_byte, self.scope.index, VALUE), node)
+            self.pattern(pattern, terms.Name(name, node.end_byte, self.scope.index, VALUE), node)
 
     # Control
 
@@ -204,4 +208,6 @@ class ExpressionLowering(PatternLowering):
 
 
 def _is_callable(bound: Term) -> bool:
-    return bound[0] == terms.FUNCTION or (bound[0] == terms.UNION and any(map(_is_callable, bound[1:])))
+    return isinstance(bound, terms.Function) or (
+        isinstance(bound, terms.Union) and any(map(_is_callable, bound.alternatives))
+    )

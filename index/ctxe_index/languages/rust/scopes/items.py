@@ -10,23 +10,14 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.rust import grammar
 from ctxe_index.languages.rust.imports import CRATE
 from ctxe_index.languages.rust.scopes.arguments import MacroLowering
-from ctxe_index.languages.rust.scopes.types import CRATE_ROOT, FIELD, GLOB, ITEMS, MACRO, METHOD
+from ctxe_index.languages.rust.scopes.vocabulary import FIELD, ITEMS, MACRO, METHOD, CrateRoot, Glob, RustNotes
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
-from ctxe_index.model.record import Binding, BindingKind, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-EXPORTED = 1024
-"""A macro with `#[macro_export]`."""
-MACRO_USE = 2048
-"""A module or crate whose macros are seen outside it."""
-PUBLIC = 4096
-"""An item or import with any `pub`."""
-PUBLIC_GLOBS = "public globs"
-"""The note that holds the wildcards of each `pub use`."""
 
 _PUB = re.compile(rb"pub\b")
 _AS_ARGUMENTS = ("Item", "Target", "Output")
@@ -36,11 +27,11 @@ class Lowering(MacroLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._inline: tuple[str, ...] = ()
-        self.record.notes[PUBLIC_GLOBS] = []
+        self.notes = self.record.notes = RustNotes()
 
     def bind(self, binding: Binding, scope: Scope | None = None) -> Binding:
         if _PUB.match(self.source, binding.start):
-            binding.flags |= PUBLIC
+            binding.flags |= Flag.PUBLIC
         return super().bind(binding, scope)
 
     # Modules
@@ -48,10 +39,10 @@ class Lowering(MacroLowering):
     def on_mod_item(self, node: Node) -> None:
         if not (name := node.child_by_field_name("name")):
             return
-        flags, body = _flag(node, "macro_use", MACRO_USE), node.child_by_field_name("body")
+        flags, body = Flag.MACRO_USE.when(_has_attribute(node, "macro_use")), node.child_by_field_name("body")
         if not body:
             statements = grammar.module_imports(node, grammar.plain_name(name), self._inline)
-            module = self.mark(self.spelled(terms.union(map(terms.module, statements)), name), "import")
+            module = self.mark(self.spelled(terms.union(map(terms.Module, statements)), name), "import")
             self.declare(name, "import", node, space=TYPE, flags=flags, value=module)
             return
         outer = self.module, self._inline
@@ -64,8 +55,8 @@ class Lowering(MacroLowering):
     def on_extern_crate_declaration(self, node: Node) -> None:
         if name := node.child_by_field_name("name"):
             statement = Import(self.text(name), name.start_point[0] + 1, self._inline, CRATE)
-            crate = (CRATE_ROOT,) if statement.specifier == "self" else terms.module(statement)
-            flags, alias = _flag(node, "macro_use", MACRO_USE), node.child_by_field_name("alias")
+            crate = CrateRoot() if statement.specifier == "self" else terms.Module(statement)
+            flags, alias = Flag.MACRO_USE.when(_has_attribute(node, "macro_use")), node.child_by_field_name("alias")
             value = self.mark(self.spelled(crate, name), "import")
             self.declare(alias or name, "import", node, space=TYPE, flags=flags, value=value)
 
@@ -81,10 +72,10 @@ class Lowering(MacroLowering):
         elif node.type == "scoped_use_list":
             self._use_tree(node.children[-1], self._use_path(node.child_by_field_name("path"), prefix, TYPE), whole)
         elif node.type == "use_wildcard":
-            glob = (GLOB, self._use_path(next(iter(node.named_children), None), prefix, TYPE))
+            glob = Glob(self._use_path(next(iter(node.named_children), None), prefix, TYPE))
             self.wildcard(glob)
             if _PUB.match(self.source, whole.start_byte):
-                self.record.notes[PUBLIC_GLOBS].append(glob)
+                self.notes.public_globs.append(glob)
         else:
             alias = node.child_by_field_name("alias")
             value = self._use_path(node.child_by_field_name("path") if alias else node, prefix, ITEMS)
@@ -104,7 +95,9 @@ class Lowering(MacroLowering):
 
     def on_macro_definition(self, node: Node) -> None:
         if name := node.child_by_field_name("name"):
-            self.declare(name, "macro", node, space=MACRO, flags=_flag(node, "macro_export", EXPORTED))
+            self.declare(
+                name, "macro", node, space=MACRO, flags=Flag.MACRO_EXPORT.when(_has_attribute(node, "macro_export"))
+            )
         for rule in node.named_children[1:]:
             self.visit(rule)
 
@@ -118,7 +111,7 @@ class Lowering(MacroLowering):
             for one in parameters.named_children
             if one.child_count
         )
-        space = VALUE | _flag(node, "proc_macro", MACRO) | (METHOD if takes_self else 0)
+        space = VALUE | (MACRO if _has_attribute(node, "proc_macro") else 0) | (METHOD if takes_self else 0)
         with self.open("function", node, name and self._item(name, kind, node, space)) as scope:
             self.generics(node)
             for parameter in parameters.named_children if parameters else ():
@@ -176,23 +169,23 @@ class Lowering(MacroLowering):
             return
         with self._type_scope(node, written, None) as scope:
             extended, trait = self.visit(written), self.visit_field(node, "trait")
-            scope.extends = extended or terms.outside("")
+            scope.extends = extended or terms.External("")
             # Its parameters take the arguments of the type that it extends, in the order in which that names them.
-            given = extended[2] if extended and extended[0] in (terms.APPLY, terms.STANDARD) else ()
-            scope.type_parameters = tuple(term[1] if term and term[0] == terms.NAME else "" for term in given)
+            given = extended.arguments if isinstance(extended, terms.Apply | terms.Standard) else ()
+            scope.type_parameters = tuple(term.name if isinstance(term, terms.Name) else "" for term in given)
             scope.bases = (trait,) if trait else ()
             self.visit_field(node, "body")
             associated = [binding.type for name in _AS_ARGUMENTS for binding in scope.names.get(name, ())]
             if trait and associated:
-                generic, arguments = trait[1:] if trait[0] == terms.APPLY else (trait, ())
-                scope.bases = ((terms.APPLY, generic, (*arguments, *associated)),)
+                generic, arguments = (trait.generic, trait.arguments) if isinstance(trait, terms.Apply) else (trait, ())
+                scope.bases = (terms.Apply(generic, (*arguments, *associated)),)
 
     @contextmanager
     def _type_scope(self, node: Node, own_type: Node, owner: Binding | None) -> Iterator[Scope]:
         with self.open("block", node):
             own = self.declare_hidden("Self", "type", own_type)
             with self.open("type", node, owner) as scope:
-                own.type = terms.this(scope.index)
+                own.type = terms.This(scope.index)
                 self.generics(node)
                 yield scope
 
@@ -215,14 +208,14 @@ class Lowering(MacroLowering):
             with self.open("function", node, binding) as scope:
                 for written in body.children_by_field_name("type"):
                     self.positional(written, "", self.visit(written))
-            parameters = [(terms.NAME, own, node.start_byte, enum.index, TYPE) for own in enum.type_parameters]
-            scope.returns = terms.apply(terms.object_of(enum.index), parameters)
+            parameters = [terms.Name(own, node.start_byte, enum.index, TYPE) for own in enum.type_parameters]
+            scope.returns = terms.apply(terms.Object(enum.index), parameters)
             return
-        binding.type = terms.object_of(enum.index)
+        binding.type = terms.Object(enum.index)
         if body:
             with self.open("type", node, binding):
                 self.visit(body)
 
 
-def _flag(item: Node, attribute: str, flag: int) -> int:
-    return flag if any(attribute in written for written in grammar.attributes(item)) else 0
+def _has_attribute(item: Node, name: str) -> bool:
+    return any(name in written for written in grammar.attributes(item))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.rust.scopes.types import FIELD, UNPACKED, TypeLowering
+from ctxe_index.languages.rust.scopes.types import TypeLowering
+from ctxe_index.languages.rust.scopes.vocabulary import FIELD, Unpacked
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, BindingKind
+from ctxe_index.model.record import BindingKind, Flag
 from ctxe_index.model.terms import TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -23,10 +24,10 @@ class PatternLowering(TypeLowering):
         names: _Names = {}
         self._match(node, value, names)
         for text, ((name, part), *alternatives) in names.items():
-            self.declare(name, kind, whole, space=VALUE, flags=ORDERED, value=part)
+            self.declare(name, kind, whole, space=VALUE, flags=Flag.ORDERED, value=part)
             # In `A(x) | B(x)` the second `x` is the first.
             for repeated, _ in alternatives:
-                self.spelled((terms.NAME, text, whole.end_byte, self.scope.index, VALUE), repeated)
+                self.spelled(terms.Name(text, whole.end_byte, self.scope.index, VALUE), repeated)
 
     def _match(self, node: Node | None, value: Term | None, names: _Names) -> None:
         if node is None:
@@ -50,13 +51,13 @@ class PatternLowering(TypeLowering):
             case "tuple_struct_pattern":
                 path = self.path(node.child_by_field_name("type"), VALUE | TYPE)
                 for position, child in _positions(node):
-                    self._match(child, path and (UNPACKED, path, value, position), names)
+                    self._match(child, path and Unpacked(path, value, position), names)
             case "struct_pattern":
                 path = self.path(node.child_by_field_name("type"), TYPE)
                 for field in node.named_children[1:]:
                     if name := field.child_by_field_name("name"):
                         use = self.member(terms.typed(path), name, FIELD)
-                        part = terms.first(path and (UNPACKED, path, value, use[1]), use)
+                        part = terms.first(path and Unpacked(path, value, use.name), use)
                         self._match(field.child_by_field_name("pattern") or name, part, names)
             case _:
                 self.visit(node)

@@ -9,10 +9,19 @@ from ctxe_index.languages.rust.grammar import parse_rust
 from ctxe_index.languages.rust.scopes import crates
 from ctxe_index.languages.rust.scopes.items import Lowering
 from ctxe_index.languages.rust.scopes.prelude import CALLED, SOURCE
-from ctxe_index.languages.rust.scopes.types import ABOVE, BUILT, CRATE_ROOT, FIELD, GLOB, MACRO, OWN_MODULE
+from ctxe_index.languages.rust.scopes.vocabulary import (
+    FIELD,
+    MACRO,
+    Built,
+    CrateRoot,
+    Glob,
+    OwnModule,
+    ParentModule,
+    Unpacked,
+)
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
-from ctxe_index.model.terms import NOWHERE, TYPE, Term
+from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
 from ctxe_index.resolve.members import same_type
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
@@ -22,9 +31,9 @@ from ctxe_index.resolve.values import (
     Instance,
     Module,
     Static,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
     type_argument,
 )
@@ -47,63 +56,73 @@ class RustRules(Rules):
 
     # Names
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         if context.file.path == PRELUDE:
             return []
-        found = crates.crates_named(resolver, use, context.file) if use[4] & TYPE else []
-        return found or (crates.macros_in_reach(resolver, use, context) if use[4] & MACRO else [])
+        found = crates.crates_named(resolver, use, context.file) if use.space & TYPE else []
+        return found or (crates.macros_in_reach(resolver, use, context) if use.space & MACRO else [])
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Module):
-            is_root = use[4] & MACRO and not receiver.scope.owner
-            return crates.exported_macros(resolver, receiver.context.file.path, use[1]) if is_root else []
+            is_root = use.space & MACRO and not receiver.scope.owner
+            return crates.exported_macros(resolver, receiver.context.file.path, use.name) if is_root else []
         this = receiver.instance if isinstance(receiver, Static) else receiver
         for derived in resolver.evaluation.standard("Derived", (), context):
-            if isinstance(derived, Instance) and use[4] != FIELD and use[1] in derived.scope.names:
-                return [Entity(derived.scope.names[use[1]][0], resolver.members.context_in(derived, this))]
+            if isinstance(derived, Instance) and use.space != FIELD and use.name in derived.scope.names:
+                return [Entity(derived.scope.names[use.name][0], resolver.members.context_in(derived, this))]
         for target in _dereferenced(resolver, receiver, context):
             if found := resolver.members.find(target, use, context):
                 return found
         return []
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         declared = [entity for entity in found if entity.binding.kind != "import"]
-        fitting = [entity for entity in declared if _space(entity) & use[4]]
+        fitting = [entity for entity in declared if _space(entity) & use.space]
         if not fitting:
             # `use name::name` imports something that is no module, so the first `name` is still the crate.
-            is_hidden = use[0] == terms.NAME and (declared or any(_starts_at(e.binding.value, use[1]) for e in found))
+            is_hidden = isinstance(use, terms.Name) and (
+                declared or any(terms.is_name(terms.path_root(e.binding.value), use.name) for e in found)
+            )
             crate = resolver.names.follow(self.unbound(resolver, use, context)) if is_hidden else []
             return crate or [entity for entity in found if entity.binding.kind == "import"]
         fitting = [entity for entity in fitting if not _may_be_outside(resolver, entity)]
         return [entity for entity in fitting if not _implemented_trait(entity)] or fitting
 
-    def may_mean(self, use: Term, found: Sequence[Entity], declared: Entity) -> bool:
+    def may_mean(self, use: Use, found: Sequence[Entity], declared: Entity) -> bool:
         """A name or path in a macro's definition may mean any item of that name."""
-        is_open = use[0] in (terms.SPELLED, terms.MEMBER) and use[5] is None and use[4] & TYPE
-        return bool(is_open) and (declared.binding.scope == NOWHERE or declared.scope.kind in ("module", "namespace"))
+        is_open = (isinstance(use, terms.Spelled) and not use.meaning) or (
+            isinstance(use, terms.Member) and not use.receiver
+        )
+        return bool(is_open and use.space & TYPE) and (
+            declared.binding.scope == NOWHERE or declared.scope.kind in ("module", "namespace")
+        )
 
     # Values
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        file, tag = context.file, term[0]
-        if tag == OWN_MODULE:
-            return (Module(file.context, file.scopes[term[1]]),)
-        if tag == CRATE_ROOT:
-            return (root,) if (root := crates.root_of(resolver, file)) else ()
-        named = resolver.values(term[1], context)
-        if tag == ABOVE:
-            return tuple(filter(None, (crates.module_above(resolver, m) for m in named if isinstance(m, Module))))
-        if tag == GLOB:
-            return tuple(
-                crates.seen_by_glob(resolver, m, file) if isinstance(m, Module) else _variants(m) for m in named
-            )
-        if tag == BUILT:
-            return tuple(value.instance if isinstance(value, Static) else value for value in named)
-        return merged(_unpacked(resolver, term, context))
+        file = context.file
+        match term:
+            case OwnModule(scope):
+                return (Module(file.context, file.scopes[scope]),)
+            case CrateRoot():
+                return (root,) if (root := crates.root_of(resolver, file)) else ()
+            case ParentModule(module):
+                inner = [value for value in resolver.values(module, context) if isinstance(value, Module)]
+                return tuple(filter(None, (crates.module_above(resolver, value) for value in inner)))
+            case Glob(path):
+                return tuple(
+                    crates.seen_by_glob(resolver, value, file) if isinstance(value, Module) else _variants(value)
+                    for value in resolver.values(path, context)
+                )
+            case Built(path):
+                return tuple(v.instance if isinstance(v, Static) else v for v in resolver.values(path, context))
+            case Unpacked():
+                return merged(_unpacked(resolver, term, context))
+        return ()
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         whole = whole.instance if isinstance(whole, Static) else whole  # A unit struct is its own value.
-        if not isinstance(whole, Instance | Variable):
+        if not isinstance(whole, Instance | TypeVariable):
             return (whole,) if operation in ("target", "output") else ()
         context = whole.context if isinstance(whole, Instance) else whole.parameter.context
         standard = whole.name if isinstance(whole, Instance) and context.file.path == PRELUDE else ""
@@ -127,12 +146,6 @@ def _variants(enum: Value) -> Value:
 
 def _space(entity: Entity) -> int:
     return TYPE if entity.binding.kind == "module" else entity.binding.space
-
-
-def _starts_at(path: Term | None, name: str) -> bool:
-    while path and path[0] == terms.MEMBER:
-        path = path[5]
-    return bool(path and path[:2] == (terms.NAME, name))
 
 
 def _implemented_trait(entity: Entity) -> Term | None:
@@ -165,11 +178,11 @@ def _dereferenced(resolver: Resolver, value: Value, context: Context) -> Iterato
     resolver.cut_short()
 
 
-def _unpacked(resolver: Resolver, term: Term, context: Context) -> Iterator[Values]:
+def _unpacked(resolver: Resolver, term: Unpacked, context: Context) -> Iterator[Values]:
     """A field of what a pattern matches, with the type arguments of the matched value where those are known."""
-    _, path, subject, key = term
+    path, subject, key = term.path, term.subject, term.key
     matched = resolver.values(subject, context)
-    for named in resolver.meanings(path[1] if path[0] == terms.APPLY else path, context):
+    for named in resolver.meanings(terms.unapplied(path), context):
         if named.binding.kind == "constant" and named.binding.inner != NOWHERE:
             use = terms.implied(named.binding.name)
             seen = (entity for value in matched for entity in resolver.members.find(value, use, context))

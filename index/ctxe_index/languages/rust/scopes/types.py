@@ -5,25 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.grammar import SLICE
+from ctxe_index.languages.rust.scopes.vocabulary import LIFETIME, MACRO, CrateRoot, OwnModule, ParentModule
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Term
 from ctxe_index.syntax.builder import Builder
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-FIELD, MACRO, LIFETIME = 4, 8, 16
-METHOD = 32
-"""A function that takes `self`, and so can be called after a dot."""
-ITEMS = VALUE | TYPE | MACRO
-
-# Tags of terms.
-CRATE_ROOT = "crate root"
-OWN_MODULE = "own module"  # scope
-ABOVE = "above"  # module
-GLOB = "glob"  # the path before the star
-BUILT = "built"  # the path of a struct expression
-UNPACKED = "unpacked"  # the path of a pattern, the value that it matches, a field's name or position
 
 
 class TypeLowering(Builder):
@@ -47,16 +35,16 @@ class TypeLowering(Builder):
             case "generic_type" | "generic_type_with_turbofish":
                 return self.with_arguments(self.path(node.child_by_field_name("type"), space), node)
             case "self":
-                return (OWN_MODULE, self.module.index)
+                return OwnModule(self.module.index)
             case "super":
-                return (ABOVE, (OWN_MODULE, self.module.index))
+                return ParentModule(OwnModule(self.module.index))
             case "crate":
-                return (CRATE_ROOT,)
+                return CrateRoot()
         return self.visit(node)
 
     def segment(self, prefix: Term | None, name: Node, space: int) -> Term | None:
         if name.type in ("self", "super"):
-            return prefix and (prefix if name.type == "self" else (ABOVE, prefix))
+            return prefix and (prefix if name.type == "self" else ParentModule(prefix))
         return self.member(prefix, name, space)
 
     def with_arguments(self, generic: Term | None, node: Node) -> Term | None:
@@ -102,7 +90,7 @@ class TypeLowering(Builder):
         return terms.standard(SLICE, self.visit_field(node, "element"))
 
     def on_tuple_type(self, node: Node) -> Term | None:
-        return terms.row(self.visit_children(node))
+        return terms.tuple_of(self.visit_children(node))
 
     def on_trait_bounds(self, node: Node) -> Term | None:
         return terms.union(self.visit_children(node))
@@ -120,7 +108,7 @@ class TypeLowering(Builder):
                     written, "", self.visit(written.children[-1] if written.type == "parameter" else written)
                 )
             scope.returns = self.visit_field(node, "return_type")
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def positional(self, node: Node, name: str, written: Term | None) -> None:
         """The next parameter, which has no name in the text."""
@@ -153,9 +141,9 @@ class TypeLowering(Builder):
 
     def on_where_predicate(self, node: Node) -> None:
         left, bounds = self.visit_field(node, "left"), self.visit_field(node, "bounds")
-        if left and left[0] == terms.NAME:
+        if isinstance(left, terms.Name):
             for scope in (self.scope, self.record.scopes[self.scope.parent]):
-                for binding in scope.names.get(left[1], ()):
+                for binding in scope.names.get(left.name, ()):
                     if binding.kind == "type parameter":
                         binding.type = terms.union([binding.type, bounds])
 

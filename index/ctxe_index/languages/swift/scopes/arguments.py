@@ -4,30 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift.scopes.notes import (
-    ASYNC,
-    LITERAL,
-    REQUIREMENT,
-    TAKES_CLOSURE,
-    TRAILING,
-    implicit_root,
-    notes_of,
-)
 from ctxe_index.languages.swift.scopes.prelude import INTEGERS, REALS
+from ctxe_index.languages.swift.scopes.vocabulary import TRAILING, Literal, SwiftNotes, implicit_root
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, OPTIONAL, REST, Binding, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Binding, Flag, Scope
+from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type, same_type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     Function,
-    Outside,
     Static,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
     type_argument,
 )
@@ -39,15 +31,15 @@ _NEAR, _GENERIC, _TO_ANY = 1, 50, 90
 _LITERAL_TYPES = {"Int": [*INTEGERS, *REALS], "Double": REALS, "String": ["Character", "Substring"], "Array": ["Set"]}
 
 
-def parameters_for(function: Scope, call: Term) -> list[Binding] | None:
+def parameters_for(function: Scope, call: Call) -> list[Binding] | None:
     """Each argument's parameter, or None where the labels do not fit. A function value has no labels."""
-    labels = call[3] or ("",) * len(call[2])
+    labels = call.labels or ("",) * len(call.arguments)
     if not function.owner or function.owner.inner != function.index:
         return list(function.parameters) if len(labels) == len(function.parameters) else None
     left: list[Binding] = list(function.parameters)
     paired: list[Binding] = []
     for position, label in enumerate(labels):
-        if not label and paired and paired[-1].flags & REST:
+        if not label and paired and Flag.REST in paired[-1].flags:
             paired.append(paired[-1])
             continue
         if label == TRAILING:
@@ -63,14 +55,14 @@ def parameters_for(function: Scope, call: Term) -> list[Binding] | None:
 
 
 def _closure_taker(parameters: list[Binding]) -> Binding | None:
-    spelled_as_functions = (parameter for parameter in parameters if parameter.flags & TAKES_CLOSURE)
+    spelled_as_functions = (parameter for parameter in parameters if Flag.TAKES_CLOSURE in parameter.flags)
     return next(filter(_is_required, parameters), None) or next(
         spelled_as_functions, parameters[-1] if parameters else None
     )
 
 
 def _is_required(parameter: Binding) -> bool:
-    return not parameter.flags & (OPTIONAL | REST)
+    return not parameter.flags & (Flag.OPTIONAL | Flag.REST)
 
 
 class Arguments:
@@ -79,7 +71,7 @@ class Arguments:
     def __init__(self, resolver: Resolver, context: Context) -> None:
         self._resolver, self._context = resolver, context
 
-    def contenders(self, overloads: list[Function], call: Term) -> list[Function]:
+    def contenders(self, overloads: list[Function], call: Call) -> list[Function]:
         """The overloads come from the most derived type on. A lone one whose labels fit needs no look at types."""
         labelled = [(f, paired) for f in overloads if (paired := parameters_for(f.scope, call)) is not None]
         if len(labelled) < 2:
@@ -90,18 +82,18 @@ class Arguments:
                 fits.append(fit)
         return unbeaten(fits) or [function for function, _ in labelled]
 
-    def _fit(self, function: Function, parameters: list[Binding], call: Term) -> Fit | None:
+    def _fit(self, function: Function, parameters: list[Binding], call: Call) -> Fit | None:
         costs, shapes = [], []
-        for parameter, argument in zip(parameters, call[2], strict=True):
+        for parameter, argument in zip(parameters, call.arguments, strict=True):
             wanted = self._resolver.types(parameter.type, function.context)
-            if parameter.flags & REST:
+            if Flag.REST in parameter.flags:
                 wanted = type_argument(wanted[0], 0)
             if (cost := self._argument_cost(argument, wanted)) is None:
                 return None
             costs.append(cost)
             shapes.append(shape_of(wanted))
-        is_async = bool(function.scope.owner and function.scope.owner.flags & ASYNC)
-        is_odd = is_async != (call[4] in notes_of(self._context.file).awaited)
+        is_async = bool(function.scope.owner and Flag.ASYNC in function.scope.owner.flags)
+        is_odd = is_async != (call.end in SwiftNotes.of(self._context.file.record).awaited)
         left_out = max(len(function.scope.parameters) - len(parameters), 0)
         return Fit(function, costs, shapes, (is_odd, bool(function.scope.type_parameters), left_out))
 
@@ -110,28 +102,30 @@ class Arguments:
             return UNKNOWN
         is_wrapped = standard_name(wanted[0]) == "Optional"
         plain = next(iter(type_argument(wanted[0], 0)), None) if is_wrapped else wanted[0]
-        if argument[:2] == (LITERAL, "Optional"):
-            return EXACT if is_wrapped else UNKNOWN if isinstance(plain, Function | Variable | Outside) else None
+        if isinstance(argument, Literal) and argument.default_type == "Optional":
+            return EXACT if is_wrapped else UNKNOWN if isinstance(plain, Function | TypeVariable | External) else None
         if plain is None:
             return UNKNOWN
         if root := implicit_root(argument):
-            has_it = root[1] == "init" or self._resolver.members.find(Static(plain), root, self._context)
-            is_known = kind_of(plain) and not standard_name(plain) and root[1] not in ("none", "some")
+            has_it = root.member.name == "init" or self._resolver.members.find(
+                Static(plain), root.member, self._context
+            )
+            is_known = kind_of(plain) and not standard_name(plain) and root.member.name not in ("none", "some")
             return _NEAR if has_it else None if is_known or isinstance(plain, Function) else UNKNOWN
-        if argument[0] == terms.FUNCTION:
-            return self._closure_cost(self._context.file.scopes[argument[1]], plain)
-        if argument[0] == LITERAL and standard_name(plain) in _LITERAL_TYPES.get(argument[1], ()):
-            return int(standard_name(plain) != argument[1]) + is_wrapped
+        if isinstance(argument, terms.Function):
+            return self._closure_cost(self._context.file.scopes[argument.scope], plain)
+        if isinstance(argument, Literal) and standard_name(plain) in _LITERAL_TYPES.get(argument.default_type, ()):
+            return int(standard_name(plain) != argument.default_type) + is_wrapped
         given = self._resolver.values(argument, self._context)
         cost = self._cost(given[0], wanted[0]) if len(given) == 1 else UNKNOWN
-        if cost is None and argument[0] == LITERAL and self._takes_literals(plain):
+        if cost is None and isinstance(argument, Literal) and self._takes_literals(plain):
             return _GENERIC
         return cost
 
     def meets_constraints(self, member: Entity) -> bool | None:
         """Whether the receiver is what the `where` clause of a member's extension asks for. None if unknown."""
         context, costs = member.context, []
-        for name, bounds in notes_of(member.file).constraints.get(member.binding.scope, {}).items():
+        for name, bounds in SwiftNotes.of(member.file.record).constraints.get(member.binding.scope, {}).items():
             given = (
                 context.arguments[name]() if name in context.arguments else (context.this,) if name == "Self" else ()
             )
@@ -145,10 +139,10 @@ class Arguments:
 
     def _closure_cost(self, closure: Scope, wanted: Value) -> int | None:
         if not isinstance(wanted, Function):
-            is_bounded = isinstance(wanted, Variable) and wanted.parameter.binding.type
-            return UNKNOWN if isinstance(wanted, Outside | Variable) and not is_bounded else None
+            is_bounded = isinstance(wanted, TypeVariable) and wanted.parameter.binding.type
+            return UNKNOWN if isinstance(wanted, External | TypeVariable) and not is_bounded else None
         given, taken = len(closure.parameters), len(wanted.scope.parameters)
-        is_spelled = given and not closure.parameters[0].flags & HIDDEN
+        is_spelled = given and Flag.HIDDEN not in closure.parameters[0].flags
         return (
             _NEAR
             if given == taken
@@ -160,28 +154,28 @@ class Arguments:
     def _cost(self, given: Value, wanted: Value) -> int | None:
         """None where the value cannot be converted."""
         members = self._resolver.members
-        if isinstance(wanted, Variable):
+        if isinstance(wanted, TypeVariable):
             costs = [self._cost(given, bound) for bound in members.concrete(wanted, self._context)]
             return None if None in costs else UNKNOWN if UNKNOWN in costs else _GENERIC
-        if isinstance(wanted, Outside) and wanted.name == "Any":
+        if isinstance(wanted, External) and wanted.name == "Any":
             return _TO_ANY
         if standard_name(wanted) == "Optional" != standard_name(given):
             inner = next((self._cost(given, held) for held in type_argument(wanted, 0)), UNKNOWN)
             return inner if inner is None or inner == UNKNOWN else inner + _NEAR
         if isinstance(given, Static) and isinstance(wanted, Static):
             return self._cost(given.instance, wanted.instance)
-        if isinstance(given, Variable) or (isinstance(given, Outside) and not given.is_instance):
+        if isinstance(given, TypeVariable) or (isinstance(given, External) and not given.is_instance):
             return UNKNOWN
         if not isinstance(given, Type) or not isinstance(wanted, Type):
-            is_open = isinstance(given, Outside) or isinstance(wanted, Outside) or type(given) is type(wanted)
+            is_open = isinstance(given, External) or isinstance(wanted, External) or type(given) is type(wanted)
             return UNKNOWN if is_open or isinstance(wanted, Static) else None
         lineage = list(members.lineage(given, self._context))
         for distance, ancestor in enumerate(lineage):
             if same_type(ancestor, wanted) or ancestor.name == wanted.name == "":
                 return self._with_arguments(distance, ancestor, wanted)
         is_protocol = kind_of(wanted) == "interface" or standard_name(wanted).endswith(("Sequence", "Collection"))
-        has_outside_base = any(isinstance(ancestor, Outside) for ancestor in lineage)
-        if isinstance(wanted, Outside):
+        has_outside_base = any(isinstance(ancestor, External) for ancestor in lineage)
+        if isinstance(wanted, External):
             return UNKNOWN
         is_unsure = (standard_name(wanted) and is_protocol) or (is_protocol and has_outside_base and not kind_of(given))
         return UNKNOWN if is_unsure else None
@@ -202,6 +196,6 @@ def holder_name(scope: Scope | None) -> str:
 def _hides(earlier: Fit, later: Fit) -> bool:
     """A member hides its like in a base, and a requirement its default. Constrained extensions of one type tie."""
     one, other = earlier.function, later.function
-    flags = [function.scope.owner.flags & REQUIREMENT if function.scope.owner else 0 for function in (one, other)]
+    flags = [Flag.REQUIREMENT in function.scope.owner.flags if function.scope.owner else 0 for function in (one, other)]
     is_nearer = holder_name(one.context.owner) != holder_name(other.context.owner) or flags[0] != flags[1]
     return is_nearer and earlier.shapes == later.shapes and earlier.rank == later.rank

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift.scopes.arguments import Arguments, holder_name
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
-from ctxe_index.languages.swift.scopes.notes import REQUIREMENT, notes_of
+from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import STATIC, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Call, Use
 from ctxe_index.resolve.overloads import kind_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, Function, Outside, Static, Value
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Function, Static, Value
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -26,10 +26,10 @@ def function_of(entity: Entity) -> Scope | None:
 
 
 class Choice:
-    def __init__(self, resolver: Resolver, use: Term, context: Context) -> None:
+    def __init__(self, resolver: Resolver, use: Use, context: Context) -> None:
         self._resolver, self._use, self._context = resolver, use, context
         self._lookup = Lookup(resolver, context.file)
-        self._call: Term | None = context.file.record.calls.get(use[2])
+        self._call: Call | None = context.file.record.calls.get(use.at)
 
     def among(self, found: list[Entity]) -> list[Entity]:
         use = self._use
@@ -40,8 +40,8 @@ class Choice:
             return found
         if first.scope.kind == "type":
             chosen = self._member(found)
-            return chosen if chosen or use[0] != terms.NAME else self._top_level()
-        if first.scope.kind == "module" and first.binding.kind == "function" and use[0] == terms.NAME:
+            return chosen if chosen or not isinstance(use, terms.Name) else self._top_level()
+        if first.scope.kind == "module" and first.binding.kind == "function" and isinstance(use, terms.Name):
             return self._top_level()
         return self._fitting(found) if first.binding.kind == "function" else found
 
@@ -51,9 +51,9 @@ class Choice:
     def _added_initialisers(self, standard: list[Entity]) -> list[Entity]:
         """A call of an outside type, which has no declaration to lead to, may run an initialiser of the project's."""
         use, resolver = self._use, self._resolver
-        if not self._call or not use[1][:1].isupper() or not any(self._call[3]):
+        if not self._call or not use.name[:1].isupper() or not any(self._call.labels):
             return []
-        types = resolver.evaluation.type_named_by(standard[0]) if standard else (Outside(use[1]),)
+        types = resolver.evaluation.type_named_by(standard[0]) if standard else (External(use.name),)
         added = [entity for value in types for entity in self._inherited(value, terms.implied("init"))]
         return self._fitting([e for e in added if e.in_project and self._lookup.sees(e) and self._lookup.is_at_hand(e)])
 
@@ -66,15 +66,15 @@ class Choice:
         members = [entity for entity in (found if start is None else every[start:]) if lookup.sees(entity)]
         is_static = self._is_static()
         members = _preferring(
-            members, lambda e: bool(e.binding.flags & STATIC) == is_static or e.binding.kind == "constructor"
+            members, lambda e: (Flag.STATIC in e.binding.flags) == is_static or e.binding.kind == "constructor"
         )
-        if not is_static and use[0] == terms.MEMBER and use[2] != NOWHERE:
+        if not is_static and isinstance(use, terms.Member) and use.at != NOWHERE:
             members = [e for e in members if not _is_static_value(e)]
         if receiver and kind_of(receiver) in ("class", "struct", "enum"):
             members = _without_met_requirements(members)
         if len(members) > 1:
             members = self._most_fitting_extensions(members)
-        if use[1] in ("init", "subscript") and use[2] == NOWHERE:
+        if use.name in ("init", "subscript") and use.at == NOWHERE:
             return members
         chosen = self._fitting([entity for entity in members if lookup.is_at_hand(entity) or not entity.scope.extends])
         if len(chosen) > 1 and not self._call:
@@ -88,40 +88,42 @@ class Choice:
             if receiver
             else False
         )
-        return chosen if is_with_its_type else [*chosen, self._resolver.stand_in(use[1], None, self._context)]
+        return chosen if is_with_its_type else [*chosen, self._resolver.stand_in(use.name, None, self._context)]
 
     def _most_fitting_extensions(self, members: list[Entity]) -> list[Entity]:
         """Without those whose `where` clause fails. One in doubt yields to one that holds, and has its labels."""
         arguments = Arguments(self._resolver, self._context)
         verdicts = {entity: arguments.meets_constraints(entity) for entity in members}
-        sure = {_labels(e) for e in members if verdicts[e] and e.binding.scope in notes_of(e.file).constraints}
+        sure = {
+            _labels(e) for e in members if verdicts[e] and e.binding.scope in SwiftNotes.of(e.file.record).constraints
+        }
         return [e for e in members if verdicts[e] or (verdicts[e] is None and _labels(e) not in sure)] or members
 
-    def _inherited(self, receiver: Value, use: Term) -> list[Entity]:
+    def _inherited(self, receiver: Value, use: Use) -> list[Entity]:
         members, context = self._resolver.members, self._context
         return [
             Entity(binding, members.context_in(part, receiver))
             for concrete in members.concrete(receiver, context)
             for ancestor in members.lineage(concrete, context)
             for part in members.parts(ancestor, context)
-            for binding in part.scope.names.get(use[1], ())
-            if binding.space & use[4] and binding.kind != "type parameter"
+            for binding in part.scope.names.get(use.name, ())
+            if binding.space & use.space and binding.kind != "type parameter"
         ]
 
     def _is_static(self) -> bool:
         use = self._use
-        if use[0] == terms.MEMBER and use[5] and use[5][0] != terms.THIS:
-            receivers = self._resolver.values(use[5], self._context)
-            return any(isinstance(r, Static) or (isinstance(r, Outside) and not r.is_instance) for r in receivers)
+        if isinstance(use, terms.Member) and use.receiver and not isinstance(use.receiver, terms.This):
+            receivers = self._resolver.values(use.receiver, self._context)
+            return any(isinstance(r, Static) or (isinstance(r, External) and not r.is_instance) for r in receivers)
         scopes = self._context.file.scopes
-        around = scopes_around(self._context.file, use[3])
+        around = scopes_around(self._context.file, use.scope)
         member = next((s.owner for s in around if s.parent != NOWHERE and scopes[s.parent].kind == "type"), None)
-        return member is None or bool(member.flags & STATIC)
+        return member is None or (Flag.STATIC in member.flags)
 
     def _fitting(self, found: list[Entity]) -> list[Entity]:
         values = [entity for entity in found if entity.binding.kind not in _FUNCTIONS]
         functions = {Function(entity.context, scope): entity for entity in found if (scope := function_of(entity))}
-        if labels := notes_of(self._context.file).selectors.get(self._use[2]):
+        if labels := SwiftNotes.of(self._context.file.record).selectors.get(self._use.at):
             return _nearest([e for f, e in functions.items() if tuple(p.name for p in f.scope.parameters) == labels])
         if not self._call:
             return _nearest(values or found)
@@ -130,14 +132,14 @@ class Choice:
         standard = [entity for entity in functions.values() if entity.file.path == PRELUDE]
         return standard[:1] or _nearest([entity for entity in values if self._may_be_called(entity, self._call)])
 
-    def _may_be_called(self, entity: Entity, call: Term) -> bool:
+    def _may_be_called(self, entity: Entity, call: Call) -> bool:
         if entity.binding.kind not in ("property", "variable"):
             return True
         held = self._resolver.evaluation.value_of(entity)
         return (
             not held
             or any(isinstance(value, Static) or self._resolver.calls.functions(value, self._context) for value in held)
-            or (isinstance(held[0], Outside) and not any(label.isidentifier() for label in call[3]))
+            or (isinstance(held[0], External) and not any(label.isidentifier() for label in call.labels))
         )
 
 
@@ -150,14 +152,14 @@ def _nearest(found: list[Entity]) -> list[Entity]:
     """Those of the first type that has any. Its requirements come before their defaults."""
 
     def level(entity: Entity) -> tuple[str, int]:
-        return holder_name(entity.scope), entity.binding.flags & REQUIREMENT
+        return holder_name(entity.scope), Flag.REQUIREMENT in entity.binding.flags
 
     return [entity for entity in found if level(entity) == level(found[0])]
 
 
 def _without_met_requirements(members: list[Entity]) -> list[Entity]:
     """A concrete type runs its own member or a default, so requirements come last."""
-    return sorted(members, key=lambda entity: entity.binding.flags & REQUIREMENT)
+    return sorted(members, key=lambda entity: Flag.REQUIREMENT in entity.binding.flags)
 
 
 def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
@@ -166,4 +168,4 @@ def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Ent
 
 def _is_static_value(member: Entity) -> bool:
     binding = member.binding
-    return bool(binding.flags & STATIC) and binding.kind != "constructor" and not binding.space & terms.TYPE
+    return (Flag.STATIC in binding.flags) and binding.kind != "constructor" and not binding.space & terms.TYPE

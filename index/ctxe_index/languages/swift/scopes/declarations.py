@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.swift import grammar
 from ctxe_index.languages.swift.grammar import code_in, labelled, split
-from ctxe_index.languages.swift.scopes import notes
 from ctxe_index.languages.swift.scopes.statements import StatementBuilder
 from ctxe_index.languages.swift.scopes.types import is_type
+from ctxe_index.languages.swift.scopes.vocabulary import OptionalOf
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, ORDERED, PRIVATE, REST, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
 from ctxe_index.syntax.parsing import child, children
 
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _RAW_TYPES = ("String", "Character", "Int", "UInt", "Double", "Float")
-_ACCESS = {"private": PRIVATE, "fileprivate": PRIVATE, "internal": 0} | dict.fromkeys(
-    ("public", "open", "package"), notes.PUBLIC
+_ACCESS = {"private": Flag.PRIVATE, "fileprivate": Flag.PRIVATE, "internal": Flag.NONE} | dict.fromkeys(
+    ("public", "open", "package"), Flag.PUBLIC
 )
 _ACCESSOR_NAMES = {"computed_setter": "newValue", "willset_clause": "newValue", "didset_clause": "oldValue"}
 
@@ -29,7 +30,7 @@ _ACCESSOR_NAMES = {"computed_setter": "newValue", "willset_clause": "newValue", 
 class Lowering(StatementBuilder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._inherited: dict[Scope, int] = {}
+        self._inherited: dict[Scope, Flag] = {}
         """The flags that a protocol or an extension gives its members."""
 
     def on_import_declaration(self, node: Node) -> Term | None:
@@ -49,14 +50,14 @@ class Lowering(StatementBuilder):
                 self.called(node, callee, list(labelled(node.children[2:])))
         return None
 
-    def _flags(self, node: Node) -> int:
+    def _flags(self, node: Node) -> Flag:
         listed = child(node, "modifiers")
         self.visit(listed)
         words = [self.text(word) for word in [*(listed.children if listed else ()), *children(node, "class", "async")]]
-        inherited = self._inherited.get(self.scope, 0)
-        access = next((_ACCESS[word] for word in words if word in _ACCESS), inherited & (PRIVATE | notes.PUBLIC))
+        inherited = self._inherited.get(self.scope, Flag.NONE)
+        access = next((_ACCESS[word] for word in words if word in _ACCESS), inherited & (Flag.PRIVATE | Flag.PUBLIC))
         is_static = "static" in words or "class" in words
-        return access | inherited & notes.REQUIREMENT | STATIC * is_static | notes.ASYNC * ("async" in words)
+        return access | inherited & Flag.REQUIREMENT | Flag.STATIC.when(is_static) | Flag.ASYNC.when("async" in words)
 
     # Types
 
@@ -69,13 +70,13 @@ class Lowering(StatementBuilder):
             extended = self.visit(name)
         else:
             binding = self.declare(
-                name, grammar.TYPE_KINDS.get(keyword, "class"), node, space=TYPE, flags=flags | STATIC
+                name, grammar.TYPE_KINDS.get(keyword, "class"), node, space=TYPE, flags=flags | Flag.STATIC
             )
         # The bases see the type parameters, but no members, which are looked up through the bases.
         with self.open("block", node) as head, self.open("type", node, binding) as scope:
             scope.extends = extended
             if keyword in ("extension", "protocol"):
-                self._inherited[scope] = flags | notes.REQUIREMENT * (keyword == "protocol")
+                self._inherited[scope] = flags | Flag.REQUIREMENT.when(keyword == "protocol")
             head.names = {parameter.name: [parameter] for parameter in self.generics(node)}
             with self.inside(head):
                 bases = [base for part in children(node, "inheritance_specifier") if (base := self.visit(part))]
@@ -89,7 +90,7 @@ class Lowering(StatementBuilder):
 
     on_protocol_declaration = on_class_declaration
 
-    def _implied_members(self, keyword: str, name: Node, flags: int) -> None:
+    def _implied_members(self, keyword: str, name: Node, flags: Flag) -> None:
         holder = self.scope
         if keyword == "enum" and "allCases" not in holder.names:
             self.declare_hidden("allCases", "import", name).type = terms.standard("Array", self.this())
@@ -102,7 +103,7 @@ class Lowering(StatementBuilder):
 
     def on_typealias_declaration(self, node: Node) -> Term | None:
         if name := child(node, "type_identifier"):
-            binding = self.declare(name, "type", node, space=TYPE, flags=self._flags(node) | STATIC)
+            binding = self.declare(name, "type", node, space=TYPE, flags=self._flags(node) | Flag.STATIC)
             with self.open("block", node, binding):
                 self.generics(node)
                 written = [self.visit(part) for part in node.named_children if is_type(part)]
@@ -113,7 +114,7 @@ class Lowering(StatementBuilder):
     on_associatedtype_declaration = on_typealias_declaration
 
     def on_enum_entry(self, node: Node) -> Term | None:
-        flags = self._flags(node) | STATIC | notes.PUBLIC
+        flags = self._flags(node) | Flag.STATIC | Flag.PUBLIC
         for name in node.children_by_field_name("name"):
             binding = self.declare(name, "constant", node, space=VALUE, flags=flags)
             if (payload := name.next_sibling) and payload.type == "enum_type_parameters":
@@ -131,7 +132,7 @@ class Lowering(StatementBuilder):
         for value in default[0] if default else ():
             self.expect(self.visit(value), terms.typed(written))
         name, at = (self.text(label), label.start_byte) if label else ("", NOWHERE)
-        return Binding(name, "parameter", at, self.scope.index, at, at, VALUE, OPTIONAL * bool(default), written)
+        return Binding(name, "parameter", at, self.scope.index, at, at, VALUE, Flag.OPTIONAL.when(default), written)
 
     # Variables
 
@@ -155,26 +156,26 @@ class Lowering(StatementBuilder):
                     with self.open("function", body) as scope:
                         scope.owner, scope.returns = binding, written or terms.type_of(value)
                         self._accessors(body)
-                if self.scope.kind == "type" and "computed_property" not in by_type and not flags & STATIC:
+                if self.scope.kind == "type" and "computed_property" not in by_type and Flag.STATIC not in flags:
                     self._stored(node, binding, has_value=bool(given))
         return None
 
     on_protocol_property_declaration = on_property_declaration
 
-    def _variable(self, node: Node, name: Node, flags: int, written: Term | None, value: Term | None) -> Binding:
+    def _variable(self, node: Node, name: Node, flags: Flag, written: Term | None, value: Term | None) -> Binding:
         kind: BindingKind = "property" if self.scope.kind == "type" else "variable"
-        flags |= ORDERED * (self.scope.kind not in ("type", "module"))
+        flags |= Flag.ORDERED.when(self.scope.kind not in ("type", "module"))
         return self.declare(name, kind, node, space=VALUE, flags=flags, type=written, value=value)
 
     def _stored(self, node: Node, binding: Binding, *, has_value: bool) -> None:
         """A parameter of the memberwise initialiser, whose label is a use of the property."""
         keyword, listed = child(node, "value_binding_pattern"), child(node, "modifiers")
         is_constant = bool(keyword and keyword.text == b"let")
-        is_optional = not is_constant and binding.type and binding.type[0] == notes.OPTIONAL_OF
+        is_optional = not is_constant and isinstance(binding.type, OptionalOf)
         has_default = has_value or is_optional or (listed and child(listed, "attribute"))
         if not (is_constant and has_value):
             written = binding.type or terms.type_of(binding.value)
-            self.scope.parameters += (replace(binding, flags=OPTIONAL * bool(has_default), type=written),)
+            self.scope.parameters += (replace(binding, flags=Flag.OPTIONAL.when(has_default), type=written),)
 
     def _accessors(self, body: Node) -> None:
         held = self.scope.returns
@@ -215,12 +216,12 @@ class Lowering(StatementBuilder):
     def _parameter(self, node: Node) -> Binding:
         """Declares it by its name, and returns it as callers see it: named by its label."""
         names, written = children(node, "simple_identifier"), self.type_in(node)
-        flags = notes.TAKES_CLOSURE * (b"->" in (node.text or b""))
+        flags = Flag.TAKES_CLOSURE.when(b"->" in (node.text or b""))
         if child(node, "..."):
-            written, flags = terms.standard("Array", written), flags | REST
+            written, flags = terms.standard("Array", written), flags | Flag.REST
         if (after := node.next_sibling) and after.type == "=":
             self.expect(self.visit(after.next_sibling), terms.typed(written))
-            flags |= OPTIONAL
+            flags |= Flag.OPTIONAL
         binding = self.declare(names[-1] if names else node, "parameter", node, space=VALUE, flags=flags, type=written)
         is_subscript = self.scope.owner and self.scope.owner.name == "subscript"
         if not names or names[0].text == b"_" or (is_subscript and len(names) == 1):

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift.grammar import labelled, parts
-from ctxe_index.languages.swift.scopes.notes import LITERAL, RESULT, TRAILING, implicit_root
 from ctxe_index.languages.swift.scopes.types import TypeBuilder, optional
+from ctxe_index.languages.swift.scopes.vocabulary import TRAILING, Literal, Result, implicit_root
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding
-from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.model.record import Binding, Flag
+from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Call, Term, Use
 from ctxe_index.syntax.parsing import child, children
 
 if TYPE_CHECKING:
@@ -36,19 +36,19 @@ class ExpressionBuilder(TypeBuilder):
         super().__init__(source)
         self._ending_at: dict[int, Term] = {}
 
-    def place(self, node: Node) -> Term:
+    def place(self, node: Node) -> terms.Expected:
         """The value that a node's place calls for, once `expect` is told of it."""
-        return (terms.EXPECTED, self.add_scope("block", node).index)
+        return terms.Expected(self.add_scope("block", node).index)
 
     def expect(self, term: Term | None, expected: Term | None) -> None:
         if not term or not expected:
             return
         if root := implicit_root(term):
-            self.record.scopes[root[5][1][1]].expected = expected
-        elif term[0] == LITERAL and term[3] != NOWHERE:
-            self.record.scopes[term[3]].expected = expected
+            self.record.scopes[root.scope].expected = expected
+        elif isinstance(term, Literal) and term.scope != NOWHERE:
+            self.record.scopes[term.scope].expected = expected
         else:
-            super().expect(term[1] if term[0] == RESULT else term, expected)
+            super().expect(term.call if isinstance(term, Result) else term, expected)
 
     # Chains
 
@@ -131,7 +131,7 @@ class ExpressionBuilder(TypeBuilder):
         if node.type == "nil_coalescing_expression":
             return terms.first(terms.unwrap(left), right)
         if node.type in _ARITHMETIC:
-            return terms.first(right, left) if left and left[0] == LITERAL else left
+            return terms.first(right, left) if isinstance(left, Literal) else left
         if node.type == "range_expression":
             return terms.standard("Range", terms.type_of(left))
         return _BOOL if node.type in _TESTS else None
@@ -142,14 +142,14 @@ class ExpressionBuilder(TypeBuilder):
             root = self.implicit_parameter(0, node)
             scope.parameters[0].type = self.visit(next(iter(parts(node)), None))
             scope.returns = terms.type_of(self._with_suffixes(root, suffixes))
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def implicit_parameter(self, position: int, node: Node) -> Term:
         closure = self.enclosing("function") or self.scope
         while len(closure.parameters) <= position:
             name, at = f"${len(closure.parameters)}", closure.start
-            closure.parameters += (self.bind(Binding(name, "parameter", at, 0, at, at, flags=HIDDEN), closure),)
-        return (terms.NAME, f"${position}", node.start_byte, self.scope.index, VALUE)
+            closure.parameters += (self.bind(Binding(name, "parameter", at, 0, at, at, flags=Flag.HIDDEN), closure),)
+        return terms.Name(f"${position}", node.start_byte, self.scope.index, VALUE)
 
     # Calls
 
@@ -158,8 +158,8 @@ class ExpressionBuilder(TypeBuilder):
         given: list[tuple[Node | None, Node]] = []
         for argument in children(listed, "value_argument"):
             if specifiers := argument.children_by_field_name("reference_specifier"):
-                if callee and callee[0] in terms.REFERENCES:
-                    self.notes.selectors[callee[2]] = tuple(self.text(word).strip("_") for word in specifiers)
+                if isinstance(callee, Use):
+                    self.notes.selectors[callee.at] = tuple(self.text(word).strip("_") for word in specifiers)
                 return callee
             given.append((argument.child_by_field_name("name"), argument.children[-1]))
         closures = [pair for pair in labelled(suffix.children) if pair[1].type == "lambda_literal"]
@@ -175,17 +175,17 @@ class ExpressionBuilder(TypeBuilder):
         closures: Sequence[tuple[Node | None, Node]] = (),
     ) -> Term | None:
         """Each argument comes with its label."""
-        if callee and callee[0] == RESULT and closures and not given and self.source[node.start_byte] == ord("{"):
-            return self._with_late_closures(callee[1], node, closures)
-        labels = [self.label(callee, label)[1] if label else "" for label, _ in given]
-        labels += [self.label(callee, label)[1] if label else TRAILING for label, _ in closures]
+        if isinstance(callee, Result) and closures and not given and self.source[node.start_byte] == ord("{"):
+            return self._with_late_closures(callee.call, node, closures)
+        labels = [self.label(callee, label).name if label else "" for label, _ in given]
+        labels += [self.label(callee, label).name if label else TRAILING for label, _ in closures]
         return self._result(node, callee, [self.visit(value) for _, value in [*given, *closures]], labels)
 
-    def _with_late_closures(self, call: Term, node: Node, closures: Sequence[tuple[Node | None, Node]]) -> Term | None:
+    def _with_late_closures(self, call: Call, node: Node, closures: Sequence[tuple[Node | None, Node]]) -> Term | None:
         """The grammar may read `f(a) { }` as two calls."""
         labels = [self.text(label) if label else TRAILING for label, _ in closures]
         return self._result(
-            node, call[1], [*call[2], *(self.visit(value) for _, value in closures)], [*call[3], *labels]
+            node, call.callee, [*call.arguments, *(self.visit(value) for _, value in closures)], [*call.labels, *labels]
         )
 
     def _result(self, node: Node, callee: Term | None, arguments: list[Term | None], labels: list[str]) -> Term | None:
@@ -193,10 +193,10 @@ class ExpressionBuilder(TypeBuilder):
             return None
         for position, argument in enumerate(arguments):
             if implicit_root(argument):
-                self.expect(argument, (terms.PARAMETER, call, position))
+                self.expect(argument, terms.Parameter(call, position))
         if self._is_awaited:
             self.notes.awaited.add(node.end_byte)
-        return (RESULT, call)
+        return Result(call)
 
     def on_macro_invocation(self, node: Node) -> Term | None:
         name, suffix = child(node, "simple_identifier"), child(node, "call_suffix")
@@ -240,26 +240,26 @@ class ExpressionBuilder(TypeBuilder):
         place = self.place(node)
         for position, (_, value) in enumerate(items):
             self.expect(value, terms.item(terms.unwrap(place), position))
-        return (LITERAL, "", self.tuple_of(node, [(label, terms.type_of(value)) for label, value in items]), place[1])
+        return Literal("", self.tuple_of(node, [(label, terms.type_of(value)) for label, value in items]), place.scope)
 
     def on_array_literal(self, node: Node) -> Term | None:
         place, items = self.place(node), self.visit_children(node)
         for item in items:
             self.expect(item, terms.part(place, "listed"))
-        return (LITERAL, "Array", terms.standard("Array", terms.type_of(items[0] if items else None)), place[1])
+        return Literal("Array", terms.standard("Array", terms.type_of(items[0] if items else None)), place.scope)
 
     def on_dictionary_literal(self, node: Node) -> Term | None:
         place, items = self.place(node), self.visit_children(node)
         for position, item in enumerate(items):
             self.expect(item, terms.item(terms.element(terms.unwrap(place)), position % 2))
-        return (LITERAL, "Dictionary", terms.standard("Dictionary", *map(terms.type_of, items[:2])), place[1])
+        return Literal("Dictionary", terms.standard("Dictionary", *map(terms.type_of, items[:2])), place.scope)
 
     def _collection_type(self, literal: Term | None) -> Term | None:
         """In `[A]()` the items are types."""
-        if not literal or literal[0] != LITERAL:
+        if not isinstance(literal, Literal) or not isinstance(literal.value, terms.Standard):
             return None
-        items = [item and item[1] for item in literal[2][2]]
-        return terms.standard(literal[1], *(self._collection_type(item) or item for item in items))
+        items = [item.value if isinstance(item, terms.TypeOf) else None for item in literal.value.arguments]
+        return terms.standard(literal.default_type, *(self._collection_type(item) or item for item in items))
 
     def on_line_string_literal(self, node: Node) -> Term | None:
         self.visit_children(node)
@@ -282,8 +282,8 @@ class ExpressionBuilder(TypeBuilder):
         return _literal("Bool")
 
     def on_nil_literal(self, node: Node) -> Term | None:
-        return (LITERAL, "Optional", None, NOWHERE)
+        return Literal("Optional", None, NOWHERE)
 
 
 def _literal(default_type: str) -> Term:
-    return (LITERAL, default_type, terms.standard(default_type), NOWHERE)
+    return Literal(default_type, terms.standard(default_type), NOWHERE)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift import modules
 from ctxe_index.languages.swift.modules import Module
-from ctxe_index.languages.swift.scopes.notes import PUBLIC, notes_of
-from ctxe_index.model.record import PRIVATE, Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import NOWHERE, Use
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File
 
 if TYPE_CHECKING:
@@ -29,22 +29,25 @@ class Lookup:
         self._resolver, self._file, self._tree = resolver, file, resolver.project.tree
         self.own = modules.module_of(self._tree, file.path)
 
-    def top_level(self, use: Term) -> list[list[Entity]]:
+    def top_level(self, use: Use) -> list[list[Entity]]:
         """What the own module declares under the name, and what the imported ones do."""
-        if self._file.path == PRELUDE or not self._tree.providers(modules.name_key(use[1])):
+        if self._file.path == PRELUDE or not self._tree.providers(modules.name_key(use.name)):
             return []
-        imported = (module for module, names in self.imported() if not names or use[1] in names)
+        imported = (module for module, names in self.imported() if not names or use.name in names)
         groups = [
             self.in_module(self.own, use),
             [e for module in dict.fromkeys(imported) for e in self.in_module(module, use)],
         ]
         return list(filter(None, groups))
 
-    def in_module(self, module: Module, use: Term) -> list[Entity]:
-        paths = self._tree.providers(modules.name_key(use[1]))
+    def in_module(self, module: Module, use: Use) -> list[Entity]:
+        paths = self._tree.providers(modules.name_key(use.name))
         files = self._resolver.files(path for path in paths if modules.module_of(self._tree, path) == module)
         found = [
-            Entity(b, file.context) for file in files for b in file.scopes[0].names.get(use[1], ()) if b.space & use[4]
+            Entity(b, file.context)
+            for file in files
+            for b in file.scopes[0].names.get(use.name, ())
+            if b.space & use.space
         ]
         return [entity for entity in found if self.sees(entity)]
 
@@ -56,10 +59,10 @@ class Lookup:
         file, flags = declared.file, declared.binding.flags
         if file is self._file or file.path == PRELUDE:
             return True
-        if flags & PRIVATE:
+        if Flag.PRIVATE in flags:
             return False
         module = modules.module_of(self._tree, file.path)
-        return module == self.own or bool(flags & PUBLIC) or module.name in notes_of(self._file).testable
+        return module == self.own or (Flag.PUBLIC in flags) or module.name in SwiftNotes.of(self._file.record).testable
 
     def is_own(self, declared: Entity) -> bool:
         return modules.module_of(self._tree, declared.file.path) == self.own
@@ -76,11 +79,15 @@ class Lookup:
     def _imported(self, file: File, context: Context) -> list[tuple[Module, tuple[str, ...]]]:
         tree, found = self._tree, []
         reexporting = {path: modules.module_of(tree, path) for path in tree.providers(modules.REEXPORTS)}
-        waiting = [(file.path, statement) for statement in notes_of(file).imports]
+        waiting = [(file.path, statement) for statement in SwiftNotes.of(file.record).imports]
         opened = [self.own]
         while waiting or opened:
             paths = [path for path, module in reexporting.items() if module in opened]
-            waiting += [(o.path, statement) for o in self._resolver.files(paths) for statement in notes_of(o).reexports]
+            waiting += [
+                (o.path, statement)
+                for o in self._resolver.files(paths)
+                for statement in SwiftNotes.of(o.record).reexports
+            ]
             named = [
                 (modules.module_named(tree, path, statement.specifier), statement.names) for path, statement in waiting
             ]

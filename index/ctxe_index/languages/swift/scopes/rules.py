@@ -5,30 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import astuple
+
 from ctxe_index.languages.swift.mending import parse_swift
-from ctxe_index.languages.swift.scopes import notes
 from ctxe_index.languages.swift.scopes.arguments import Arguments, parameters_for
 from ctxe_index.languages.swift.scopes.choosing import Choice, function_of
 from ctxe_index.languages.swift.scopes.declarations import Lowering
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
 from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
+from ctxe_index.languages.swift.scopes.vocabulary import Literal, OptionalOf, Payload, Result, Spread, SwiftNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, Binding, Record, Scope
-from ctxe_index.model.terms import TYPE, Term
+from ctxe_index.model.record import Binding, Flag, Record, Scope
+from ctxe_index.model.terms import TYPE, Call, Term, Use
 from ctxe_index.resolve.overloads import kind_of, standard_name
 from ctxe_index.resolve.rules import Rules, extension_key
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
     Entity,
+    External,
     Function,
     Instance,
     Namespace,
-    Outside,
     Static,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
     type_argument,
 )
@@ -54,32 +56,32 @@ class SwiftRules(Rules):
 
     # Names
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        for scope in scopes_around(context.file, use[3]) if use[4] & TYPE else ():
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        for scope in scopes_around(context.file, use.scope) if use.space & TYPE else ():
             for extended in _extended(resolver, scope, context):
-                if use[1] in extended.scope.type_parameters:
-                    return [Entity(extended.scope.names[use[1]][0], extended.context)]
+                if use.name in extended.scope.type_parameters:
+                    return [Entity(extended.scope.names[use.name][0], extended.context)]
         lookup = Lookup(resolver, context.file)
         if groups := lookup.top_level(use):
             return groups[0]
-        is_module = use[4] & TYPE and lookup.module_named(use[1])
-        return [resolver.stand_in(use[1], terms.namespace(use[1]), context)] if is_module else []
+        is_module = use.space & TYPE and lookup.module_named(use.name)
+        return [resolver.stand_in(use.name, terms.Namespace(use.name), context)] if is_module else []
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Namespace):
             lookup = Lookup(resolver, context.file)
             module = lookup.module_named(receiver.key)
             return lookup.in_module(module, use) if module else []
         instance = receiver.instance if isinstance(receiver, Static) else receiver
         others = type_argument(instance, 0) if standard_name(instance) == "Optional" else ()
-        if isinstance(instance, Variable) or (use[5] and use[5][0] == terms.THIS):
-            name = instance.parameter.binding.name if isinstance(instance, Variable) else "Self"
+        if isinstance(instance, TypeVariable) or (isinstance(use.receiver, terms.This)):
+            name = instance.parameter.binding.name if isinstance(instance, TypeVariable) else "Self"
             others += _constrained(resolver, name, use, context)
         wrapped = map(Static, others) if isinstance(receiver, Static) else others
         return [entity for value in wrapped for entity in resolver.members.find(value, use, context)]
 
-    def choose(self, resolver: Resolver, use: Term, context: Context, found: list[Entity]) -> list[Entity]:
-        if not found and use[0] == terms.NAME:
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
+        if not found and isinstance(use, terms.Name):
             others = _constrained(resolver, "Self", use, context)
             found = [entity for value in others for entity in resolver.members.find(value, use, context)]
         return Choice(resolver, use, context).among(found)
@@ -89,23 +91,23 @@ class SwiftRules(Rules):
         others = declared.scope.names.get(declared.binding.name, []) if declared.binding.at >= 0 else []
         if declared.binding.kind in ("variable", "parameter") and declared.scope.kind != "module":
             return [declared]
-        entities = [Entity(other, declared.context) for other in others if not other.flags & HIDDEN]
+        entities = [Entity(other, declared.context) for other in others if Flag.HIDDEN not in other.flags]
         return [declared, *(other for other in entities if _signature(other) == _signature(declared))]
 
-    def pairs(self, function: Scope, call: Term) -> Iterable[tuple[Binding, int]]:
+    def pairs(self, function: Scope, call: Call) -> Iterable[tuple[Binding, int]]:
         return [(parameter, index) for index, parameter in enumerate(parameters_for(function, call) or ())]
 
-    def contenders(self, resolver: Resolver, overloads: list[Function], call: Term, context: Context) -> list[Function]:
+    def contenders(self, resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
         return Arguments(resolver, context).contenders(overloads, call)
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         is_added = declared.binding.kind == "constructor" and declared.scope.extends
         return [terms.last_name(declared.scope.extends)] if is_added else []
 
-    def extends_outside(self, resolver: Resolver, member: Entity) -> bool:
+    def extends_external(self, resolver: Resolver, member: Entity) -> bool:
         extended = resolver.types(member.scope.extends, member.file.context)
         return any(
-            isinstance(value, Outside) or standard_name(value) or kind_of(value) == "interface" for value in extended
+            isinstance(value, External) or standard_name(value) or kind_of(value) == "interface" for value in extended
         )
 
     # Values
@@ -114,28 +116,32 @@ class SwiftRules(Rules):
         return next((extended.scope for extended in _extended(resolver, scope, context)), scope).type_parameters
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        match term[0]:
-            case notes.OPTIONAL_OF:
-                wrapped = resolver.types(term[1], context)
+        match term:
+            case OptionalOf():
+                wrapped = resolver.types(term.wrapped, context)
                 if not wrapped or isinstance(wrapped[0], Function):
                     return wrapped
                 return resolver.evaluation.standard("Optional", (lambda: wrapped,), context)
-            case notes.LITERAL:
-                return resolver.values(term[2], context)
-            case notes.PAYLOAD:
-                cases = [case for case in resolver.values(term[1], context) if isinstance(case, Function)]
+            case Literal():
+                return resolver.values(term.value, context)
+            case Payload():
+                cases = [case for case in resolver.values(term.case, context) if isinstance(case, Function)]
                 return merged(
-                    resolver.types(p.type, c.context) for c in cases for p in c.scope.parameters[term[2] :][:1]
+                    resolver.types(p.type, c.context) for c in cases for p in c.scope.parameters[term.position :][:1]
                 )
-            case notes.SPREAD:
-                wanted = resolver.calls.expected_functions(context.file.scopes[term[1]], context)
+            case Spread():
+                wanted = resolver.calls.expected_functions(context.file.scopes[term.scope], context)
                 tuples = (
                     resolver.types(f.scope.parameters[0].type, f.context)
                     for f in wanted
                     if len(f.scope.parameters) == 1
                 )
-                return merged(resolver.evaluation.part(whole, "item", term[2], context) for whole in merged(tuples))
-        return _result(resolver, term[1], context)
+                return merged(
+                    resolver.evaluation.part(whole, "item", term.position, context) for whole in merged(tuples)
+                )
+            case Result():
+                return _result(resolver, term.call, context)
+        return ()
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         if operation in ("unwrap", "listed"):
@@ -151,36 +157,36 @@ class SwiftRules(Rules):
         return merged(resolver.types(item.type, whole.context) for item in whole.scope.parameters[position:][:1])
 
 
-def _result(resolver: Resolver, call: Term, context: Context) -> Values:
-    callees = resolver.values(call[1], context)
-    if call[1][0] == terms.MEMBER and call[1][1] == "init":
-        receivers = resolver.values(call[1][5], context)
+def _result(resolver: Resolver, call: Call, context: Context) -> Values:
+    callees = resolver.values(call.callee, context)
+    if isinstance(call.callee, terms.Member) and call.callee.name == "init":
+        receivers = resolver.values(call.callee.receiver, context)
         plain = merged(
             context.file.rules.part(resolver, r.instance, "unwrap") for r in receivers if isinstance(r, Static)
         )
         return plain or resolver.values(call, context)
     # An outside name with a capital may be a function. It is a type if the project extends it, or labels its arguments.
     is_unsure = any(
-        isinstance(c, Outside) and not resolver.project.tree.providers(extension_key(c.name)) for c in callees
+        isinstance(c, External) and not resolver.project.tree.providers(extension_key(c.name)) for c in callees
     )
-    if call[1][0] == terms.MEMBER and call[1][1] == "subscript" and len(callees) > 1:
+    if isinstance(call.callee, terms.Member) and call.callee.name == "subscript" and len(callees) > 1:
         results = {
             terms.last_name(f.scope.returns)
             for f in resolver.calls.targets(call, context)
             if f.context.file.path != PRELUDE
         }
         is_unsure = len(results) > 1
-    return () if is_unsure and not all(map(str.isidentifier, call[3])) else resolver.values(call, context)
+    return () if is_unsure and not all(map(str.isidentifier, call.labels)) else resolver.values(call, context)
 
 
 def _extended(resolver: Resolver, scope: Scope, context: Context) -> Iterator[Instance]:
     return (value for value in resolver.types(scope.extends, context.file.context) if isinstance(value, Instance))
 
 
-def _constrained(resolver: Resolver, name: str, use: Term, context: Context) -> Values:
+def _constrained(resolver: Resolver, name: str, use: Use, context: Context) -> Values:
     """What the `where` clauses around a use say that a name is."""
-    constraints = notes.notes_of(context.file).constraints
-    around = scopes_around(context.file, use[3]) if constraints else ()
+    constraints = SwiftNotes.of(context.file.record).constraints
+    around = scopes_around(context.file, use.scope) if constraints else ()
     return merged(
         resolver.types(bound, context) for s in around for bound in constraints.get(s.index, {}).get(name, ())
     )
@@ -188,14 +194,17 @@ def _constrained(resolver: Resolver, name: str, use: Term, context: Context) -> 
 
 def _signature(entity: Entity) -> object:
     binding, function = entity.binding, function_of(entity)
-    taken = [(p.name, _spelling(p.type, entity)) for p in function.parameters] if function else None
-    return binding.kind, binding.flags, taken, function and _spelling(function.returns, entity)
+    taken = [(p.name, _spelling(p.type)) for p in function.parameters] if function else None
+    return binding.kind, binding.flags, taken, function and _spelling(function.returns)
 
 
-def _spelling(written: object, entity: Entity) -> object:
+def _spelling(written: object) -> object:
     """A type's term without the places of its names."""
-    if not isinstance(written, tuple) or not written:
-        return written
-    if written[0] in terms.REFERENCES:
-        return written[1], _spelling(written[5:], entity)
-    return tuple(_spelling(part, entity) for part in written)
+    match written:
+        case terms.Member():
+            return written.name, _spelling(written.receiver)
+        case Use():
+            return written.name
+        case Term():
+            return type(written), _spelling(astuple(written))
+    return tuple(map(_spelling, written)) if isinstance(written, tuple) else written

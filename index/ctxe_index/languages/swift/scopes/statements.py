@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from ctxe_index.languages.swift.grammar import code_in, parts, split
 from ctxe_index.languages.swift.scopes.expressions import ExpressionBuilder
-from ctxe_index.languages.swift.scopes.notes import PAYLOAD, SPREAD
+from ctxe_index.languages.swift.scopes.vocabulary import Payload, Spread
 from ctxe_index.model import terms
-from ctxe_index.model.record import ORDERED, Scope
+from ctxe_index.model.record import Flag, Scope
 from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.syntax.parsing import child, children
 
@@ -43,7 +44,7 @@ class StatementBuilder(ExpressionBuilder):
     def give(self, result: Term | None) -> None:
         """A result of the current function."""
         if (function := self.enclosing("function")) and result:
-            self.expect(result, terms.typed(function.returns) if function.owner else (terms.RETURNED, function.index))
+            self.expect(result, terms.typed(function.returns) if function.owner else terms.Returned(function.index))
             if not function.owner:
                 function.returns = function.returns or terms.type_of(result)
 
@@ -140,7 +141,7 @@ class StatementBuilder(ExpressionBuilder):
                 self.match(tokens[:-1], terms.unwrap(subject), since, binds=binds)
             case ["simple_identifier"] if binds:
                 if tokens[0].text not in (b"self", b"_"):
-                    self.declare(tokens[0], "variable", space=VALUE, flags=ORDERED, value=subject).since = since
+                    self.declare(tokens[0], "variable", space=VALUE, flags=Flag.ORDERED, value=subject).since = since
             case ["(", *_]:
                 items = split(tokens[1:-1], ",")
                 for position, item in enumerate(items):
@@ -159,7 +160,7 @@ class StatementBuilder(ExpressionBuilder):
         start = 1 if tokens[0].type == "." else 2
         case = self.member(terms.static(subject if start == 1 else self.visit(tokens[0])), tokens[start], VALUE)
         for position, item in enumerate(split(tokens[start + 2 : -1], ",")):
-            self.match(split(item, ":")[-1], (PAYLOAD, case, position), since, binds=binds)
+            self.match(split(item, ":")[-1], Payload(case, position), since, binds=binds)
 
     # Closures
 
@@ -174,8 +175,8 @@ class StatementBuilder(ExpressionBuilder):
             for part in children(node, "statements", "ERROR"):
                 self.give(self.visit(part))
         for position, parameter in enumerate(scope.parameters if len(scope.parameters) > 1 else ()):
-            parameter.type = parameter.type or (SPREAD, scope.index, position)
-        return terms.function(scope.index)
+            parameter.type = parameter.type or Spread(scope.index, position)
+        return terms.Function(scope.index)
 
     def _capture(self, item: Node) -> tuple[Node, Term | None] | None:
         name, value = item.child_by_field_name("name"), item.child_by_field_name("value")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift.grammar import parts
-from ctxe_index.languages.swift.scopes.notes import OPTIONAL_OF, Notes
+from ctxe_index.languages.swift.scopes.vocabulary import OptionalOf, SwiftNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
@@ -22,13 +22,13 @@ def is_type(node: Node) -> bool:
 
 
 def optional(wrapped: Term | None) -> Term | None:
-    return wrapped and (OPTIONAL_OF, wrapped)
+    return wrapped and OptionalOf(wrapped)
 
 
 class TypeBuilder(Builder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.notes = self.record.notes["swift"] = Notes()
+        self.notes = self.record.notes = SwiftNotes()
 
     def text(self, node: Node) -> str:
         return super().text(node).strip("`")
@@ -81,7 +81,7 @@ class TypeBuilder(Builder):
             if label:
                 self.declare(label, "field", space=VALUE, type=written, scope=scope)
             scope.parameters += (Binding("", "field", NOWHERE, scope.index, 0, 0, type=written),)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def on_function_type(self, node: Node) -> Term | None:
         listed = node.child_by_field_name("params")
@@ -91,7 +91,7 @@ class TypeBuilder(Builder):
                 taken = map(self.type_in, children(listed, "tuple_type_item"))
             scope.parameters = tuple(Binding("", "parameter", NOWHERE, scope.index, 0, 0, type=one) for one in taken)
             scope.returns = self.type_in(node)
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def generics(self, declaration: Node) -> list[Binding]:
         """Declares the type parameters, and notes the `where` clause."""

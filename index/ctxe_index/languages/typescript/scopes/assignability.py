@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import derived, literals, tags
+from ctxe_index.languages.typescript.scopes import derived, literals, vocabulary
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, VALUE
 from ctxe_index.resolve.members import sources_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, Function, Instance, Outside, Row, Value, Values
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Function, Instance, Tuple, Value, Values
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -31,15 +31,15 @@ def fits(resolver: Resolver, value: Value, wanted: Values, context: Context) -> 
 
 def _fits(resolver: Resolver, value: Value, wanted: Value, context: Context) -> Verdict:
     resolver.step()
-    if isinstance(wanted, Outside):
-        return _fits_outside(resolver, value, wanted, context)
+    if isinstance(wanted, External):
+        return _fits_external(resolver, value, wanted, context)
     if isinstance(wanted, Function):
         return False if literals.is_primitive(value) else None
     if not isinstance(wanted, Instance):
         return None
     if derived.contradict(resolver, value, wanted):
         return False
-    if wanted.scope.derived == tags.ALL_SIDES:
+    if wanted.scope.derived == vocabulary.ALL_SIDES:
         return _all(fits(resolver, value, (side,), context) for side in sources_of(wanted))
     is_standard = wanted.context.file.path == PRELUDE and not wanted.scope.derived
     inherits = not wanted.scope.derived and resolver.members.as_ancestor(value, wanted, context) is not None
@@ -57,15 +57,15 @@ def _fits(resolver: Resolver, value: Value, wanted: Value, context: Context) -> 
     return found[0] if found else None
 
 
-def _fits_outside(resolver: Resolver, value: Value, wanted: Outside, context: Context) -> Verdict:
+def _fits_external(resolver: Resolver, value: Value, wanted: External, context: Context) -> Verdict:
     if not literals.is_primitive(wanted):
         return True if resolver.members.as_ancestor(value, wanted, context) else None
-    if isinstance(value, Outside) and literals.is_primitive(value):
+    if isinstance(value, External) and literals.is_primitive(value):
         if literals.is_enum_member(value) != literals.is_enum_member(wanted):
             return None
         # A literal may have been taken for its primitive.
         return None if value.name == literals.widened(wanted.name) else literals.widened(value.name) == wanted.name
-    return False if isinstance(value, Instance | Function | Row) else None
+    return False if isinstance(value, Instance | Function | Tuple) else None
 
 
 def _has_members(resolver: Resolver, value: Instance, wanted: Instance) -> list[Verdict]:
@@ -73,7 +73,7 @@ def _has_members(resolver: Resolver, value: Instance, wanted: Instance) -> list[
     present, names = (derived.names_of(resolver, one, context) for one in (value, wanted))
     uses = {name: terms.implied(name, VALUE) for name in names if name}
     absent = (members.find(wanted, use, context) for name, use in uses.items() if name not in present)
-    is_lacking = any(not any(entity.binding.flags & OPTIONAL for entity in asked) for asked in absent)
+    is_lacking = any(not any(Flag.OPTIONAL in entity.binding.flags for entity in asked) for asked in absent)
     if is_lacking and "" not in present:
         return [False]
     for use in (use for name, use in uses.items() if name in present):

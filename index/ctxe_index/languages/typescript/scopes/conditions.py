@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags
+from msgspec.structs import replace
+
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.languages.typescript.scopes.expressions import Expressions, constructed
 from ctxe_index.model import terms
 from ctxe_index.model.record import Scope
-from ctxe_index.model.terms import NOWHERE, Term
+from ctxe_index.model.terms import NOWHERE, Call, Term, Use
 from ctxe_index.syntax.conditions import Test
 
 if TYPE_CHECKING:
@@ -43,13 +45,13 @@ class Conditions(Expressions):
         if kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
             return self.test(node.child_by_field_name("argument")).negated()
         term = self.visit(node)
-        if term and term[0] == terms.NAME and term[1] in self.named_tests:
-            scope, named = self.named_tests[term[1]]
+        if isinstance(term, terms.Name) and term.name in self.named_tests:
+            scope, named = self.named_tests[term.name]
             if node.start_byte < scope.end:
                 return named._replace(term=term)
-        if term and term[0] == terms.CALL:
+        if isinstance(term, Call) and not term.is_new:
             return Test.of_call(term)
-        return (Test() if self.is_javascript else self._of_member(term, tags.TRUTHY))._replace(term=term)
+        return (Test() if self.is_javascript else self._of_member(term, "truthy"))._replace(term=term)
 
     def _binary(self, node: Node) -> Test:
         field = node.child_by_field_name
@@ -69,8 +71,8 @@ class Conditions(Expressions):
         one, other = self.visit(left), self.visit(right)
         if symbol == "instanceof":
             return Test.of_type(one, constructed(other))
-        if symbol == "in" and one and one[0] == terms.OUTSIDE:
-            return Test.of_term(other, tags.HAVING, one[1].removeprefix('"'), None)
+        if symbol == "in" and isinstance(one, terms.External):
+            return _having(other, one.name.removeprefix('"'), "present")
         return Test()
 
     def operand(self, node: Node | None) -> Term | None:
@@ -78,43 +80,46 @@ class Conditions(Expressions):
         while node and node.type == "parenthesized_expression" and node.named_child_count == 1:
             node = node.named_children[0]
         if node and node.type in ("null", "undefined"):
-            return (tags.NULLISH, node.type)
+            return vocabulary.Nullish(node.type)
         if node and node.type == "unary_expression" and node.children[0].type == "typeof":
-            return (tags.KIND_OF, self.visit_field(node, "argument"))
+            return vocabulary.TypeofOperand(self.visit_field(node, "argument"))
         return self.visit(node)
 
     def equals(self, operand: Term | None, values: Sequence[Term | None], *, loosely: bool = False) -> Test:
         """The operand is one of the values: `subject.tag === value`, or `typeof subject === value`."""
-        known = [one for one in values if one and one[0] in (terms.OUTSIDE, tags.NULLISH, terms.NAME, terms.MEMBER)]
+        known = [
+            one for one in values if isinstance(one, terms.External | vocabulary.Nullish | terms.Name | terms.Member)
+        ]
         if not operand or not known or len(known) < len(values):
             return Test()
-        if operand[0] == tags.KIND_OF:
-            is_spelled = all(one[0] == terms.OUTSIDE for one in known)
-            return Test.of_term(operand[1], tags.KIND_OF, tuple(one[1][1:] for one in known)) if is_spelled else Test()
-        if loosely and known[0][0] == tags.NULLISH:
-            known = [(tags.NULLISH, "null"), (tags.NULLISH, "undefined")]
+        if isinstance(operand, vocabulary.TypeofOperand):
+            kinds = tuple(one.name[1:] for one in known if isinstance(one, terms.External))
+            subject = operand.subject if len(kinds) == len(known) else None
+            return Test.of_term(subject, lambda use, holds: vocabulary.KindOf(use, kinds, holds))
+        if loosely and isinstance(known[0], vocabulary.Nullish):
+            known = [vocabulary.Nullish("null"), vocabulary.Nullish("undefined")]
         return self._of_member(operand, tuple(known))
 
-    def _of_member(self, member: Term | None, compared: tuple[object, ...]) -> Test:
-        member = self._aliased(member) if member and member[0] == terms.NAME else member
-        if member and member[0] == terms.MEMBER:
-            return Test.of_term(member[5], tags.HAVING, member[1], compared)
-        if member and member[0] == tags.INDEXED and member[1] and (key := terms.last_name(member[2])).startswith('"'):
-            return Test.of_term(member[1][1], tags.HAVING, key[1:], compared)
+    def _of_member(self, member: Term | None, compared: vocabulary.Compared) -> Test:
+        match self._aliased(member) if isinstance(member, terms.Name) else member:
+            case terms.Member(name, receiver=subject):
+                return _having(subject, name, compared)
+            case vocabulary.Indexed(terms.TypeOf(subject), key) if terms.last_name(key).startswith('"'):
+                return _having(subject, terms.last_name(key)[1:], compared)
         return Test()
 
-    def _aliased(self, name: Term) -> Term | None:
+    def _aliased(self, name: Use) -> Term | None:
         """The member that a name stands for after `const { kind } = shape`, as it is where the name is used."""
         scope = self.scope
-        while name[1] not in scope.names and scope.parent != NOWHERE:
+        while name.name not in scope.names and scope.parent != NOWHERE:
             scope = self.record.scopes[scope.parent]
-        for binding in scope.names.get(name[1], ()):
+        for binding in scope.names.get(name.name, ()):
             member = binding.value
             is_constant = self.source.startswith(b"const", binding.start)
-            if is_constant and member and member[0] == terms.MEMBER and member[5] and member[5][0] == terms.NAME:
-                owner = member[5]
-                if not any(fact.assigned for fact in self.record.facts.get(owner[1], ())):
-                    return (*member[:5], (*owner[:2], name[2], *owner[3:]))
+            if is_constant and isinstance(member, terms.Member) and isinstance(member.receiver, terms.Name):
+                owner = member.receiver
+                if not any(fact.assigned for fact in self.record.facts.get(owner.name, ())):
+                    return replace(member, receiver=replace(owner, at=name.at))
         return None
 
     def exits(self, body: Node) -> bool:
@@ -122,6 +127,10 @@ class Conditions(Expressions):
 
     def returns(self, body: Node) -> bool:
         return _ends_in(body, _RETURNS)
+
+
+def _having(subject: Term | None, name: str, compared: vocabulary.Compared) -> Test:
+    return Test.of_term(subject, lambda use, holds: vocabulary.Having(use, name, compared, holds))
 
 
 def _ends_in(body: Node | None, jumps: Container[str]) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.languages.typescript.scopes.jsdoc import Docs, Tag, comments_in
 from ctxe_index.languages.typescript.scopes.type_syntax import TypeSyntax
 from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.model import terms
-from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.model.terms import VALUE, Call, Term
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,7 +28,7 @@ class Expressions(TypeSyntax):
 
     def on_identifier(self, node: Node) -> Term | None:
         use = self.name(node, VALUE)
-        return tags.OWN_EXPORTS if use[1] == "exports" and self.is_javascript else use
+        return vocabulary.OWN_EXPORTS if use.name == "exports" and self.is_javascript else use
 
     def on_this(self, node: Node) -> Term | None:
         return self.receiver
@@ -40,11 +40,11 @@ class Expressions(TypeSyntax):
         children = node.children
         receiver = self.visit(children[0])
         use = self.member(receiver, children[-1], VALUE)
-        if use[1] == "prototype":
+        if use.name == "prototype":
             return terms.typed(receiver)
-        if use[1] == "constructor":
+        if use.name == "constructor":
             return terms.static(receiver)
-        return tags.OWN_EXPORTS if use[1] == "exports" and receiver and receiver[:2] == (terms.NAME, "module") else use
+        return vocabulary.OWN_EXPORTS if use.name == "exports" and terms.is_name(receiver, "module") else use
 
     def on_subscript_expression(self, node: Node) -> Term | None:
         subject, index = self.visit_field(node, "object"), node.child_by_field_name("index")
@@ -52,22 +52,22 @@ class Expressions(TypeSyntax):
         if index and index.type == "number":
             digits = self.text(index)
             return terms.item(subject, int(digits) if digits.isdecimal() and len(digits) < 4 else None)
-        return subject and (tags.INDEXED, terms.type_of(subject), terms.type_of(key))
+        return subject and vocabulary.Indexed(terms.type_of(subject), terms.type_of(key))
 
     def on_call_expression(self, node: Node) -> Term | None:
         children = node.children
         function, listing = children[0], children[-1]
         if (specifier := self.specifier_in(function, listing)) is not None:
             if function.type != "import":
-                return tags.required(specifier)
-            return (tags.IMPORTED, tags.imported(specifier, call_form(self.source, function.start_byte)))
+                return vocabulary.required(specifier)
+            return vocabulary.Imported(vocabulary.imported(specifier, call_form(self.source, function.start_byte)))
         if len(children) > 2:
             callee = self.with_type_arguments(self._last_operand(function), node)
             call = self.call(node, callee, self.visit_children(listing))
             return terms.unwrap(call) if function.type == "await_expression" else call
         callee, arguments = self.visit(function), self.visit_children(listing)
-        if callee and callee[0] == terms.MEMBER and callee[1] in ("bind", "call", "apply"):
-            borrowed = callee[5] if callee[1] == "bind" else terms.invoke(callee[5], *arguments[1:])
+        if isinstance(callee, terms.Member) and callee.name in ("bind", "call", "apply"):
+            borrowed = callee.receiver if callee.name == "bind" else terms.invoke(callee.receiver, *arguments[1:])
             return terms.first(self.call(node, callee, arguments), borrowed)
         return self.call(node, callee, arguments)
 
@@ -129,12 +129,12 @@ class Expressions(TypeSyntax):
         items = self.visit_children(node)
         parent = node.parent
         if parent and parent.type == "as_expression" and self.source.endswith(b"const", 0, parent.end_byte):
-            return terms.row(items)
-        return tags.array(terms.type_of(terms.union(dict.fromkeys(items))))
+            return terms.tuple_of(items)
+        return vocabulary.array(terms.type_of(terms.union(dict.fromkeys(items))))
 
     def on_update_expression(self, node: Node) -> Term | None:
         self.mark(self.visit_field(node, "argument"), "write")
-        return tags.NUMBER
+        return vocabulary.NUMBER
 
     on_sequence_expression = on_jsx_expression = on_else_clause = TypeSyntax.visit_last
 
@@ -146,9 +146,9 @@ class Expressions(TypeSyntax):
         for attribute in node.children_by_field_name("attribute"):
             value, name = self.visit_last(attribute), attribute.children[0]
             if props and attribute.type == "jsx_attribute":
-                self.expect(value, self.mark(self.member((terms.EXPECTED, props.index), name, VALUE), "key"))
+                self.expect(value, self.mark(self.member(terms.Expected(props.index), name, VALUE), "key"))
         if props:
-            self.call(node, component, [terms.object_of(props.index)])
+            self.call(node, component, [terms.Object(props.index)])
         return None
 
     on_jsx_self_closing_element = on_jsx_opening_element
@@ -164,4 +164,4 @@ class Expressions(TypeSyntax):
 
 def constructed(constructor: Term | None) -> Term | None:
     """The type of what `new` makes of a value."""
-    return constructor and terms.type_of((terms.NEW, constructor, (), (), terms.NOWHERE))
+    return constructor and terms.type_of(Call(constructor, is_new=True))

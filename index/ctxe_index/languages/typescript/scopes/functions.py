@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.languages.typescript.scopes.conditions import Conditions
 from ctxe_index.languages.typescript.scopes.jsdoc import Tag
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, REST, Binding, BindingKind, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope, TypeGuard
 from ctxe_index.model.terms import NOWHERE, VALUE, Term
 from ctxe_index.syntax.conditions import Test
 
@@ -33,8 +33,8 @@ class Functions(Conditions):
     def on_this(self, node: Node) -> Term | None:
         if self.receiver or not self._own_receiver:
             return self.receiver
-        constructed = terms.this(self.companion_of(self._own_receiver).index) if self.is_javascript else None
-        return terms.first((tags.EXPECTED_THIS, self._own_receiver.index), constructed)
+        constructed = terms.This(self.companion_of(self._own_receiver).index) if self.is_javascript else None
+        return terms.first(vocabulary.ExpectedThis(self._own_receiver.index), constructed)
 
     def companion_of(self, function: Scope) -> Scope:
         """The scope of a function's own properties, and of those of what it constructs."""
@@ -60,12 +60,12 @@ class Functions(Conditions):
         scope = self.function(node, None, receiver)
         if (name := node.child_by_field_name("name")) and self.text(name) not in scope.names:
             self.declare(name, "function", node, space=VALUE, scope=scope).inner = scope.index
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     on_generator_function = on_function_expression
 
     def on_arrow_function(self, node: Node) -> Term | None:
-        return terms.function(self.signature(node, None).index)
+        return terms.Function(self.signature(node, None).index)
 
     on_function_type = on_constructor_type = on_arrow_function
 
@@ -93,7 +93,7 @@ class Functions(Conditions):
             declared = self._result_type(annotation) if annotation else self.docs.type_of(doc, "returns")
             scope.expected = terms.typed(self.docs.type_of(doc, "type"))
             is_async = body is not None and any(child.type == "async" for child in node.children[:4])
-            expected = terms.typed(declared) or (terms.RETURNED, scope.index)
+            expected = terms.typed(declared) or terms.Returned(scope.index)
             self._expected_result = terms.unwrap(expected) if is_async else expected
             if body and body.type == "statement_block":
                 self.visit_children(body)
@@ -110,10 +110,11 @@ class Functions(Conditions):
 
     def _infer_predicate(self, test: Test) -> None:
         """A callback that only tests its parameter is a type guard, as in `filter(shape => shape.kind === "box")`."""
-        names = [(terms.NAME, first.name) for first in self.scope.parameters[:1]]
+
         for subject, value in test.if_true:
-            if subject and value and subject[:2] in names and value[3:4] != (tags.TRUTHY,):
-                self.scope.tests = 0, terms.type_of(value)
+            is_inexact = isinstance(value, vocabulary.Having) and value.compared == "truthy"
+            if value and not is_inexact and any(terms.is_name(subject, one.name) for one in self.scope.parameters[:1]):
+                self.scope.guard = TypeGuard(0, terms.type_of(value))
 
     def _inferred(self, *, is_async: bool) -> Term | None:
         if self._yielded:
@@ -129,8 +130,8 @@ class Functions(Conditions):
             return self.visit(node)
         name = terms.last_name(self.visit_field(node, "name"))
         position = next((at for at, other in enumerate(self.scope.parameters) if other.name == name), NOWHERE)
-        self.scope.tests = position, self.visit_field(node, "type")
-        return tags.BOOLEAN
+        self.scope.guard = TypeGuard(position, self.visit_field(node, "type"))
+        return vocabulary.BOOLEAN
 
     def on_return_statement(self, node: Node) -> Term | None:
         self._return(self.visit_last(node))
@@ -157,11 +158,11 @@ class Functions(Conditions):
         elif node.type == "assignment_pattern":
             pattern, default = field("left") or node, field("right")
         if pattern.type == "this":
-            self.receiver = self.record.notes.setdefault("receivers", {})[scope.index] = terms.typed(declared)
+            self.receiver = self.notes.receivers[scope.index] = terms.typed(declared)
             return
-        flags = OPTIONAL if default or node.type == "optional_parameter" or self.is_javascript else 0
+        flags = Flag.OPTIONAL.when(default or node.type == "optional_parameter" or self.is_javascript)
         if pattern.type == "rest_pattern" and pattern.named_child_count:
-            pattern, flags = pattern.named_children[-1], REST
+            pattern, flags = pattern.named_children[-1], Flag.REST
         is_name = pattern.type == "identifier"
         if self.comments and not declared:
             inline = self.doc(node) if node.start_byte != scope.start else []
@@ -175,7 +176,7 @@ class Functions(Conditions):
             binding = self.declare_hidden(f"#{len(scope.parameters)}", "parameter", node, value=value)
             binding.type, binding.flags = declared, binding.flags | flags
             self.destructure(
-                pattern, (terms.NAME, binding.name, node.end_byte, scope.index, VALUE), "parameter", node, scope
+                pattern, terms.Name(binding.name, node.end_byte, scope.index, VALUE), "parameter", node, scope
             )
         scope.parameters += (binding,)
         if is_property and is_name:
@@ -221,5 +222,5 @@ class Functions(Conditions):
                 if kind == "import":
                     self.mark(value, "import")
             else:
-                value = (tags.INDEXED, terms.type_of(value), terms.type_of(self.visit(key)))
+                value = vocabulary.Indexed(terms.type_of(value), terms.type_of(self.visit(key)))
         self.destructure(part.children[-1] if part.type == "pair_pattern" else part, value, kind, whole, scope)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
 
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.model import terms
-from ctxe_index.model.record import HIDDEN, OPTIONAL, Binding, BindingKind, Scope, ScopeKind
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope, ScopeKind
 from ctxe_index.model.terms import ANY, NOWHERE, TYPE, Term
 from ctxe_index.syntax.builder import Builder
 
@@ -83,7 +83,7 @@ class Docs:
     def templates(self, doc: list[Tag]) -> None:
         for tag in doc:
             for name in tag.name.split(",") if tag.word == "template" else ():
-                binding = self._bind(name.strip(), "type parameter", tag.at, self._tag_type(tag, []), HIDDEN)
+                binding = self._bind(name.strip(), "type parameter", tag.at, self._tag_type(tag, []), Flag.HIDDEN)
                 self._builder.scope.type_parameters += (binding.name,)
 
     def declare(self, doc: list[Tag]) -> None:
@@ -109,20 +109,22 @@ class Docs:
             for parameter in rest:
                 if parameter.word == "param" and "." not in parameter.name:
                     declared = self._tag_type(parameter, rest)
-                    scope.parameters += (self._bind(parameter.name, "parameter", parameter.at, declared, OPTIONAL),)
+                    scope.parameters += (
+                        self._bind(parameter.name, "parameter", parameter.at, declared, Flag.OPTIONAL),
+                    )
             scope.returns = self.type_of(rest, "returns")
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def _import(self, start: int, end: int) -> None:
         if not (statement := _IMPORT.match(self._builder.source, start, end)):
             return
-        module, in_braces = tags.imported(statement[2].decode(errors="replace")), False
+        module, in_braces = vocabulary.imported(statement[2].decode(errors="replace")), False
         for found in _IMPORTED_NAME.finditer(statement[1]):
             if found[3]:
                 in_braces = found[3] == b"{"
                 continue
-            name = (found[1] or found[2]).decode() if in_braces else tags.DEFAULT
-            binding = self._bind(found[2].decode(), "import", start + found.start(2), flags=HIDDEN)
+            name = (found[1] or found[2]).decode() if in_braces else vocabulary.DEFAULT
+            binding = self._bind(found[2].decode(), "import", start + found.start(2), flags=Flag.HIDDEN)
             binding.value = module if found[1] == b"*" else terms.attribute(module, name)
 
     def _tag_type(self, tag: Tag, doc: list[Tag]) -> Term | None:
@@ -140,7 +142,7 @@ class Docs:
             name = tag.name.removeprefix(prefix)
             if tag.name.startswith(prefix) and "." not in name:
                 self._bind(name, "field", tag.at + len(prefix.encode()), self._tag_type(tag, doc), scope=scope)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     # Type expressions
 
@@ -157,13 +159,13 @@ class Docs:
 
     def _postfix(self) -> Term | None:
         if self._take(b"..."):
-            return tags.array(self._postfix())
+            return vocabulary.array(self._postfix())
         while self._take(b"?", b"!", b"readonly", b"|"):
             pass
         term = self._primary()
         while True:
             if self._take(b"[]"):
-                term = tags.array(term)
+                term = vocabulary.array(term)
             elif not self._take(b"=", b"?", b"!"):
                 return term
 
@@ -179,11 +181,11 @@ class Docs:
             if text == b"{":
                 return self._literal_object(token.start(), items)
             if text == b"[":
-                return terms.row(term for _, term in items)
+                return terms.tuple_of(term for _, term in items)
             is_arrow = bool(self._tokens) and self._tokens[-1][0] == b"=>"
             return self._function(token.start(), items, b"=>") if is_arrow else terms.union(t for _, t in items)
         if text[:1] in b"\"'":
-            return tags.literal(text[1:-1].decode(errors="replace"))
+            return vocabulary.literal(text[1:-1].decode(errors="replace"))
         if text == b"typeof":
             return terms.type_of(self._path(self._tokens.pop(), ANY)) if self._tokens else None
         return self._builder.this() if text == b"this" else self._named(token)
@@ -194,19 +196,19 @@ class Docs:
         if name == "Object" and arguments:
             return terms.standard("Record", None, arguments[-1])
         if name in _PRIMITIVES:
-            return terms.outside(name.lower())
+            return terms.External(name.lower())
         if name in _UNKNOWN or not (name[0].isalpha() or name[0] in "_$"):
             return None
-        return (tags.DOCUMENTED, terms.apply(path, arguments) if arguments else path)
+        return vocabulary.Documented(terms.apply(path, arguments) if arguments else path)
 
     def _path(self, token: re.Match[bytes], space: int) -> Term | None:
         name = intern(token[0].decode(errors="replace"))
-        term: Term | None = (terms.NAME, name, NOWHERE, self._builder.scope.index, space)
+        term: Term | None = terms.Name(name, NOWHERE, self._builder.scope.index, space)
         if name == "import" and self._take(b"(") and self._tokens:
-            term = tags.required(self._tokens.pop()[0][1:-1].decode(errors="replace"), form="")
+            term = vocabulary.required(self._tokens.pop()[0][1:-1].decode(errors="replace"), form="")
             self._take(b")")
         while self._take(b".", b"~") and self._tokens and self._tokens[-1][0] != b"<":
-            receiver = (*term[:4], ANY) if term and term[0] == terms.NAME else term
+            receiver = terms.in_space(term, ANY) if isinstance(term, terms.Name) else term
             term = terms.attribute(receiver, self._tokens.pop()[0].decode(errors="replace"))
         return term
 
@@ -229,16 +231,16 @@ class Docs:
         scope = self._scope("function", at)
         for label, declared in items:
             if not label or label[0] not in (b"this", b"new"):
-                scope.parameters += (self._bind("", "parameter", at, declared, OPTIONAL | HIDDEN, scope),)
+                scope.parameters += (self._bind("", "parameter", at, declared, Flag.OPTIONAL | Flag.HIDDEN, scope),)
         scope.returns = self._union() if self._take(arrow) else None
-        return terms.function(scope.index)
+        return terms.Function(scope.index)
 
     def _literal_object(self, at: int, items: list[tuple[re.Match[bytes] | None, Term | None]]) -> Term:
         scope = self._scope("type", at)
         for label, declared in items:
             if label:
                 self._bind(label[0].decode(errors="replace"), "field", label.start(), declared, scope=scope)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def _scope(self, kind: ScopeKind, at: int) -> Scope:
         scopes = self._builder.record.scopes
@@ -251,7 +253,7 @@ class Docs:
         kind: BindingKind,
         at: int,
         type: Term | None = None,
-        flags: int = 0,
+        flags: Flag = Flag.NONE,
         scope: Scope | None = None,
     ) -> Binding:
         space = TYPE if kind in ("type", "type parameter", "import") else ANY

@@ -1,13 +1,13 @@
-"""Literal and primitive types. They are `Outside` values, told apart by their names: `"text`, `#1`, `Enum.member`."""
+"""Literal and primitive types. They are `External` values, told apart by their names: `"text`, `#1`, `Enum.member`."""
 
-from ctxe_index.resolve.values import Outside, Value, Values
+from ctxe_index.resolve.values import External, Value, Values
 
 PRIMITIVES = ("string", "number", "boolean")
-FALSY = (Outside("false"), Outside('"'), Outside("#0"))
+FALSY = (External("false"), External('"'), External("#0"))
 
 
-def of_name(name: str) -> Outside:
-    return Outside(f'"{name}')
+def of_name(name: str) -> External:
+    return External(f'"{name}')
 
 
 def widened(name: str) -> str:
@@ -17,11 +17,11 @@ def widened(name: str) -> str:
 
 
 def is_literal(value: Value) -> bool:
-    return isinstance(value, Outside) and (widened(value.name) != value.name or "." in value.name)
+    return isinstance(value, External) and (widened(value.name) != value.name or "." in value.name)
 
 
 def is_primitive(value: Value) -> bool:
-    return is_literal(value) or (isinstance(value, Outside) and value.name in PRIMITIVES)
+    return is_literal(value) or (isinstance(value, External) and value.name in PRIMITIVES)
 
 
 def are_literals(values: Values) -> bool:
@@ -36,7 +36,7 @@ def disjoint(one: Values, other: Values) -> bool:
 
 
 def is_enum_member(value: Value) -> bool:
-    return isinstance(value, Outside) and "." in value.name and widened(value.name) == value.name
+    return isinstance(value, External) and "." in value.name and widened(value.name) == value.name
 
 
 def common(values: Values) -> Values:

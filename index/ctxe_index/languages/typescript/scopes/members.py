@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.nodes import CLASSES, FUNCTIONS
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.languages.typescript.scopes.expressions import constructed
 from ctxe_index.languages.typescript.scopes.functions import Functions
 from ctxe_index.model import terms
-from ctxe_index.model.record import GETTER, HIDDEN, OPTIONAL, STATIC, Binding, BindingKind, Scope
+from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, TYPE, VALUE, Term
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ class Members(Functions):
     def adopt(self, binding: Binding) -> Binding:
         """A name that is given a function or a class declares it."""
         value = binding.value
-        if value and value[0] == terms.STATIC and value[1][0] == terms.OBJECT:
-            binding.kind, binding.space, binding.inner = "class", ANY, value[1][1]
+        if isinstance(value, terms.Static) and isinstance(value.instance, terms.Object):
+            binding.kind, binding.space, binding.inner = "class", ANY, value.instance.scope
             self.record.scopes[binding.inner].owner = binding
-        elif value and value[0] == terms.FUNCTION:
+        elif isinstance(value, terms.Function):
             binding.kind = "method" if self.record.scopes[binding.scope].kind == "type" else "function"
-            binding.inner = value[1]
+            binding.inner = value.scope
         return binding
 
     # Classes and interfaces
@@ -54,7 +54,7 @@ class Members(Functions):
         with self.open("block", node):
             name = node.child_by_field_name("name")
             scope = self._class(node, self.declare(name, "class", node) if name else None)
-        return terms.static(terms.object_of(scope.index))
+        return terms.static(terms.Object(scope.index))
 
     def _class(self, node: Node, owner: Binding | None) -> Scope:
         doc = self.doc(node)
@@ -68,7 +68,7 @@ class Members(Functions):
                 elif child.type in ("decorator", "type_parameters"):
                     self.visit(child)
             if scope.bases and (documented := self.docs.type_of(doc, "extends")):
-                scope.bases = ((terms.FIRST, documented, *scope.bases),)
+                scope.bases = (terms.First((documented, *scope.bases)),)
             scope.interfaces += tuple(filter(None, [self.docs.type_of(doc, "implements")]))
         return scope
 
@@ -98,7 +98,7 @@ class Members(Functions):
             if clause:
                 return self._mapped_type(clause)
             self._members(node)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def _mapped_type(self, clause: Node) -> Term | None:
         """`{ [Key in Keys as Name]: Template }`. Over another type's keys, it has that type's members."""
@@ -106,15 +106,19 @@ class Members(Functions):
         key = self.declare(clause.children[0], "type parameter", space=TYPE).name
         keys, renamed = self.visit_field(clause, "type"), self.visit_field(clause, "alias")
         template = self.visit_field(signature, "type")
-        all_keys = self._bound_of(keys[1]) if keys and keys[0] == terms.NAME else keys
-        source = all_keys[1] if all_keys and all_keys[0] == tags.KEYS else None
-        is_copy = template and template[0] == tags.INDEXED and terms.same_path(template[1], source)
-        if not (is_copy and template and terms.last_name(template[2]) == key):
-            self.declare_hidden(tags.INDEX_SIGNATURE, "field", signature).type = template
+        all_keys = self._bound_of(keys.name) if isinstance(keys, terms.Name) else keys
+        source = all_keys.type if isinstance(all_keys, vocabulary.Keys) else None
+        is_copy = (
+            isinstance(template, vocabulary.Indexed)
+            and terms.same_path(template.type, source)
+            and terms.last_name(template.key) == key
+        )
+        if not is_copy:
+            self.declare_hidden(vocabulary.INDEX_SIGNATURE, "field", signature).type = template
         if not source:
-            return terms.object_of(scope.index)
-        scope.derived = (tags.MAPPED, key, None if all_keys is keys else keys, renamed, template)
-        return (tags.MAPPING, scope.index, source)
+            return terms.Object(scope.index)
+        scope.derived = vocabulary.Mapped(key, None if all_keys is keys else keys, renamed, template)
+        return vocabulary.Mapping(scope.index, source)
 
     def _bound_of(self, name: str) -> Term | None:
         scope = self.scope
@@ -138,7 +142,7 @@ class Members(Functions):
                 for member in body.named_children:
                     if not member.is_extra:
                         binding = self._key(member.child_by_field_name("name") or member, "constant", member)
-                        binding.space, binding.value = ANY, terms.outside(f"{self.text(name)}.{binding.name}")
+                        binding.space, binding.value = ANY, terms.External(f"{self.text(name)}.{binding.name}")
                         self.visit_field(member, "value")
         return None
 
@@ -150,20 +154,20 @@ class Members(Functions):
                 continue
             is_optional = any(word.type == "?" for word in member.children)
             is_static = form == "class_static_block" or any(word.type == "static" for word in member.children[:4])
-            self.receiver = terms.static(terms.this(scope.index)) if is_static else terms.this(scope.index)
+            self.receiver = terms.static(terms.This(scope.index)) if is_static else terms.This(scope.index)
             if form in _METHODS:
-                self._method(member, scope, STATIC * is_static | OPTIONAL * is_optional)
+                self._method(member, scope, Flag.STATIC.when(is_static) | Flag.OPTIONAL.when(is_optional))
             elif form in _FIELDS:
-                self._field(member, STATIC * is_static | OPTIONAL * is_optional)
+                self._field(member, Flag.STATIC.when(is_static) | Flag.OPTIONAL.when(is_optional))
             elif form in ("call_signature", "construct_signature"):
-                self.signature(member, self.declare_hidden(tags.CALL_SIGNATURE, "method", member))
+                self.signature(member, self.declare_hidden(vocabulary.CALL_SIGNATURE, "method", member))
             elif form == "index_signature":
                 self._index_signature(member)
             else:
                 self.visit(member)
         self.receiver = outer
 
-    def _method(self, node: Node, holder: Scope, flags: int = 0) -> Binding | None:
+    def _method(self, node: Node, holder: Scope, flags: Flag = Flag.NONE) -> Binding | None:
         if not (name := node.child_by_field_name("name")):
             return None
         before = name.prev_sibling
@@ -172,14 +176,14 @@ class Members(Functions):
             "property" if is_accessor else "constructor" if self.text(name) == "constructor" else "method"
         )
         binding = self._key(name, kind, node, holder)
-        binding.flags |= flags | GETTER * is_accessor
-        receiver = terms.this(holder.index)
-        self.function(node, binding, terms.static(receiver) if flags & STATIC else receiver)
+        binding.flags |= flags | Flag.GETTER.when(is_accessor)
+        receiver = terms.This(holder.index)
+        self.function(node, binding, terms.static(receiver) if Flag.STATIC in flags else receiver)
         if is_accessor:
             binding.type = self.docs.type_of(self.doc(node), "type")
         return binding
 
-    def _field(self, node: Node, flags: int) -> None:
+    def _field(self, node: Node, flags: Flag) -> None:
         field = node.child_by_field_name
         for decorator in node.children_by_field_name("decorator"):
             self.visit(decorator)
@@ -190,7 +194,7 @@ class Members(Functions):
 
     def _index_signature(self, node: Node) -> None:
         self.visit_field(node, "index_type")
-        self.declare_hidden(tags.INDEX_SIGNATURE, "field", node).type = self.visit_field(node, "type")
+        self.declare_hidden(vocabulary.INDEX_SIGNATURE, "field", node).type = self.visit_field(node, "type")
 
     def _key(
         self,
@@ -202,12 +206,12 @@ class Members(Functions):
         type: Term | None = None,
         value: Term | None = None,
     ) -> Binding:
-        name, at, flags = self.text(key), key.start_byte, 0
+        name, at, flags = self.text(key), key.start_byte, Flag.NONE
         if key.type == "string":
             name, at = self.unquoted(key), at + 1
         elif key.type == "computed_property_name":
             self.visit(key)
-            name, flags = "".join(name.split()), HIDDEN
+            name, flags = "".join(name.split()), Flag.HIDDEN
         end = whole.end_byte
         return self.bind(
             Binding(name, kind, at, 0, whole.start_byte, end, VALUE, flags, type, value, NOWHERE, end), holder
@@ -217,7 +221,7 @@ class Members(Functions):
 
     def on_object(self, node: Node) -> Term | None:
         scope = self.add_scope("type", node)
-        receiver, expected = terms.this(scope.index), (terms.EXPECTED, scope.index)
+        receiver, expected = terms.This(scope.index), terms.Expected(scope.index)
         for member in node.named_children:
             form = member.type
             if form == "pair":
@@ -233,16 +237,16 @@ class Members(Functions):
                     self.record.scopes[method.inner].expected = self._key_use(method, expected)
             elif form == "spread_element":
                 scope.bases = (*filter(None, [terms.type_of(self.visit_last(member))]), *scope.bases)
-                scope.derived = tags.SPREAD
+                scope.derived = vocabulary.SPREAD
             else:
                 self.visit(member)
-        return terms.object_of(scope.index)
+        return terms.Object(scope.index)
 
     def _key_use(self, key: Binding, expected: Term) -> Term | None:
         """A literal's key also names a member of the type that its place calls for."""
-        if key.flags & HIDDEN:
+        if Flag.HIDDEN in key.flags:
             return terms.item(expected)
-        return self.mark(self.use((terms.MEMBER, key.name, key.at, self.scope.index, VALUE, expected)), "key")
+        return self.mark(self.use(terms.Member(key.name, key.at, self.scope.index, VALUE, expected)), "key")
 
 
 def _mapping_in(object_type: Node) -> Node | None:

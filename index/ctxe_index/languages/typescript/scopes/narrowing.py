@@ -5,29 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import literals, tags
+from ctxe_index.languages.typescript.scopes import literals, vocabulary
 from ctxe_index.languages.typescript.scopes.assignability import fits
+from ctxe_index.languages.typescript.scopes.vocabulary import ScriptNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import OPTIONAL, Scope
-from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import VALUE, Term, Use
 from ctxe_index.resolve.values import (
     Context,
     Entity,
+    External,
     Function,
     Instance,
-    Outside,
-    Row,
     Static,
+    Tuple,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     merged,
 )
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-_NEVER_NULLISH = (terms.OUTSIDE, terms.OBJECT, terms.FUNCTION, terms.STANDARD, terms.ROW)
+_NEVER_NULLISH = (terms.External, terms.Object, terms.Function, terms.Standard, terms.Tuple)
 
 
 class _Member:
@@ -36,51 +37,55 @@ class _Member:
     def __init__(self, resolver: Resolver, found: list[Entity]) -> None:
         self.values = resolver.evaluation.values_of(found)
         self.nullish = {name for one in found for name in _nullish(resolver, one.binding.type, one.context)}
-        self.nullish |= {"undefined" for one in found if one.binding.flags & OPTIONAL} if found else {tags.UNSURE}
-        self.is_empty = not self.values and tags.UNSURE not in self.nullish
+        self.nullish |= (
+            {"undefined" for one in found if Flag.OPTIONAL in one.binding.flags} if found else {vocabulary.UNSURE}
+        )
+        self.is_empty = not self.values and vocabulary.UNSURE not in self.nullish
         self.is_literal = literals.are_literals(self.values)
 
     def may_be(self, wanted: Values, nullish: set[str]) -> bool:
-        if nullish and self.nullish & {*nullish, tags.UNSURE}:
+        if nullish and self.nullish & {*nullish, vocabulary.UNSURE}:
             return True
         return bool(wanted) and not self.is_empty and not literals.disjoint(self.values, wanted)
 
     def may_differ(self, wanted: Iterable[Value], nullish: set[str]) -> bool:
         if not (self.is_literal or self.is_empty):
             return True
-        return bool(self.nullish - {*nullish, tags.UNSURE} or set(self.values).difference(wanted))
+        return bool(self.nullish - {*nullish, vocabulary.UNSURE} or set(self.values).difference(wanted))
 
     def may_be_falsy(self) -> bool:
         if self.is_literal:
-            return bool(self.nullish - {tags.UNSURE}) or any(map(_may_be_falsy, self.values))
+            return bool(self.nullish - {vocabulary.UNSURE}) or any(map(_may_be_falsy, self.values))
         return bool(self.nullish) or not self.values or any(map(_may_be_falsy, self.values))
 
 
-def having(resolver: Resolver, term: Term, context: Context) -> Values:
-    _, subject, name, compared, holds = term
+def having(resolver: Resolver, term: vocabulary.Having, context: Context) -> Values:
+    subject, name, compared, holds = term.subject, term.name, term.compared, term.holds
     values = _alternatives(resolver, subject, context)
     if len(values) < 2:
         return resolver.values(subject, context)
     found = {value: resolver.members.find(value, terms.implied(name, VALUE), context) for value in values}
-    if compared is None:
-        return _kept(values, lambda v: bool(found[v]) if holds else all(e.binding.flags & OPTIONAL for e in found[v]))
+    if compared == "present":
+        return _kept(
+            values, lambda v: bool(found[v]) if holds else all(Flag.OPTIONAL in e.binding.flags for e in found[v])
+        )
     members = {value: _Member(resolver, found[value]) for value in values}
     if not any(member.is_literal or member.is_empty for member in members.values()):
         return resolver.values(subject, context)
-    if compared == tags.TRUTHY:
+    if compared == "truthy":
         falsy = literals.FALSY, {"null", "undefined"}
         return _kept(values, lambda v: members[v].may_differ(*falsy) if holds else members[v].may_be_falsy())
-    nullish = {one[1] for one in compared if one[0] == tags.NULLISH}
-    each = [resolver.values(one, context) for one in compared if one[0] != tags.NULLISH]
+    nullish = {one.word for one in compared if isinstance(one, vocabulary.Nullish)}
+    each = [resolver.values(one, context) for one in compared if not isinstance(one, vocabulary.Nullish)]
     if not holds:
         excluded = [one[0] for one in each if len(one) == 1]
         return _kept(values, lambda value: members[value].may_differ(excluded, nullish))
     return _kept(values, lambda value: not all(each) or members[value].may_be(merged(each), nullish))
 
 
-def of_kind(resolver: Resolver, term: Term, context: Context) -> Values:
+def of_kind(resolver: Resolver, term: vocabulary.KindOf, context: Context) -> Values:
     """`typeof subject === "kind"`"""
-    _, subject, kinds, holds = term
+    subject, kinds, holds = term.subject, term.kinds, term.holds
     return _kept(
         resolver.values(subject, context),
         lambda value: (kind := _kind(resolver, value, context)) is None or (kind in kinds) == holds,
@@ -107,7 +112,9 @@ def assigned(resolver: Resolver, declared: Values, given: Values) -> Values:
         return isinstance(option, Instance) and fits(resolver, value, (option,), option.context) is not False
 
     # A literal that spreads a union has the members of all its alternatives at once.
-    if not given or not all(isinstance(value, Instance) and value.scope.derived != tags.SPREAD for value in given):
+    if not given or not all(
+        isinstance(value, Instance) and value.scope.derived != vocabulary.SPREAD for value in given
+    ):
         return declared
     return _kept(declared, lambda option: any(takes(option, value) for value in given))
 
@@ -115,7 +122,7 @@ def assigned(resolver: Resolver, declared: Values, given: Values) -> Values:
 def expected(resolver: Resolver, options: Values, literal: Scope, context: Context) -> Values:
     """Those that the constants of an object literal agree with."""
     for name, (binding, *_) in literal.names.items():
-        if len(options) > 1 and binding.value and binding.value[0] in (terms.OUTSIDE, *terms.REFERENCES):
+        if len(options) > 1 and isinstance(binding.value, terms.External | Use):
             held = {option: resolver.members.get(option, name, context) for option in options}
             if any(map(literals.are_literals, held.values())):
                 given = resolver.values(binding.value, context)
@@ -130,26 +137,26 @@ def _kept(values: Values, stays: Callable[[Value], bool]) -> Values:
 def _alternatives(resolver: Resolver, subject: Term, context: Context) -> Values:
     """A type parameter has those of its bound."""
     values = resolver.values(subject, context)
-    return merged(resolver.members.concrete(v, context) or [v] if isinstance(v, Variable) else [v] for v in values)
+    return merged(resolver.members.concrete(v, context) or [v] if isinstance(v, TypeVariable) else [v] for v in values)
 
 
 def _nullish(resolver: Resolver, written: Term | None, context: Context) -> Iterable[str]:
     """Which of `null` and `undefined` a type allows."""
-    if not written or context.file.record.notes["is_javascript"]:
-        return [tags.UNSURE]
-    if written[0] in (tags.NULLISH, *_NEVER_NULLISH):
-        return written[1:2] if written[0] == tags.NULLISH else ()
-    if written[0] == terms.UNION:
-        return [name for alternative in written[1:] for name in _nullish(resolver, alternative, context)]
-    name = written[1] if written[0] == terms.APPLY else written
-    if name[0] not in (terms.NAME, terms.MEMBER):
-        return [tags.UNSURE]
+    if not written or ScriptNotes.of(context.file.record).is_javascript:
+        return [vocabulary.UNSURE]
+    if isinstance(written, (vocabulary.Nullish, *_NEVER_NULLISH)):
+        return [written.word] if isinstance(written, vocabulary.Nullish) else ()
+    if isinstance(written, terms.Union):
+        return [name for alternative in written.alternatives for name in _nullish(resolver, alternative, context)]
+    name = terms.unapplied(written)
+    if not isinstance(name, terms.Name | terms.Member):
+        return [vocabulary.UNSURE]
     found: list[str] = []
     for binding, home in resolver.meanings(name, context):
         if binding.kind == "type":
             found += resolver.guarded(("nullish", binding), _nullish, resolver, binding.type, home)
         elif binding.kind in ("import", "type parameter"):
-            found.append(tags.UNSURE)
+            found.append(vocabulary.UNSURE)
     return found
 
 
@@ -160,10 +167,10 @@ def _may_be_falsy(value: Value) -> bool:
 
 
 def _kind(resolver: Resolver, value: Value, context: Context) -> str | None:
-    if isinstance(value, Outside):
+    if isinstance(value, External):
         return kind if (kind := literals.widened(value.name)) in literals.PRIMITIVES else None
     if isinstance(value, Function | Static):
         return "function"
     if isinstance(value, Instance) and resolver.calls.functions(value, context):
         return "function"
-    return "object" if isinstance(value, Instance | Row) else None
+    return "object" if isinstance(value, Instance | Tuple) else None

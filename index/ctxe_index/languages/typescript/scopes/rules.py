@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import derived, literals, narrowing, tags, type_operators
-from ctxe_index.languages.typescript.scopes.mending import trees_of
+from ctxe_index.languages.typescript.scopes import derived, literals, narrowing, type_operators, vocabulary
 from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
+from ctxe_index.languages.typescript.scopes.recovery import trees_of
 from ctxe_index.languages.typescript.scopes.statements import Statements
 from ctxe_index.model import terms
-from ctxe_index.model.record import STATIC, Record, Scope
-from ctxe_index.model.terms import Term
+from ctxe_index.model.record import Flag, Record, Scope
+from ctxe_index.model.terms import Term, Use
 from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
@@ -37,9 +37,9 @@ class TypeScriptRules(Rules):
     prelude = PRELUDE
     prelude_extension = ".ts"
     constructor = "constructor"
-    call_member = tags.CALL_SIGNATURE
-    row_type = "Array"
-    nameless_exports = (tags.DEFAULT, tags.WHOLE_EXPORT)
+    call_member = vocabulary.CALL_SIGNATURE
+    tuple_type = "Array"
+    nameless_exports = (vocabulary.DEFAULT, vocabulary.WHOLE_EXPORT)
 
     def lower(self, source: bytes, extension: str) -> Record:
         return Statements(source, is_javascript="js" in extension).build(*trees_of(source, extension))
@@ -48,10 +48,10 @@ class TypeScriptRules(Rules):
         if resolver.standard(self, name):
             return ()
         named = resolver.project.symbols_named(name)
-        return sorted({path for path, symbol in named if symbol.container in ("", tags.GLOBAL)})
+        return sorted({path for path, symbol in named if symbol.container in ("", vocabulary.GLOBAL)})
 
-    def unbound(self, resolver: Resolver, use: Term, context: Context) -> list[Entity]:
-        return resolver.names.in_namespace(tags.GLOBAL, use, context.file)
+    def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
+        return resolver.names.in_namespace(vocabulary.GLOBAL, use, context.file)
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
         return name not in self.nameless_exports
@@ -60,16 +60,21 @@ class TypeScriptRules(Rules):
         owner = members[0].scope.owner
         # A literal has no sides, and may have been mixed into a class.
         has_sides = not static or (owner and owner.inner != terms.NOWHERE)
-        fitting = [member for member in members if bool(member.binding.flags & STATIC) == static]
+        fitting = [member for member in members if (Flag.STATIC in member.binding.flags) == static]
         return fitting if has_sides else fitting or members
 
-    def missing_member(self, resolver: Resolver, receiver: Value, use: Term, context: Context) -> list[Entity]:
-        name = use[1]
-        if name in (tags.WHOLE_EXPORT, tags.INDEX_SIGNATURE, tags.CALL_SIGNATURE, *tags.ITERATORS):
+    def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
+        name = use.name
+        if name in (
+            vocabulary.WHOLE_EXPORT,
+            vocabulary.INDEX_SIGNATURE,
+            vocabulary.CALL_SIGNATURE,
+            *vocabulary.ITERATORS,
+        ):
             return []
         if isinstance(receiver, Module):
-            whole = resolver.members.resolve(receiver, terms.implied(tags.WHOLE_EXPORT), context)
-            if name == tags.DEFAULT:
+            whole = resolver.members.resolve(receiver, terms.implied(vocabulary.WHOLE_EXPORT), context)
+            if name == vocabulary.DEFAULT:
                 return whole or [resolver.names.declaration_of(receiver)]
             values = resolver.evaluation.values_of(whole)
             return resolver.names.follow(
@@ -80,13 +85,15 @@ class TypeScriptRules(Rules):
             return []
         if found := self._exported_beside(resolver, receiver, holder.context, use):
             return found
-        signatures = resolver.members.find(receiver, terms.implied(tags.INDEX_SIGNATURE), context)
+        signatures = resolver.members.find(receiver, terms.implied(vocabulary.INDEX_SIGNATURE), context)
         return [resolver.stand_in(name, terms.typed(found.binding.type), found.context) for found in signatures]
 
-    def _exported_beside(self, resolver: Resolver, receiver: Value, home: Context, use: Term) -> list[Entity]:
+    def _exported_beside(self, resolver: Resolver, receiver: Value, home: Context, use: Use) -> list[Entity]:
         """After `module.exports = f`, `exports.g = 1` adds to `f`."""
         module = Module(home.file.context, home.file.scopes[home.file.record.module.inner])
-        if use[1] not in module.scope.names or receiver not in resolver.members.get(module, tags.WHOLE_EXPORT, home):
+        if use.name not in module.scope.names or receiver not in resolver.members.get(
+            module, vocabulary.WHOLE_EXPORT, home
+        ):
             return []
         return resolver.names.follow(resolver.names.in_module(module, use))
 
@@ -99,9 +106,11 @@ class TypeScriptRules(Rules):
         if home is None:
             return (whole,) if operation == "unwrap" else ()
         if operation == "item":
-            return members.get(whole, tags.INDEX_SIGNATURE, home)
+            return members.get(whole, vocabulary.INDEX_SIGNATURE, home)
         if operation == "element":
-            iterators = resolver.calls.results(merged(members.get(whole, name, home) for name in tags.ITERATORS), home)
+            iterators = resolver.calls.results(
+                merged(members.get(whole, name, home) for name in vocabulary.ITERATORS), home
+            )
             return merged(type_argument(iterator, 0) for iterator in iterators)
         [promise] = resolver.evaluation.standard("Promise", (), home)
         ancestor = members.as_ancestor(whole, promise, home) if isinstance(promise, Instance) else None
@@ -121,7 +130,7 @@ class TypeScriptRules(Rules):
         return narrowing.expected(resolver, super().expected(resolver, literal, context), literal, context)
 
     def derived_members(
-        self, resolver: Resolver, value: Instance, this: Value, use: Term, context: Context, *, static: bool
+        self, resolver: Resolver, value: Instance, this: Value, use: Use, context: Context, *, static: bool
     ) -> list[Entity]:
         if static:  # A class may extend what constructs an intersection, as mixins do.
             return [one for side in sources_of(value) for one in resolver.members.find(Static(side), use, context)]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.nodes import bound_names
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
 from ctxe_index.languages.typescript.scopes.assignments import Assignments, is_required
 from ctxe_index.languages.typescript.specifiers import statement_form
 from ctxe_index.model import terms
 from ctxe_index.model.record import NEVER, BindingKind, Record, Scope
-from ctxe_index.model.terms import ANY, NOWHERE, VALUE, Term
+from ctxe_index.model.terms import ANY, NOWHERE, VALUE, Call, Term
 from ctxe_index.syntax.conditions import Finding, Test, on_every
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Statements(Assignments):
         for doc in self.comments.values():
             self.docs.declare(doc)
         top = self.scope
-        self.record.notes["is_javascript"] = self.is_javascript
+        self.notes.is_javascript = self.is_javascript
         documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
         for tree in (root, *broken):
             self.visit(tree)
@@ -36,7 +36,7 @@ class Statements(Assignments):
             child.type in ("import_statement", "export_statement") for child in root.children
         )
         if not is_module and b"require(" not in self.source:
-            top.key = tags.GLOBAL
+            top.key = vocabulary.GLOBAL
         for name in documented:
             self._export_name(name, name, root)
         return self.record
@@ -55,10 +55,10 @@ class Statements(Assignments):
         if callee and self.text(callee) in _ASSERTIONS and call.children[-1].type == "arguments":
             function, tests = self.visit(callee), [self.test(one) for one in call.children[-1].named_children]
             self.assume_all(tests[0].if_true if tests else (), node.end_byte)
-            term = self.call(call, function, [test.term for test in tests])
+            term: Term | None = self.call(call, function, [test.term for test in tests])
         else:
             term = self.visit_last(node)
-        if term and term[0] == terms.CALL and terms.last_name(term[1]).startswith(_GUARD_PREFIXES):
+        if isinstance(term, Call) and not term.is_new and terms.last_name(term.callee).startswith(_GUARD_PREFIXES):
             self.assume_all(Test.of_call(term).if_true, node.end_byte)
         return term
 
@@ -86,10 +86,11 @@ class Statements(Assignments):
             value = test.term
         else:
             value = self.initial_value(initial, described)
-        is_awaited_import = value is not None and value[0] == terms.PART and value[1][0] == tags.IMPORTED
-        if value and (is_required(value) or is_awaited_import) and not declared:
+        awaited = value.whole if isinstance(value, terms.Part) else None
+        module = awaited.module if isinstance(awaited, vocabulary.Imported) else None
+        if value and (is_required(value) or module) and not declared:
             self.mark(value, "import")
-            self.destructure(pattern, value[1][1] if is_awaited_import else value, "import", whole, scope)
+            self.destructure(pattern, module or value, "import", whole, scope)
         elif pattern.type == "identifier":
             binding = self.declare(pattern, kind, whole, space=VALUE, type=declared, value=value, scope=scope)
             may_change = not self.is_javascript and not self.source.startswith(b"const", whole.start_byte)
@@ -135,7 +136,7 @@ class Statements(Assignments):
     def on_for_in_statement(self, node: Node) -> Term | None:
         field = node.child_by_field_name
         left, word, operator, items = field("left"), field("kind"), field("operator"), self.visit(field("right"))
-        value = terms.element(items) if operator and operator.type == "of" else tags.STRING
+        value = terms.element(items) if operator and operator.type == "of" else vocabulary.STRING
         self.record.repeated.append(node.byte_range)
         with self.open("block", node), self.branching(node.end_byte, node.end_byte):
             if left:
@@ -183,7 +184,7 @@ class Statements(Assignments):
         labels = [case.child_by_field_name("value") for case in cases]
         tests: list[Test] = []
         unmatched: tuple[Finding, ...] = ()
-        if subject == terms.outside("true"):
+        if subject == terms.External("true"):
             for label in labels:
                 tests.append(self.test_given(unmatched, label))
                 unmatched += tests[-1].if_false
@@ -207,7 +208,7 @@ class Statements(Assignments):
                 binding = self.declare(part, "namespace", node)
                 scope = self.add_scope("namespace", node, binding)
             # Blocks of one name see each other's members.
-            self.wildcard((terms.NAME, binding.name, NOWHERE, binding.scope, ANY), scope)
+            self.wildcard(terms.Name(binding.name, NOWHERE, binding.scope, ANY), scope)
         if body:
             with self.inside(scope):
                 self.visit_children(body)
@@ -220,7 +221,7 @@ class Statements(Assignments):
         if body.type != "statement_block":
             return self.visit_last(node)
         with self.open("namespace", node) as scope:
-            scope.key = tags.GLOBAL
+            scope.key = vocabulary.GLOBAL
             self.visit_children(body)
         return None
 
@@ -228,15 +229,20 @@ class Statements(Assignments):
 
     def on_import_statement(self, node: Node) -> Term | None:
         source = node.child_by_field_name("source")
-        module = tags.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
+        module = (
+            vocabulary.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
+        )
         for clause in node.named_children:
             if clause.type == "import_require_clause":
                 self.declare(
-                    clause.children[0], "import", node, value=tags.required(self.unquoted(clause.named_children[-1]))
+                    clause.children[0],
+                    "import",
+                    node,
+                    value=vocabulary.required(self.unquoted(clause.named_children[-1])),
                 )
             for part in clause.named_children if clause.type == "import_clause" else ():
                 if part.type == "identifier":
-                    self.declare(part, "import", node, value=terms.attribute(module, tags.DEFAULT))
+                    self.declare(part, "import", node, value=terms.attribute(module, vocabulary.DEFAULT))
                 elif part.type == "namespace_import":
                     self.declare(part.children[-1], "import", node, value=module)
                 else:
@@ -256,7 +262,9 @@ class Statements(Assignments):
 
     def on_export_statement(self, node: Node) -> Term | None:
         source, declaration = node.child_by_field_name("source"), node.child_by_field_name("declaration")
-        module = tags.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
+        module = (
+            vocabulary.imported(self.unquoted(source), statement_form(self.source, source.end_byte)) if source else None
+        )
         exports = self.scope if self.scope.index else self.exports
         words = {child.type for child in node.children}
         if "*" in words:
@@ -269,19 +277,21 @@ class Statements(Assignments):
             elif child == declaration:
                 self.visit(child)
                 for name in _declared_names(child) if exports is self.exports else ():
-                    self._export_name(tags.DEFAULT if "default" in words else self.text(name), self.text(name), node)
+                    self._export_name(
+                        vocabulary.DEFAULT if "default" in words else self.text(name), self.text(name), node
+                    )
             elif child.type == "decorator":
                 self.visit(child)
             elif child != source and not child.is_extra and words & {"default", "="}:
-                self.export_value(tags.DEFAULT if "default" in words else tags.WHOLE_EXPORT, self.visit(child), node)
+                self.export_value(
+                    vocabulary.DEFAULT if "default" in words else vocabulary.WHOLE_EXPORT, self.visit(child), node
+                )
         return None
 
     def _export_name(self, exported: str, name: str, whole: Node) -> None:
         # Overloads and merged declarations export one name several times.
         if exported not in self.exports.names:
-            self.declare_hidden(
-                exported, "import", whole, value=(terms.NAME, name, NOWHERE, 0, ANY), scope=self.exports
-            )
+            self.declare_hidden(exported, "import", whole, value=terms.Name(name, NOWHERE, 0, ANY), scope=self.exports)
 
 
 def _declared_names(node: Node) -> list[Node]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import tags
+from ctxe_index.languages.typescript.scopes import vocabulary
+from ctxe_index.languages.typescript.scopes.vocabulary import ScriptNotes
 from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.model import terms
 from ctxe_index.model.terms import ANY, TYPE, Term
@@ -15,12 +16,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _PRIMITIVES = {
-    "string": tags.STRING,
-    "number": tags.NUMBER,
-    "boolean": tags.BOOLEAN,
-    "never": (tags.NULLISH, "undefined"),
+    "string": vocabulary.STRING,
+    "number": vocabulary.NUMBER,
+    "boolean": vocabulary.BOOLEAN,
+    "never": vocabulary.Nullish("undefined"),
 }
-_SMALL_NUMBERS = {str(number): terms.outside(f"#{number}") for number in range(1000)}
+_SMALL_NUMBERS = {str(number): terms.External(f"#{number}") for number in range(1000)}
 _IMPORT_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']""")
 _MAX_LITERAL = 60
 
@@ -28,18 +29,19 @@ _MAX_LITERAL = 60
 class TypeSyntax(ConditionBuilder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.notes = self.record.notes = ScriptNotes()
         self.receiver: Term | None = None
         """What `this` is in the code that is being read."""
 
     def on_type_identifier(self, node: Node) -> Term | None:
-        return self.mended_import(node) or self.name(node, TYPE)
+        return self.recovered_import(node) or self.name(node, TYPE)
 
-    def mended_import(self, node: Node) -> Term | None:
+    def recovered_import(self, node: Node) -> Term | None:
         """Where the grammar stumbles, `import("x")` is parsed as a name that has been written over it."""
         found = _IMPORT_TYPE.match(self.source, node.start_byte)
         if not found:
             return None
-        return tags.imported(found[1].decode(errors="replace"), call_form(self.source, node.start_byte))
+        return vocabulary.imported(found[1].decode(errors="replace"), call_form(self.source, node.start_byte))
 
     def on_nested_type_identifier(self, node: Node) -> Term | None:
         children = node.named_children
@@ -51,7 +53,7 @@ class TypeSyntax(ConditionBuilder):
 
     def _qualifier(self, node: Node) -> Term | None:
         if node.type == "identifier":
-            return self.mended_import(node) or self.name(node, ANY)
+            return self.recovered_import(node) or self.name(node, ANY)
         return self.on_nested_identifier(node) if node.type == "member_expression" else self.visit(node)
 
     def on_generic_type(self, node: Node) -> Term | None:
@@ -65,7 +67,7 @@ class TypeSyntax(ConditionBuilder):
         return _PRIMITIVES.get(self.text(node))
 
     def on_array_type(self, node: Node) -> Term | None:
-        return tags.array(self.visit_last(node))
+        return vocabulary.array(self.visit_last(node))
 
     def on_tuple_type(self, node: Node) -> Term | None:
         items = [
@@ -73,7 +75,7 @@ class TypeSyntax(ConditionBuilder):
             for child in node.named_children
             if not child.is_extra
         ]
-        return terms.row(items)
+        return terms.tuple_of(items)
 
     def on_rest_type(self, node: Node) -> Term | None:
         return terms.element(self.visit_last(node))
@@ -81,27 +83,29 @@ class TypeSyntax(ConditionBuilder):
     def on_union_type(self, node: Node) -> Term | None:
         alternatives: list[Term | None] = []
         for term in self.visit_children(node):
-            alternatives += term[1:] if term and term[0] == terms.UNION else [term or (tags.NULLISH, tags.UNSURE)]
+            alternatives += (
+                term.alternatives if isinstance(term, terms.Union) else [term or vocabulary.Nullish(vocabulary.UNSURE)]
+            )
         return terms.union(alternatives)
 
     def on_intersection_type(self, node: Node) -> Term | None:
         scope = self.add_scope("type", node)
-        scope.derived = tags.ALL_SIDES
-        return (tags.INTERSECTION, scope.index, *self.visit_children(node))
+        scope.derived = vocabulary.ALL_SIDES
+        return vocabulary.Intersection(scope.index, tuple(self.visit_children(node)))
 
     def on_index_type_query(self, node: Node) -> Term | None:
-        return (tags.KEYS, self.visit_last(node))
+        return vocabulary.Keys(self.visit_last(node))
 
     def on_literal_type(self, node: Node) -> Term | None:
         word = node.children[0].type
-        return (tags.NULLISH, word) if word in ("null", "undefined") else self.visit_last(node)
+        return vocabulary.Nullish(word) if word in ("null", "undefined") else self.visit_last(node)
 
     def on_template_literal_type(self, node: Node) -> Term | None:
         return self.on_template_string(node)
 
     def on_template_string(self, node: Node) -> Term | None:
         self.visit_children(node)
-        return tags.STRING if self.source.find(b"${", *node.byte_range) >= 0 else self.on_string(node)
+        return vocabulary.STRING if self.source.find(b"${", *node.byte_range) >= 0 else self.on_string(node)
 
     def on_type_query(self, node: Node) -> Term | None:
         return terms.type_of(self.visit_last(node))
@@ -111,13 +115,15 @@ class TypeSyntax(ConditionBuilder):
 
     def on_lookup_type(self, node: Node) -> Term | None:
         parts = self.visit_children(node)
-        return (tags.INDEXED, parts[0], parts[-1])
+        return vocabulary.Indexed(parts[0], parts[-1])
 
     def on_conditional_type(self, node: Node) -> Term | None:
         checked = self.visit_field(node, "left")
         with self.open("block", node) as scope:
             pattern, fitting = self.visit_field(node, "right"), self.visit_field(node, "consequence")
-        return (tags.CONDITIONAL, checked, pattern, tuple(scope.names), fitting, self.visit_field(node, "alternative"))
+        return vocabulary.Conditional(
+            checked, pattern, tuple(scope.names), fitting, self.visit_field(node, "alternative")
+        )
 
     def on_infer_type(self, node: Node) -> Term | None:
         name, *bounds = node.named_children
@@ -127,7 +133,7 @@ class TypeSyntax(ConditionBuilder):
             scope = self.record.scopes[scope.parent]
         bound = terms.union([self.visit(bound) for bound in bounds])
         binding = self.declare(name, "type parameter", space=TYPE, type=bound, scope=scope)
-        return (terms.NAME, binding.name, terms.NOWHERE, scope.index, TYPE)
+        return terms.Name(binding.name, terms.NOWHERE, scope.index, TYPE)
 
     def on_type_parameter(self, node: Node) -> Term | None:
         if name := node.child_by_field_name("name"):
@@ -137,16 +143,16 @@ class TypeSyntax(ConditionBuilder):
 
     def on_string(self, node: Node) -> Term | None:
         is_short = node.end_byte - node.start_byte < _MAX_LITERAL
-        return tags.literal(self.unquoted(node)) if is_short else tags.STRING
+        return vocabulary.literal(self.unquoted(node)) if is_short else vocabulary.STRING
 
     def unquoted(self, node: Node) -> str:
         return self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace")
 
     def on_number(self, node: Node) -> Term | None:
-        return _SMALL_NUMBERS.get(self.text(node), tags.NUMBER)
+        return _SMALL_NUMBERS.get(self.text(node), vocabulary.NUMBER)
 
     def on_true(self, node: Node) -> Term | None:
-        return terms.outside(node.type)
+        return terms.External(node.type)
 
     on_false = on_true
     on_comment = on_null = on_undefined = on_regex = on_jsx_text = ConditionBuilder.skip

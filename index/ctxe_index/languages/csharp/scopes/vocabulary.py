@@ -3,31 +3,57 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ctxe_index.model.record import Binding
-from ctxe_index.model.terms import TYPE, Term
-from ctxe_index.resolve.values import File
+from ctxe_index.model.record import Binding, Notes
+from ctxe_index.model.terms import TYPE, Call, Term
 
 # Spaces. Types of one name differ by their number of type parameters, which take the bits from 8 to 64.
 CONSTRUCTOR = 4
 GENERIC_METHOD = 128
 
-# Flags
-EXPLICIT = 1024
-"""An explicit implementation, which only its interface leads to."""
-BY_REFERENCE = 2048
-PARTIAL = 4096
-CONVERTS = 8192
-"""A type with an implicit conversion."""
-
-# Tags
-NULLABLE = "nullable"  # type
-PLAIN = "plain"  # a value, without its `Nullable`
-RESULT = "result"  # call
-ARITHMETIC = "arithmetic"  # left, right
-REFERENCE = "reference"  # the argument after `ref` or `out`
-OUTSIDE_NAME = "outside name"  # name
-
 INDEXER = "this"
+
+
+class Nullable(Term, frozen=True):
+    """`T?`, which wraps only a value type."""
+
+    type: Term
+
+
+class NonNull(Term, frozen=True):
+    """A value without its `Nullable`."""
+
+    value: Term
+
+
+class Result(Term, frozen=True):
+    """What a call without `new` returns."""
+
+    call: Call
+
+
+class Arithmetic(Term, frozen=True):
+    left: Term | None
+    right: Term | None
+
+
+class ByReference(Term, frozen=True):
+    """The argument after `ref` or `out`."""
+
+    value: Term | None
+
+
+class ExternalName(Term, frozen=True):
+    """A type or namespace that the project does not declare."""
+
+    name: str
+
+
+class TargetTyped(Term, frozen=True):
+    """A value that takes the type which its context expects: `new()`, `out var a` or `[a]`."""
+
+    scope: int
+    """Holds what is expected."""
+    is_collection: bool = False
 
 
 def type_space(arity: int) -> int:
@@ -51,7 +77,7 @@ class Usings:
 
 
 @dataclass
-class Notes:
+class CSharpNotes(Notes):
     namespaces: dict[int, str] = field(default_factory=lambda: {0: ""})
     """The full name of each scope that is a namespace."""
     usings: dict[int, Usings] = field(default_factory=dict)
@@ -62,12 +88,5 @@ class Notes:
     """The offsets of the names of attributes."""
     arities: dict[int, int] = field(default_factory=dict)
     """How many type arguments follow a name, by its offset."""
-    collections: set[int] = field(default_factory=set)
-    """The scopes that stand for the places of collection expressions."""
     accessed: dict[int, str] = field(default_factory=dict)
     """The member that follows a plain name, by the name's offset."""
-
-
-def notes_of(file: File) -> Notes:
-    notes: Notes = file.record.notes["csharp"]
-    return notes

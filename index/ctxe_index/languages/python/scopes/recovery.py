@@ -15,12 +15,12 @@ _NOT_A_LINE_BREAK = re.compile(rb"[^\n]")
 _DEFINITION = re.compile(rb"(?:async[ \t]+)?(?:def|class)[ \t]+[\w\x80-\xff]+")
 
 
-def parse_mended(source: bytes) -> tuple[Node, dict[int, Node]]:
+def parse_with_recovery(source: bytes) -> tuple[Node, dict[int, Node]]:
     """The tree, with a `0` for each statement that does not parse, and by its offset what that statement gave alone."""
     root = parse_python(source)
     if not root.has_error:
         return root, {}
-    mended, fragments = bytearray(source), {}
+    patched, fragments = bytearray(source), {}
     pending = split_statements(source)
     while pending:
         statement = pending.pop()
@@ -30,17 +30,17 @@ def parse_mended(source: bytes) -> tuple[Node, dict[int, Node]]:
         pending += statement.body
         if statement.body and _is_header(source[head:end]):
             continue
-        mended[head:end] = _NOT_A_LINE_BREAK.sub(b" ", source[head:end])
+        patched[head:end] = _NOT_A_LINE_BREAK.sub(b" ", source[head:end])
         if statement.body:
             # What a definition's body declares must stay inside it.
             named = _DEFINITION.match(source, head)
             opener = b"if 0:" if not named else named[0] + (b"():" if b"def" in named[0].split() else b":")
             if len(opener) <= len(source[head:end].partition(b"\n")[0]):
-                mended[head : head + len(opener)] = opener
+                patched[head : head + len(opener)] = opener
                 continue
-        mended[head : head + 1] = b"0"
+        patched[head : head + 1] = b"0"
         fragments[head] = parse_python(source, source.rfind(b"\n", 0, head) + 1, end, statement.row)
-    return parse_python(bytes(mended)), fragments
+    return parse_python(bytes(patched)), fragments
 
 
 def _is_header(line: bytes) -> bool:
