@@ -1,20 +1,24 @@
 """Markdown. A document's symbols are its headings, and each spans its section. Links are not imports."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ctxe_index.model.facts import Facts, Import
 from ctxe_index.model.links import UNRESOLVED, Link, Tree
 from ctxe_index.syntax.parsing import TOP, Collector, Owner, last_row, one_line, parse
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 # How a line starts decides its block. Only `>`, which may end HTML, and `|`, which may make a table, matter later on.
 _PROSE_LINE = re.compile(rb"(?m)^([ \t>*+\-\d.)]*+[A-Za-z])[^\n>|]*+$")
+# At the margin, a fence or a heading ends any list or quotation. What may be nested, HTML or underlined is unclear.
+_BLOCK = re.compile(
+    rb"""\n(?:
+      (?P<fence>(?P<mark>[`~])(?>(?P=mark)){2,}+)[^`\n]*+(?>\n(?![ \t]*+(?P=fence))[^\n]*+)*+\n(?P=fence)(?=\n|\Z)
+    | (?P<heading>\#{1,6}[ \t])
+    | <!--[^\n]*--> | <(?![!?]|(?i:pre|script|style|textarea))[^\n]*+(?=\n\n)  # HTML that ends with its line
+    | (?P<unclear>[ \t>*+\-\d.)]*+(?:```|~~~|<) | [ \t]++\# | (?<!\n\n)[ \t]*+(?:=++|-++|\+\+\+)[ \t]*+(?=\n|\Z)))""",
+    re.VERBOSE,
+)
 _CLOSING_MARKS = re.compile(r"(?:^| )#+$")
 _ANCHOR = re.compile(r" ?(?:\{:? ?#[^{}]*\}|\{/\*[^{}]*\*/\})$")
 _INLINE = re.compile(
@@ -27,6 +31,9 @@ _INLINE = re.compile(
     re.VERBOSE,
 )
 
+_Place = tuple[int, int | None]
+"""The row of a heading, and that of its underline where it has one."""
+
 
 class _Heading(NamedTuple):
     level: int
@@ -37,9 +44,9 @@ class _Heading(NamedTuple):
 
 def extract(source: bytes, extension: str) -> Facts:
     lines = source.split(b"\n")
-    # The grammar makes a token of every word, so without the prose it takes less than half the time.
-    root = parse(_PROSE_LINE.sub(rb"\1", source) + b"\n", "markdown")
-    headings = [heading for node in _heading_nodes(root) if (heading := _heading(node, lines)).name]
+    places = _plain_headings(source)
+    places = list(_parsed_headings(source)) if places is None else places
+    headings = [heading for row, underline in places if (heading := _heading(lines, row, underline)).name]
 
     ends: dict[_Heading, int] = {}
     below: list[_Heading] = []
@@ -67,26 +74,38 @@ def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     return UNRESOLVED
 
 
-def _heading_nodes(root: Node) -> Iterator[Node]:
+def _plain_headings(source: bytes) -> list[_Place] | None:
+    """Most documents need no parser, which is ten times slower. None for one that does."""
+    text, row, counted = b"\n" + source, 0, 0
+    places: list[_Place] = []
+    for block in _BLOCK.finditer(text):
+        if block["unclear"]:
+            return None
+        if block["heading"]:
+            row, counted = row + text.count(b"\n", counted, block.start()), block.start()
+            places.append((row, None))
+    return places
+
+
+def _parsed_headings(source: bytes) -> Iterator[_Place]:
     """In the order of the text. A heading inside a quotation or a list item starts no section of the document."""
-    waiting = [root]
+    # The grammar makes a token of every word, so without the prose it takes less than half the time.
+    waiting = [parse(_PROSE_LINE.sub(rb"\1", source) + b"\n", "markdown")]
     while waiting:
         node = waiting.pop()
         if node.type in ("atx_heading", "setext_heading"):
-            yield node
+            yield node.start_point[0], last_row(node) if node.type == "setext_heading" else None
         elif node.type in ("document", "section", "ERROR"):
             waiting += reversed(node.named_children)
 
 
-def _heading(node: Node, lines: list[bytes]) -> _Heading:
-    row = node.start_point[0]
-    if node.type == "atx_heading":
+def _heading(lines: list[bytes], row: int, underline: int | None) -> _Heading:
+    if underline is None:
         marked = lines[row].lstrip()
         text = marked.lstrip(b"#")
         level, column = len(marked) - len(text), len(lines[row]) - len(text.lstrip())
         name = _CLOSING_MARKS.sub("", one_line(text, 0, len(text)))
     else:
-        underline = last_row(node)
         text = b" ".join(lines[row:underline])
         level, column = 1 if b"=" in lines[underline] else 2, len(text) - len(text.lstrip())
         name = one_line(text, 0, len(text))

@@ -1,5 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from ctxe_index.languages import markdown
 from tests.index.languages.checks import facts_of, outline, signatures
 
 
@@ -63,3 +66,14 @@ def test_the_column_is_that_of_the_name():
 
 def test_links_are_not_imports():
     assert not facts_of("a.md", "# A\n[b](b.md)\n").imports
+
+
+LINES = ["# A", "## B", " # C", "#D", "", "", "text", "- item", "  more", "> quote", "    code", "a | b", "-|-", "---"]
+LINES += ["```", "```", "```sh", "````", " ```", "~~~", "<div>", "<pre>", "<!-- note -->", "===", "1. item"]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(LINES), max_size=8))
+def test_a_document_that_is_read_without_the_parser_has_the_same_headings(lines):
+    source = "\n".join(lines).encode()
+    assert markdown._plain_headings(source) in (None, list(markdown._parsed_headings(source)))
