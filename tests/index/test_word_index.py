@@ -3,6 +3,7 @@ from contextlib import closing
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.text.patterns import pattern_of
+from ctxe_index.text.terms import count_terms
 from tests.support import indexed, open_index, write_tree
 
 
@@ -25,3 +26,14 @@ def test_edits_leave_few_segments_and_no_dead_weight(root, home):
             assert held == {f"{version % 30}.txt"}
     with closing(sqlite3.connect(*home.glob("index/*.sqlite"))) as database:
         assert database.execute("SELECT count(*) FROM segments").fetchone() == (1,)
+
+
+def test_terms_in_other_scripts_are_counted_as_in_the_text(root):
+    text = "# 计算订单的总价，订单 的 ｶﾅ Größe größe getЗаказ\n"
+    write_tree(root, {"a.py": text, "b.py": text})
+    expected = count_terms(text)
+    with indexed(root) as view:
+        found = view.words.term_counts([*expected, "单价", "算"])
+    in_b = {term: count for term, places in found.items() for path, _, count in places if path == "b.py"}
+    assert in_b.items() >= {(term, count) for term, count in expected.items() if not term.isascii()}
+    assert (in_b["订单"], in_b["的"], found["单价"], found["算"]) == (2, 1, [], [])

@@ -1,14 +1,15 @@
 """Which files hold a word, in one view: the stored segments, and one more for unsaved text."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple, cast
 
 from ctxe_index.base.caches import Keeper, SharedCache
 from ctxe_index.model.roles import role_of
 from ctxe_index.model.rows import TextRow
 from ctxe_index.store.texts import Texts
 from ctxe_index.text.patterns import Pattern
-from ctxe_index.text.segments import MAX_FILES, Packed, Segment, SegmentBuilder, slot_and_field
+from ctxe_index.text.segments import MAX_FILES, Packed, Part, Segment, SegmentBuilder, slot_and_field
 from ctxe_index.text.words import split_words
 
 CACHE_BYTES = 96 << 20
@@ -94,11 +95,11 @@ class WordIndex:
         return found | self._layout.unindexed
 
     def _segment(self, id: int) -> Segment:
-        return Segment(self._blob(id, "words"), lambda: self._blob(id, "parts"))
+        return Segment(partial(self._blob, id))
 
-    def _blob(self, id: int, part: Literal["words", "parts"]) -> bytes:
+    def _blob(self, id: int, part: Part) -> bytes:
         if id < 0:
-            return self._layout.loose[id].words if part == "words" else self._layout.loose[id].parts
+            return cast(bytes, getattr(self._layout.loose[id], part))
         if (data := self._kept.blobs.get((id, part))) is None:
             self._kept.blobs.put((id, part), data := self._texts.segment(id, part))
         return data

@@ -5,10 +5,9 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from ctxe_index.model.rows import TextRow
-from ctxe_index.text.segments import Packed
+from ctxe_index.text.segments import Packed, Part
 
 SCHEMA = """
     CREATE TABLE texts(
@@ -20,6 +19,7 @@ SCHEMA = """
     CREATE TABLE segments(id INTEGER PRIMARY KEY, size INTEGER NOT NULL);
     CREATE TABLE segment_words(id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE segment_parts(id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE segment_runs(id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 """
 _WAITING = "state = 'waiting' OR stamp LIKE '%?'"
 _AMONG = "path IN (SELECT value FROM json_each(?))"
@@ -44,7 +44,7 @@ class Texts:
         rows = self._execute(query) if paths is None else self._execute(f"{query} AND {_AMONG}", _list(paths))
         return rows.fetchall()
 
-    def segment(self, segment: int, part: Literal["words", "parts"]) -> bytes:
+    def segment(self, segment: int, part: Part) -> bytes:
         query = f"SELECT data FROM segment_{part} WHERE id = ?"
         [stored] = self._execute(query, (segment,)).fetchone() or [b""]
         data: bytes = stored[:-4]
@@ -85,7 +85,7 @@ class TextWriter(Texts):
         """Delete a segment. Returns the files that it held, which now wait."""
         held = self._execute("SELECT * FROM texts WHERE segment = ? AND state = 'indexed'", (segment,)).fetchall()
         self._execute("UPDATE texts SET state = 'waiting', segment = NULL WHERE segment = ?", (segment,))
-        for table in ("segments", "segment_words", "segment_parts"):
+        for table in ("segments", "segment_words", "segment_parts", "segment_runs"):
             self._execute(f"DELETE FROM {table} WHERE id = ?", (segment,))
         return list(map(TextRow._make, held))
 

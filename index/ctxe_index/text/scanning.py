@@ -13,7 +13,7 @@ import webencodings
 
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.text.patterns import Pattern
-from ctxe_index.text.words import ODD_CASES
+from ctxe_index.text.words import ODD_LETTERS
 
 WHOLE_BYTES = 8 << 20
 """A larger file is read in pieces, and so is a longer line."""
@@ -161,7 +161,9 @@ def _candidate_lines(text: str, pattern: Pattern) -> list[int] | None:
     if min(map(len, literals)) < 2:
         return None
     if pattern.any_case:
-        if not all(map(str.isascii, literals)) or (not text.isascii() and ODD_CASES.search(text)):
+        if not all(map(str.isascii, literals)) or (
+            not text.isascii() and any(letter in text for letter in ODD_LETTERS)
+        ):
             return None
         text, literals = text.lower(), set(map(str.lower, literals))
     starts = set()

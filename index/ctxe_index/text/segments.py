@@ -1,18 +1,20 @@
 """An inverted index of the words in a batch of files. It is immutable, and searched in place, as stored.
 
-A worker builds a segment and hands back two strings of bytes, so the writer does no work for each word. Unlike a
+A worker builds a segment and hands back three strings of bytes, so the writer does no work for each word. Unlike a
 full-text table, the vocabulary can be scanned for a fragment of a word, which most patterns need.
 """
 
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import accumulate, chain
 from typing import Literal, NamedTuple
 
-from ctxe_index.text.terms import MAX_ENDING, count_terms, stem_of
-from ctxe_index.text.words import ODD_CASES, parts_of, split_words
+from ctxe_index.text.terms import MAX_ENDING, is_unspaced, other_scripts, stem_of
+from ctxe_index.text.words import ODD_LETTERS, parts_of, split_words
 
 BODY, NAMES, PATH = FIELDS = range(3)
 MAX_FILES = 1 << 10
@@ -25,7 +27,6 @@ _COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _CODES = [max(bisect_right(_COUNTS, count) - 1, 0) for count in range(_COUNTS[-1] + 1)]
 _IRREGULAR = b"!"
 """Stands among the words of a file in which a fragment may match where no indexed word holds it."""
-_NOT_ASCII_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 
 
 class Packed(NamedTuple):
@@ -33,47 +34,68 @@ class Packed(NamedTuple):
     """Each word's postings."""
     parts: bytes
     """For each part of a compound word, and for all its parts joined, the numbers of the words."""
+    runs: bytes
+    """Each field's text in scripts with no spaces. Its pairs of characters are too many to index."""
+
+
+Part = Literal["words", "parts", "runs"]
 
 
 class SegmentBuilder:
     def __init__(self) -> None:
         self.files = 0
-        self._postings: defaultdict[bytes, list[int]] = defaultdict(list)
+        self._postings: defaultdict[bytes, bytearray] = defaultdict(bytearray)
+        self._runs: defaultdict[bytes, bytearray] = defaultdict(bytearray)
 
     def add(self, path: str, text: str, names: str, *, is_source: bool) -> tuple[int, ...]:
         """Give a file the next slot. Returns how many words each field holds."""
-        fields = [_counted(text, is_source), _counted(names, True), _counted(path.rpartition(".")[0] or path, True)]
-        lengths = tuple(map(Counter.total, fields))
-        long = [word for word in fields[BODY] if len(word) > MAX_WORD_LENGTH]
-        for word in long:
-            del fields[BODY][word]
-        if long or (not text.isascii() and ODD_CASES.search(text)):
-            fields[BODY][_IRREGULAR] = 1
-        postings, codes = self._postings, _CODES
-        for field, counts in enumerate(fields):
-            head = self.files << _SLOT_SHIFT | field << _FIELD_SHIFT
-            for word, count in counts.items():
-                postings[word].append(head | (codes[count] if count < 256 else 15))
+        lengths = (
+            self._add_field(BODY, text, is_source),
+            self._add_field(NAMES, names, True),
+            self._add_field(PATH, path.rpartition(".")[0] or path, True),
+        )
         self.files += 1
         return lengths
 
+    def _add_field(self, field: int, text: str, with_other_scripts: bool) -> int:
+        """Words beyond ASCII are indexed only as the map's terms. In translations they would outnumber all others."""
+        data, head = text.encode(errors="replace"), self.files << _SLOT_SHIFT | field << _FIELD_SHIFT
+        counts, length = Counter(words := split_words(data)), len(words)
+        if with_other_scripts and not text.isascii():
+            terms, runs = other_scripts(data)
+            counts.update({term.encode(): count for term, count in terms.items()})
+            length += terms.total() + sum(len(run) - 1 or 1 for run in runs)
+            if runs:
+                self._runs[f" {'  '.join(runs)} ".encode()] += head.to_bytes(2, sys.byteorder)
+        if field == BODY:
+            is_long = max(map(len, counts), default=0) > MAX_WORD_LENGTH
+            for word in [word for word in counts if len(word) > MAX_WORD_LENGTH] if is_long else ():
+                del counts[word]
+            if is_long or (not text.isascii() and any(letter in text for letter in ODD_LETTERS)):
+                counts[_IRREGULAR] = 1
+        postings, codes, by_code = self._postings, _CODES, _posting_bytes(head)
+        for word, count in counts.items():
+            postings[word] += by_code[codes[count] if count < 256 else 15]
+        return length
+
     def pack(self) -> Packed:
         words = sorted(self._postings, key=bytes.lower)
-        parts: defaultdict[bytes, list[int]] = defaultdict(list)
+        parts: defaultdict[bytes, bytearray] = defaultdict(bytearray)
         for number, word in enumerate(words):
             if not _is_simple(word) and (own := parts_of(word)):
+                packed = number.to_bytes(4, sys.byteorder)
                 for part in own if len(own) == 1 else (*own, b"".join(own)):
-                    parts[part.lower()].append(number)
-        return Packed(_Table.pack(words, self._postings, "H"), _Table.pack(sorted(parts), parts, "I"))
+                    parts[part.lower()] += packed
+        runs = _Table.pack(list(self._runs), self._runs, 2)
+        return Packed(_Table.pack(words, self._postings, 2), _Table.pack(sorted(parts), parts, 4), runs)
 
 
 class Segment:
     """Answers with the slots of files."""
 
-    def __init__(self, words: bytes, load_parts: Callable[[], bytes]) -> None:
-        self.size = len(words)
-        self._words = _Table(words, "H")
-        self._load_parts = load_parts
+    def __init__(self, load: Callable[[Part], bytes]) -> None:
+        self._words = _Table(load("words"), "H")
+        self._load = load
 
     def holding(self, word: bytes, *, any_case: bool) -> set[int]:
         if len(word) > MAX_WORD_LENGTH:
@@ -88,8 +110,11 @@ class Segment:
 
     def term_counts(self, terms: Iterable[str]) -> Iterator[tuple[str, dict[int, int]]]:
         """How often each term stands in each field of each file. `slot_and_field` reads the keys."""
-        words, parts = self._words, _Table(self._load_parts(), "I")
+        words, parts = self._words, _Table(self._load("parts"), "I")
         for term in terms:
+            if is_unspaced(term):
+                yield term, self._counts_in_runs(term)
+                continue
             numbers = [number for number in words.with_stem(term) if _is_simple(words.key(number))]
             numbers += chain.from_iterable(map(parts.values, parts.with_stem(term)))
             counts: dict[int, int] = {}
@@ -97,6 +122,12 @@ class Segment:
                 key = posting >> _FIELD_SHIFT
                 counts[key] = counts.get(key, 0) + times * _COUNTS[posting & 15]
             yield term, counts
+
+    def _counts_in_runs(self, term: str) -> dict[int, int]:
+        """One character is a term only where it stands alone."""
+        runs, text = _Table(self._load("runs"), "H"), (term if len(term) > 1 else f" {term} ").encode()
+        counts = ((number, runs.key(number).count(text)) for number in range(len(runs)))
+        return {head >> _FIELD_SHIFT: count for number, count in counts if count for head in runs.values(number)}
 
     def _slots(self, numbers: Iterable[int]) -> set[int]:
         postings = chain.from_iterable(map(self._words.values, numbers))
@@ -123,12 +154,14 @@ class _Table:
         self._lists = view[self._keys_end + 2 * length : -8].cast(kind)
 
     @staticmethod
-    def pack(keys: Sequence[bytes], lists: Mapping[bytes, list[int]], kind: Literal["H", "I"]) -> bytes:
+    def pack(keys: Sequence[bytes], lists: Mapping[bytes, bytearray], item_size: int) -> bytes:
         text, ordered = b"\n".join([*keys, b""]), list(map(lists.__getitem__, keys))
         key_starts = array("I", accumulate((len(key) + 1 for key in keys), initial=0))
-        list_starts = array("I", accumulate(map(len, ordered), initial=0))
-        numbers = array(kind, chain.from_iterable(ordered))
-        return b"".join([text, key_starts, list_starts, numbers, array("I", [len(keys), len(text)])])
+        list_starts = array("I", accumulate((len(items) // item_size for items in ordered), initial=0))
+        return b"".join([text, key_starts, list_starts, *ordered, array("I", [len(keys), len(text)])])
+
+    def __len__(self) -> int:
+        return self._count
 
     def key(self, number: int) -> bytes:
         return self._data[self._key_starts[number] : self._key_starts[number + 1] - 1]
@@ -168,14 +201,9 @@ class _Table:
         return numbers
 
 
-def _counted(text: str, with_other_scripts: bool) -> Counter[bytes]:
-    """Words beyond ASCII are indexed only as the map's terms. In translations they would outnumber all others."""
-    data = text.encode(errors="replace")
-    counts = Counter(split_words(data))
-    if with_other_scripts and not data.isascii():
-        others = b" ".join(word for word in data.translate(_NOT_ASCII_BYTES).split() if not word.isascii())
-        counts.update({term.encode(): n for term, n in count_terms(others.decode()).items() if not term.isascii()})
-    return counts
+@cache
+def _posting_bytes(head: int) -> list[bytes]:
+    return [(head | code).to_bytes(2, sys.byteorder) for code in range(len(_COUNTS))]
 
 
 def _is_simple(word: bytes) -> bool:

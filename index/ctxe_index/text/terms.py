@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Set
 from functools import lru_cache
+from itertools import filterfalse
 
 MAX_IDENTIFIER_LENGTH = 80
 MIN_STEM = 3
@@ -19,6 +20,8 @@ _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]
 # Thai, kana, Han and Hangul put no space between words, so each pair of neighbouring characters counts as one.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")
+_SPACED = re.compile(r"\w+")
+_UNSPACED_RUN = re.compile(rf"([{_UNSPACED}]+)")
 _ENDINGS = (
     re.compile(r"(?<![sui])s$"),
     re.compile(r"(?:ation|ating|ated|ator|ate|ing|ion|ied|ie|ed|er|or|ly|e|y)$"),
@@ -33,6 +36,21 @@ def count_terms(text: str) -> Counter[str]:
         for term in _terms_of(identifier):
             counts[term] = counted(term, 0) + times
     return counts
+
+
+def other_scripts(data: bytes) -> tuple[Counter[str], list[str]]:
+    """The terms beyond ASCII, and apart from them the runs of scripts that put no space between words."""
+    identifiers = filterfalse(bytes.isascii, data.translate(_IDENTIFIER_BYTES).split())
+    text = unicodedata.normalize("NFKC", b" ".join(identifiers).decode())
+    pieces, counts = _UNSPACED_RUN.split(text), Counter[str]()
+    for word, times in Counter(filterfalse(str.isascii, _SPACED.findall(" ".join(pieces[::2])))).items():
+        for term in filterfalse(str.isascii, _stems_of(word)):
+            counts[term] += times
+    return counts, pieces[1::2]
+
+
+def is_unspaced(term: str) -> bool:
+    return not term.isascii() and bool(_UNSPACED_RUN.match(term))
 
 
 def terms_by_line(text: str, wanted: Set[str]) -> Iterator[tuple[int, list[str]]]:

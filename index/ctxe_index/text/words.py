@@ -8,7 +8,7 @@ import re
 _WORD_BYTES = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) == "_") else 32 for byte in range(256))
 _PART = re.compile(rb"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
-ODD_CASES = re.compile("[İıſK]")
+ODD_LETTERS = "İıſK"
 """Letters beyond ASCII that match an ASCII letter when case is ignored."""
 
 
