@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.errors import InputError
-from ctxe_index.queries.names import Match, matches_in_project, own_name, qualified
+from ctxe_index.model.roles import role_of
+from ctxe_index.queries.names import Match, matches_in_file, matches_in_project, own_name, qualified
 from ctxe_index.queries.navigation.subjects import on_line, other_meanings
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call
@@ -17,6 +18,8 @@ from ctxe_server.render.text import shown
 if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
     from ctxe_index.queries.navigation.navigator import Navigator, Position
+
+NAMED_RIVALS = 2
 
 
 class Asked(NamedTuple):
@@ -72,6 +75,11 @@ def _by_name(view: View, call: Call, name: str, file: str | None) -> Subject | U
     matches = matches_in_project(view, name, wanted)
     if len(matches) == 1:
         return _declared(matches[0])
+    if len(own := [match for match in matches if role_of(match.file) == "source"]) == 1:
+        rivals = [match for match in matches if match is not own[0]]
+        named = ", ".join(f"{match.file}:{match.symbols[0].line}" for match in rivals[:NAMED_RIVALS])
+        more = f" and {len(rivals) - NAMED_RIVALS} more" * (len(rivals) > NAMED_RIVALS)
+        return _declared(own[0])._replace(notes=[shown(f"Also declared outside the source: {named}{more}")])
     if matches:
         message = f"{len(matches)} symbols match {name}; give its container, or file and line"
         return Unsettled(shown(message), places_of(matches))
@@ -104,6 +112,8 @@ def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) 
         return Unsettled(f"{shown(path)} is not parsed ({reason}), so its names are unknown.", (), own_name(name))
     if has_name:
         return Unsettled(f"{where}: no declaration is known for {spelled}.", (), names[0] if len(names) == 1 else "")
+    if name and len(matches := matches_in_file(path, view.symbols_in(path), name)) == 1:  # An edit may have moved it.
+        return _declared(matches[0])._replace(notes=[shown(f"Line {line} does not hold {name}.")])
     message = f"{where} holds no name {shown(name)}".rstrip() + (f", only {spelled}." if spelled else ".")
     # It may stand in a string or a comment there, or be declared in a way that is not understood.
     source = view.source(path)

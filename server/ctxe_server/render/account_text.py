@@ -141,6 +141,8 @@ def _remarks(account: Account) -> list[str]:
     if account.unresolved:
         files = f"{counted(len(account.unresolved), 'file')} ({by_folder(account.unresolved, 3)})"
         remarks.append(f"Incomplete: uses in {files} are only mentions; narrow with within, or raise limit")
+    if account.is_scoped:
+        remarks.append("It is local, so only its scope was searched.")
     if account.filtered:
         remarks.append(f"Left out by the filters: {counted(account.filtered, 'line')} with the name")
     if account.declarations and not (account.certain or account.via or account.possible):
@@ -151,8 +153,6 @@ def _remarks(account: Account) -> list[str]:
 def _hidden_callers(account: Account) -> list[str]:
     """Why a declaration with no use may still be needed."""
     name = account.declarations[0].name
-    if account.is_local:
-        return ["It is local, so only its scope was searched."]
     if account.decorators:
         return [f"{account.decorators[0].lstrip('#[')} may hand it to code that calls it without its name."]
     if account.external_bases:
@@ -163,5 +163,9 @@ def _hidden_callers(account: Account) -> list[str]:
 
 
 def _places(found: Sequence[Declaration]) -> str:
-    named = [f"{qualified(each)} {each.path}:{each.line}" for each in found[:NAMED_OTHERS]]
+    """A member's container tells it from the others in fewer tokens than its path."""
+    named = [
+        f"{qualified(each)} {each.path}:{each.line}" if len(found) == 1 or not each.container else qualified(each)
+        for each in found[:NAMED_OTHERS]
+    ]
     return ", ".join(named) + (f" and {len(found) - NAMED_OTHERS} more" if len(found) > NAMED_OTHERS else "")

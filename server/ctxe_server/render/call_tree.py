@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
 
 QUOTE_WIDTH = 100
 NAMED_UNRESOLVED = 6
+_BARE_CALL = re.compile(r"[\w.]+\(")
 
 
 class CallTreeText:
-    """A row is a function with its place, and the line of its call. A path stands only where the file changes."""
+    """A row is a function with its place, and the line of its call. A file is named only where it changes."""
 
     def __init__(self, quoter: Quoter, root: Node, *, inward: bool) -> None:
         self._quoter, self._root, self._inward = quoter, root, inward
@@ -33,7 +35,7 @@ class CallTreeText:
 
         def text(named: int, quoted: int, *notes: str) -> str:
             kept = {id(node): at < quoted for at, node in enumerate(self._nodes[:named])}
-            return "\n".join([heading, *self._lines(self._root, kept, 0), *notes, *footer])
+            return "\n".join([heading, *self._lines(self._root, kept, {}, 0), *notes, *footer])
 
         if fits(whole := text(count, count), budget):
             return whole
@@ -48,29 +50,24 @@ class CallTreeText:
         render = quoting if fits(quoting(0), budget) else naming
         return render(most_that_fit(count, render, budget))
 
-    def _lines(self, parent: Node, kept: dict[int, bool], indent: int) -> Iterator[str]:
+    def _lines(self, parent: Node, kept: dict[int, bool], named: dict[str, str], indent: int) -> Iterator[str]:
         above = parent.function.path if parent.function else ""
         children = [child for child in parent.children if id(child) in kept]
         for child in children:
-            row = self._caller(child, above) if self._inward else self._callee(child, above)
-            quote = self._quotes.get(id(child)) if kept[id(child)] else None
-            yield " " * indent + shown(
-                row + self._remarks(child) + (f": {clipped(quote.text, QUOTE_WIDTH)}" if quote else "")
-            )
-            yield from self._lines(child, kept, indent + 1)
+            path = child.sites[0].path if self._inward or not child.function else child.function.path
+            place = "" if path == above else f"{_short_path(path, named)}:"
+            row = (self._caller if self._inward else _callee)(child, place) + self._remarks(child)
+            quote = self._quotes[id(child)].text if kept[id(child)] and child.sites else ""
+            is_telling = quote and not _BARE_CALL.fullmatch(quote)
+            yield " " * indent + shown(f"{row}: {clipped(quote, QUOTE_WIDTH)}" if is_telling else row)
+            yield from self._lines(child, kept, named, indent + 1)
         if left := len(parent.children) - len(children):
-            yield from [f"{' ' * indent}+{left} more"] if children or not indent else []
+            yield f"{' ' * indent}+{left} more"
 
-    def _caller(self, node: Node, above: str) -> str:
-        path, label = node.sites[0].path, self._quotes[id(node)].label
+    def _caller(self, node: Node, place: str) -> str:
+        label = self._quotes[id(node)].label
         via = f" (through {node.via.container})" if node.via else "" if node.is_certain else " (possible)"
-        return f"{_place(path, above)}{_numbers(node)}{f' in {label}' if label else ''}{via}"
-
-    def _callee(self, node: Node, above: str) -> str:
-        assert node.function
-        function = node.function
-        lines = f"{function.line}-{function.end_line}" if function.end_line > function.line else str(function.line)
-        return f"{_numbers(node) or 'or'} {qualified(function)} ({_place(function.path, above)}{lines})"
+        return f"{place}{_numbers(node)}{f' in {label}' if label else ''}{via}"
 
     def _remarks(self, node: Node) -> str:
         names = list(dict.fromkeys(site.name for site in node.unresolved))
@@ -78,6 +75,7 @@ class CallTreeText:
         remarks = [
             "again" * node.is_repeat,
             "not followed" * node.is_cut,
+            f"{node.possible} possible" * bool(node.possible),
             counted(node.mentions, "mention") * bool(node.mentions),
             f"unresolved: {unresolved}" * bool(names),
             counted(node.overrides_left, "override") * bool(node.overrides_left),
@@ -85,8 +83,17 @@ class CallTreeText:
         return f" [{'; '.join(filter(None, remarks))}]" if any(remarks) else ""
 
 
-def _place(path: str, above: str) -> str:
-    return "" if path == above else f"{path}:"
+def _callee(node: Node, place: str) -> str:
+    assert node.function
+    first, last = node.function.line, node.function.end_line
+    return f"{_numbers(node) or 'or'} {qualified(node.function)} ({place}{first}{f'-{last}' * (last > first)})"
+
+
+def _short_path(path: str, named: dict[str, str]) -> str:
+    """A file's name alone stands for the last path that ended in it."""
+    name = path.rpartition("/")[2]
+    is_known, named[name] = named.get(name) == path, path
+    return name if is_known else path
 
 
 def _numbers(node: Node) -> str:

@@ -8,10 +8,11 @@ from typing import Literal, NotRequired, TypedDict
 import attrs
 
 from ctxe_index.base.errors import InputError
-from ctxe_index.indexing.barrier import FACTS
+from ctxe_index.indexing.barrier import FACTS, PLAIN
 from ctxe_index.indexing.view import View
 from ctxe_index.model.rows import Edge
-from ctxe_index.queries.graph.reach import Centrality, hotspots, loners, reach
+from ctxe_index.queries.graph.orphans import loners
+from ctxe_index.queries.graph.reach import Centrality, hotspots, reach
 from ctxe_index.queries.health import input_problems
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
@@ -72,7 +73,7 @@ def run(arguments: Arguments, call: Call) -> Imports:
     if arguments.file in ("hotspots", "orphans") and not os.path.lexists(call.absolute(arguments.file, "file")):
         cure = call.continuation(TOOL.name, direction=arguments.file, root=arguments.root)
         raise InputError(f"file {arguments.file} does not exist; did you mean {cure}")
-    return call.query(lambda view: _answer(view, arguments, call), FACTS)
+    return call.query(lambda view: _answer(view, arguments, call), PLAIN if arguments.direction == "orphans" else FACTS)
 
 
 def _answer(view: View, arguments: Arguments, call: Call) -> Imports:
@@ -167,7 +168,8 @@ def _orphans(view: View, arguments: Arguments, call: Call) -> Imports:
     ]
     if found.unconfirmed:
         count = len(found.unconfirmed)
-        lines[-1] += f" Not confirmed as orphans: {count}, unparsed or with external or unresolved imports only."
+        causes = "entry points, named in some text, unparsed, or with imports that leave the project"
+        lines[-1] += f" Not confirmed as orphans: {count} ({causes})."
     return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), **first.counts)
 
 

@@ -66,8 +66,16 @@ def test_hotspots_are_pagerank_on_the_resolved_edges(tools):
 
 def test_a_file_with_only_outside_imports_is_no_confirmed_orphan(tools):
     result = tools("project_imports", direction="orphans")
-    assert [item["file"] for item in result["items"]] == ["lib/__init__.py"]
-    assert "Nothing imports 4 files in all. Not confirmed as orphans: 2" in result["text"]
+    assert result["items"] == []
+    assert "Nothing imports 4 files in all. Not confirmed as orphans: 3" in result["text"]
+
+
+def test_an_entry_point_or_a_file_that_a_text_names_is_no_confirmed_orphan(tools, root):
+    files = {"jobs/nightly.py": "", "cron.yml": "run: jobs.nightly\n", "tool.py": "#!/usr/bin/python\n"}
+    files |= {"js/date-picker.js": "", "page.html": '<script src="js/date-picker.js">', "js/picker-date.js": ""}
+    write_tree(root, files | {"vite.config.ts": "", "forgotten.py": "# forgotten\n"})
+    orphans = tools("project_imports", direction="orphans")["items"]
+    assert [item["file"] for item in orphans] == ["forgotten.py", "js/picker-date.js"]
 
 
 def test_a_broken_config_is_named_with_its_cause(tools, root):

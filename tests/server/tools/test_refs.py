@@ -83,6 +83,7 @@ def test_imports_fold_to_their_numbers_and_comments_and_strings_are_mentions(ref
         {"file": "app/main.py", "line": 5, "symbol": "save"},
         {"file": "app/main.py:5", "symbol": "Store.save"},
         {"symbol": "store.py:2"},
+        {"symbol": "save", "file": "store.py", "line": 3},
     ],
 )
 def test_ways_to_name_a_declaration(refs, arguments):

@@ -170,8 +170,10 @@ def test_a_parameter_may_be_given_a_decorated_function(refs):
     assert places(refs(files, symbol="clock")["mentions"]) == ["b.py:1"]
 
 
-def test_a_local_is_sought_only_in_its_scope(refs):
-    result = refs({"a.py": "def f(e):\n    return 'e'\n# e\n", "b.txt": "e\n"}, file="a.py", line=1, symbol="e")
+def test_a_local_with_a_common_name_is_sought_only_in_its_scope(refs):
+    files = {"a.py": "def f(e):\n    return 'e'\n# e\n", "b.txt": "e\n"}
+    assert places(refs(files, file="a.py", line=1, symbol="e")["mentions"]) == ["a.py:2", "b.txt:1", "a.py:3"]
+    result = refs({f"{n}.txt": "e\n" for n in range(40)}, file="a.py", line=1, symbol="e")
     assert places(result["mentions"]) == ["a.py:2"] and "only its scope" in result["text"]
 
 
@@ -181,6 +183,11 @@ def test_filters_say_what_they_leave_out(refs):
     assert {use["file"] for use in refs(files, symbol="pay", within="web")["uses"]} == {"web/v.py"}
     result = refs({}, symbol="pay", tests=False)
     assert "test_a" not in str(result) and "Left out by the filters: 1 line" in result["text"]
+
+
+def test_a_helper_of_the_tests_is_no_rival_to_the_source(refs):
+    result = refs({"a.py": "def pay(): ...\n", "tests/test_a.py": "def pay(): ...\n"}, symbol="pay")
+    assert result["definition"]["file"] == "a.py" and "tests/test_a.py:1" in result["text"]
 
 
 def test_several_symbols_share_a_call(refs):

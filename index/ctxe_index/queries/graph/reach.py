@@ -1,4 +1,4 @@
-"""What a file reaches, what reaches it, and which files stand alone."""
+"""What a file reaches, what reaches it, and which files are central."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,22 +7,11 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model.rows import Edge
 from ctxe_index.queries.graph.ranks import page_ranks
 
-MAX_NAMES_TRIED = 200
-
 
 class Centrality(NamedTuple):
     file: str
     indegree: int
     rank: float
-
-
-class Loners(NamedTuple):
-    orphans: list[Centrality]
-    """Source files with no import of any kind, in or out."""
-    unconfirmed: list[str]
-    """No edge either, but an import that leads out of the project or nowhere, or no facts at all."""
-    unimported: int
-    """How many source files nothing imports."""
 
 
 def reach(view: View, path: str, depth: int, *, inward: bool) -> list[tuple[int, Edge]]:
@@ -52,35 +41,3 @@ def hotspots(view: View) -> list[Centrality]:
     ranks = page_ranks(view)
     items = [Centrality(path, indegree, ranks.get(path, 0)) for path, indegree in indegrees.items()]
     return sorted(items, key=lambda item: (-item.rank, -item.indegree, item.file))
-
-
-def loners(view: View) -> Loners:
-    bundles, ranks = view.bundles(), page_ranks(view)
-    sources = view.overlay.union(path for path, _ in view.store.source_stamps())
-    code = {path for path in sources if (language := view.types.language(path)) and not language.prose}
-    unimported = code - {target for bundle in bundles for target in bundle.targets}
-    orphans, unconfirmed = [], []
-    for path in sorted(unimported - {source for bundle in bundles for source, _ in bundle.sources}):
-        view.cancellation.check()
-        if _is_used_without_import(view, path):
-            continue
-        if view.unparsed(path) or any(link.target is None for _, links in view.imports_of(path) for link in links):
-            unconfirmed.append(path)
-        else:
-            orphans.append(Centrality(path, 0, ranks.get(path, 0)))
-    return Loners(orphans, unconfirmed, len(unimported))
-
-
-def _is_used_without_import(view: View, path: str) -> bool:
-    """Where a package shares its names, a file is in use as soon as another file mentions one of them."""
-    language = view.types.language(path)
-    if language is None or language.needs_imports:
-        return False
-    symbols = [symbol for symbol in view.symbols_in(path) if symbol.kind != "namespace"]
-    outermost = min((symbol.depth for symbol in symbols), default=0)
-    names = [symbol.name for symbol in symbols if symbol.depth == outermost]
-    return any(
-        other != path and (kin := view.types.language(other)) and not kin.needs_imports and not kin.prose
-        for name in list(dict.fromkeys(names))[:MAX_NAMES_TRIED]
-        for other in view.mentioning(name)
-    )

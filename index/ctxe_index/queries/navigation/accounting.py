@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_FILES = 500
 """That are resolved, unless the caller asks for more. The others are searched as text."""
+MOST_FILES_OF_LOCAL = 30
 MOST_MENTIONS = 2000
 _DECORATOR = re.compile(r"^\s*(@[\w.]+|#\[[\w:]+|\[[A-Z][\w.]*)", re.MULTILINE)
 
@@ -63,8 +64,8 @@ class Account(NamedTuple):
     """Ancestors outside the project, which may call a member by its name."""
     decorators: Sequence[str] = ()
     """These may hand it to code that calls it without its name."""
-    is_local: bool = False
-    """If so, only its scope was searched."""
+    is_scoped: bool = False
+    """Whether only its scope was searched: it is a local with a common name."""
 
 
 def account_for(
@@ -83,7 +84,8 @@ def account_for(
     name = name_of(targets[0]) if targets else name
     sorter = _Sorter(view, navigator.resolver, targets, name, wanted, max(most, MOST_FILES))
     found = navigator.references_to(positions, choose=sorter.choose, visit=sorter.sort_hits)
-    is_scoped = bool(targets) and all(is_local(target) for target in targets)
+    # A local may escape under its own name, as in `return { total }`. Only a common name is not worth following.
+    is_scoped = bool(targets) and all(map(is_local, targets)) and len(view.words.holding(name)) > MOST_FILES_OF_LOCAL
     is_nameless = bool(targets) and name in targets[0].file.rules.nameless_exports
     if targets and not is_scoped and not is_nameless:
         sorter.sort_the_rest()

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ctxe_index.model.answers import Declaration, Occurrence
-from ctxe_index.model.facts import CALLABLE_KINDS
+from ctxe_index.model.facts import TYPE_KINDS
+from ctxe_index.model.roles import role_of
 from ctxe_index.queries.navigation.accounting import account_for
 from ctxe_index.queries.navigation.navigator import Navigator, Position
 from ctxe_index.queries.text.search import Wanted, rank
@@ -36,6 +37,8 @@ class Node:
     """Its children stand elsewhere in the tree."""
     is_cut: bool = False
     """It lies within the depth, but the tree grew too large to follow it."""
+    possible: int = 0
+    """Its possible uses. Only the root's are children."""
     mentions: int = 0
     """Of its name, in code, among which more callers may be."""
     unresolved: list[Occurrence] = field(default_factory=list)
@@ -56,26 +59,21 @@ def call_tree(
         return None
     root = Node(found[0])
     waiting, seen = deque([root]), {each[:3] for each in found}
-    for expanded, node in enumerate(iter(lambda: waiting.popleft() if waiting else None, None)):
-        assert node.function
-        if expanded >= MAX_EXPANDED:
+    expanded = 0
+    while waiting:
+        node, expanded = waiting.popleft(), expanded + 1
+        if expanded > MAX_EXPANDED or not node.function:
             node.is_cut = True
             continue
         own = positions if node is root else [node.function[:3]]
         (_add_callers if inward else _add_callees)(view, Navigator(view, navigator.shortfall), node, own, wanted)
         for child in node.children:
-            if not child.function or not child.is_certain:
-                continue
-            child.is_repeat = child.function[:3] in seen
-            if not child.is_repeat and (child.depth < depth or not inward) and _is_followed(child.function, inward):
-                seen.add(child.function[:3])
-                if child.depth < depth:
+            if child.function and child.is_certain and (inward or child.function.kind not in TYPE_KINDS):
+                child.is_repeat = child.function[:3] in seen
+                if not child.is_repeat and child.depth < depth:
+                    seen.add(child.function[:3])
                     waiting.append(child)
     return root
-
-
-def _is_followed(function: Declaration, inward: bool) -> bool:
-    return inward or function.kind in (*CALLABLE_KINDS, "property", "variable", "constant", "field")
 
 
 def _add_callers(view: View, navigator: Navigator, node: Node, own: Sequence[Position], wanted: Wanted) -> None:
@@ -85,7 +83,7 @@ def _add_callers(view: View, navigator: Navigator, node: Node, own: Sequence[Pos
     uses = [
         *((use, None, True) for use in account.certain),
         *((use, base, True) for use, base in account.via),
-        *((use, None, False) for use in account.possible),
+        *((use, None, False) for use in account.possible if not node.depth),
     ]
     callers: dict[tuple[str, Declaration | None, bool], Node] = {}
     for use, base, is_certain in sorted(uses, key=lambda each: (not each[2], rank(view, each[0].path))):
@@ -93,6 +91,7 @@ def _add_callers(view: View, navigator: Navigator, node: Node, own: Sequence[Pos
             caller = Node(use.enclosing, [], node.depth + 1, base, is_certain)
             callers.setdefault((use.path, use.enclosing, is_certain), caller).sites.append(use)
     node.children = list(callers.values())
+    node.possible = len(account.possible) if node.depth else 0
     node.mentions = sum(mention.kind == "code" for mention in account.mentions.listed)
     node.is_cut = bool(account.unresolved)
 
@@ -122,6 +121,10 @@ def _add_callees(view: View, navigator: Navigator, node: Node, own: Sequence[Pos
 def _overrides(view: View, navigator: Navigator, callee: Declaration, wanted: Wanted) -> list[Declaration]:
     if callee.kind not in ("method", "property", "field"):
         return []
-    namesakes = [(path, symbol) for path, symbol in view.symbols_named(callee.name) if not wanted or wanted(path)]
-    places = [(path, symbol.line, symbol.column) for path, symbol in namesakes if symbol.container]
+    roles = ("source", role_of(callee.path))  # A test's double is no part of the product's flow.
+    places = [
+        (path, symbol.line, symbol.column)
+        for path, symbol in view.symbols_named(callee.name)
+        if symbol.container and role_of(path) in roles and (not wanted or wanted(path))
+    ]
     return sorted(navigator.overrides_among(callee[:3], places), key=lambda each: rank(view, each.path))
