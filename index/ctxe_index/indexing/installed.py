@@ -41,9 +41,9 @@ class Installed:
         self._real: dict[str, str] = {}
         self._listings: dict[str, Listing] = {}
 
-    @cached_property
-    def environments(self) -> list[str]:
-        return [_spelled(os.path.realpath(folder)) for folder in self._options.environments]
+    def environments(self, *, active: bool = True) -> list[str]:
+        options = self._options
+        return list(map(self._leads_to, options.environments + options.active_environments * active))
 
     @cached_property
     def _readable(self) -> list[str]:
@@ -53,15 +53,21 @@ class Installed:
         while top and len(folder) > len(top):
             folder = folder_of(folder)
             above += [f"{folder}/{name}" for name in PACKAGE_FOLDERS]
-        return [self._root, *above, *self.environments]
+        return [self._root, *above, *self.environments(), *map(self._leads_to, self._options.other_roots)]
+
+    def admit(self, path: str, named_by: str) -> None:
+        """Let a path be read, if the file that names it is the user's own. One in the root may be the repository's."""
+        file = self._leads_to(named_by)
+        if _is_in(file, self.environments()) and self.in_root(file) is None and (real := self._leads_to(path)):
+            self._readable.append(real)
 
     def real(self, path: str) -> str | None:
         """Where a path, absolute or relative to the root, leads. None where that may not be read."""
-        real = self._resolved(_spelled(os.path.join(self._root, path))) if "\0" not in path else ""
-        return real if any(f"{real}/".startswith(f"{folder}/") for folder in self._readable) else None
+        real = self._leads_to(path)
+        return real if real and _is_in(real, self._readable) else None
 
     def in_root(self, real: str) -> str | None:
-        return real[len(self._root) + 1 :] if f"{real}/".startswith(f"{self._root}/") else None
+        return real[len(self._root) + 1 :] if _is_in(real, [self._root]) else None
 
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
@@ -83,6 +89,9 @@ class Installed:
         known = self._digests.get(path)
         return known[1] if known and known[0] == stamp_at(path) and self.real(path) else None
 
+    def _leads_to(self, path: str) -> str:
+        return self._resolved(_spelled(os.path.join(self._root, path))) if "\0" not in path else ""
+
     def _resolved(self, path: str) -> str:
         """`os.path.realpath`, with one system call for a path whose folder has been seen."""
         if path not in self._real:
@@ -103,6 +112,10 @@ class Installed:
             if not entry.is_symlink() or (os.path.exists(entry.path) and self.real(entry.path)):
                 (folders if entry.is_dir() else files).append(entry.name)
         return Listing(files, folders)
+
+
+def _is_in(path: str, folders: Sequence[str]) -> bool:
+    return any(f"{path}/".startswith(f"{folder}/") for folder in folders if folder)
 
 
 def _spelled(path: str) -> str:

@@ -156,8 +156,10 @@ class LinkTree:
             return source.text if source else None
         return self.cached(LinkTree._read, path)
 
-    def installed(self, path: str) -> str | None:
+    def installed(self, path: str, *, named_by: str = "") -> str | None:
         disk = self._disk()
+        if disk and named_by:
+            disk.admit(path, named_by)
         real = disk.real(path) if disk else None
         if not disk or not real or not os.path.exists(real):
             return None
@@ -169,9 +171,9 @@ class LinkTree:
         real = disk.real(folder) if disk else None
         return [child_of(real, name) for name in disk.listing(real).folders] if disk and real else []
 
-    def environments(self) -> Sequence[str]:
+    def environments(self, *, active: bool = True) -> Sequence[str]:
         disk = self._disk()
-        return disk.environments if disk else []
+        return disk.environments(active=active) if disk else []
 
     def report(self, path: str, problem: str) -> None:
         found = self.answers.configs.get(path)

@@ -75,17 +75,18 @@ class Tree(Protocol):
     def read(self, path: str) -> str | None:
         """The text of a manifest or config inside the root, ignored or not; None where there is none."""
 
-    def installed(self, path: str) -> str | None:
+    def installed(self, path: str, *, named_by: str = "") -> str | None:
         """Where a file or folder really is, listed or not. None where it is missing, or may not be read.
 
         The answer is absolute, unless it is listed: a workspace's link leads back into the project.
+        What a file of the user's own environment names, as a `.pth` file does, may be read from then on.
         """
 
     def folders_in(self, folder: str) -> Sequence[str]:
         """The absolute paths of the folders on disk directly in a folder, listed or not, sorted."""
 
-    def environments(self) -> Sequence[str]:
-        """The user's own folders of installed packages, such as an active virtual environment."""
+    def environments(self, *, active: bool = True) -> Sequence[str]:
+        """The user's own folders of installed packages: those of the setting, then the active ones."""
 
     def report(self, path: str, problem: str) -> None:
         """Say what is wrong with a file that `read` gave. The status shows it."""

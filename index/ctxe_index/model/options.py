@@ -23,3 +23,6 @@ class IndexOptions(NamedTuple):
     max_cache_bytes: int = 2 << 30
     environments: tuple[str, ...] = ()
     """The user's own folders of installed packages, which may lie outside the root."""
+    active_environments: tuple[str, ...] = ()
+    other_roots: tuple[str, ...] = ()
+    """Folders that the user lets a server read. A link or an editable install may lead there."""

@@ -85,12 +85,14 @@ class Settings:
             max_scan_bytes=self.max_scan_bytes,
             history_max_rows=self.history_max_rows,
             max_cache_bytes=self.max_cache_bytes,
-            environments=tuple(map(os.path.expanduser, self.environments or _active_environments())),
+            environments=tuple(map(os.path.expanduser, self.environments)),
+            active_environments=_active_environments(),
+            other_roots=tuple(map(os.path.expanduser, self.allowed_roots)),
         )
 
 
-def _active_environments() -> list[str]:
-    return [folder for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.path.isabs(folder := os.environ.get(name, ""))]
+def _active_environments() -> tuple[str, ...]:
+    return tuple(filter(os.path.isabs, (os.environ.get(name, "") for name in ("VIRTUAL_ENV", "CONDA_PREFIX"))))
 
 
 class Layer(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxe_index.base.paths import child_of, folder_of, join
+from ctxe_index.languages.python.environments import Environment, environment_holding, environment_of
 from ctxe_index.languages.python.layout import (
     SCRIPT,
     SearchPath,
@@ -16,11 +17,15 @@ from ctxe_index.languages.python.layout import (
 from ctxe_index.languages.python.projects import project_in
 from ctxe_index.model.facts import Import
 from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
+from ctxe_index.model.origins import is_library
 
 # The interpreter has these before it searches any folder, so no file can shadow them.
 _PRELOADED = frozenset(
     {"abc", "builtins", "codecs", "encodings", "errno", "gc", "io", "itertools", "os", "site", "stat", "sys", "time"}
 )
+
+# Their source makes up at run time what type checkers know by name.
+_KNOWN_BY_NAME = ("typing_extensions", "mypy_extensions", "_typeshed")
 
 
 class Module(NamedTuple):
@@ -45,15 +50,52 @@ def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     return UNRESOLVED if None in taken and statement.specifier.startswith(".") else EXTERNAL
 
 
+def link_installed(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
+    module = find_installed(tree, path, statement.specifier)
+    return resolved(module.file) if module and module.file else ()
+
+
 def find_module(tree: Tree, path: str, specifier: str) -> Module | None:
     """The project's module that a dotted name, absolute or with leading dots, means in the file `path`."""
-    found = _find(tree, path, specifier)
+    found = None if is_library(path) else _find(tree, path, specifier)
     return found if isinstance(found, Module) else None
 
 
+def find_installed(tree: Tree, path: str, specifier: str) -> Module | None:
+    """The installed module that a dotted name means in a file of the project, or of a package."""
+    folder, top = folder_of(path), specifier.partition(".")[0]
+    if top in sys.stdlib_module_names or top in _KNOWN_BY_NAME:
+        return None
+    if not is_library(path):
+        environment = tree.cached(environment_of, tree.cached(search_path, folder).projects)
+    elif top:
+        environment = tree.cached(environment_holding, folder)
+    else:
+        found = tree.cached(_relative, folder, specifier, True)
+        return found if isinstance(found, Module) else None
+    return tree.cached(_in_environment, environment, specifier) if top else None
+
+
+def package_of(tree: Tree, init: str) -> Module:
+    """The package that an `__init__` file stands for. Stubs that are installed apart may cover only a part of it."""
+    folder = folder_of(init)
+    source = folder.replace("-stubs", "") if is_library(init) else folder
+    return Module(init, (folder,) if source == folder or not tree.is_folder(source) else (folder, source))
+
+
 def find_submodule(tree: Tree, package: Module, name: str, *, stubs: bool = False) -> Module | None:
-    """`stubs` prefers a `.pyi` file to the source beside it."""
+    """`stubs` prefers a `.pyi` file to the source beside it, as an installed package always does."""
     return tree.cached(_module_in, package.folders, name, stubs) if package.folders else None
+
+
+def _in_environment(tree: Tree, environment: Environment, specifier: str) -> Module | None:
+    top, *rest = names = specifier.split(".")
+    for package, stem in environment.packages:
+        if f"{specifier}.".startswith(f"{package}."):
+            folder, _, name = stem.rpartition("/")
+            return _under(tree, folder, [name, *names[package.count(".") + 1 :]], False)
+    everywhere = Module(None, environment.folders)
+    return _descend(tree, everywhere, [f"{top}-stubs", *rest], False) or _descend(tree, everywhere, names, False)
 
 
 def _compiled(tree: Tree, path: str, specifier: str) -> Sequence[Link]:
@@ -196,5 +238,6 @@ def _package(tree: Tree, folder: str, stubs: bool) -> Module:
 
 
 def _source(tree: Tree, stem: str, stubs: bool) -> str | None:
-    extensions = (".pyi", ".py", ".pyx") if stubs else (".py", ".pyi", ".pyx")
-    return next((stem + extension for extension in extensions if tree.is_file(stem + extension)), None)
+    extensions = (".pyi", ".py", ".pyx") if stubs or is_library(stem) else (".py", ".pyi", ".pyx")
+    file = next((stem + extension for extension in extensions if tree.is_file(stem + extension)), None)
+    return tree.installed(file) if file and is_library(file) else file

@@ -8,7 +8,6 @@ from inspect import cleandoc
 from typing import TYPE_CHECKING
 
 from ctxe_index.base.notebooks import NOTEBOOK
-from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.magics import without_magics
 from ctxe_index.languages.python.scopes.discriminants import having
@@ -67,9 +66,14 @@ class PythonRules(Rules):
         return Statements(source, fragments).build(root)
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
-        if found := imports.find_module(resolver.project.tree, file.path, statement.specifier):
-            return _module_value(resolver, found)
-        return super().module(resolver, file, statement)
+        tree, specifier = resolver.project.tree, statement.specifier
+        found = imports.find_module(tree, file.path, specifier)
+        if not (found and found.file) and (installed := imports.find_installed(tree, file.path, specifier)):
+            # A namespace package may have portions in both.
+            found = (
+                installed if installed.file or not found else imports.Module(None, found.folders + installed.folders)
+            )
+        return _module_value(resolver, found) if found else super().module(resolver, file, statement)
 
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         return ()
@@ -87,7 +91,7 @@ class PythonRules(Rules):
             case Namespace(key):
                 folders = tuple(key.split("\0"))
             case Module(Context(file)) if file.path.rpartition("/")[2] in ("__init__.py", "__init__.pyi"):
-                folders = (folder_of(file.path),)
+                folders = imports.package_of(resolver.project.tree, file.path).folders
             case Static(instance):
                 found_above = self._in_metaclass(resolver, instance, use, context)
                 return found_above or resolver.members.find(instance, use, context)
