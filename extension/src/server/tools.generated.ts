@@ -62,6 +62,7 @@ export interface Tools {
       kind?: "class" | "interface" | "struct" | "trait" | "enum" | "type" | "namespace" | "function" | "method" | "constructor" | "property" | "field" | "variable" | "constant" | "macro" | "heading";
       file?: string;
       exact?: boolean;
+      package?: string;
       ranking?: boolean;
       boostFiles?: Array<string>;
       limit?: number;

@@ -14,6 +14,7 @@ from ctxe_index.model.options import IndexOptions
 
 PACKAGE_FOLDERS = ("node_modules", ".venv", "venv")
 """A root that is one part of a repository also uses these in the folders above it."""
+LIBRARY_FOLDERS = frozenset({"node_modules", "site-packages", "dist-packages"})
 MAX_DIGESTS = 4096
 
 

@@ -12,7 +12,7 @@ from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
 from ctxe_index.base.paths import is_inside
 from ctxe_index.base.source import Source
-from ctxe_index.indexing.installed import Digests, Installed
+from ctxe_index.indexing.installed import LIBRARY_FOLDERS, Digests, Installed
 from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
@@ -121,6 +121,17 @@ class View:
     @cached_property
     def installed(self) -> Installed:
         return Installed(self.root, self.options, self.kept(Digests))
+
+    def spelled(self, path: str) -> str:
+        """How an answer names a file: a library's too is relative to the root, where it lies inside."""
+        return (self.installed.in_root(path) if is_library(path) else None) or path
+
+    def library_path(self, path: str) -> str | None:
+        """The other way round. None unless it is an installed package's file."""
+        path = self.spelled(path)
+        is_installed = is_library(path) or (not LIBRARY_FOLDERS.isdisjoint(path.split("/")) and not self.is_file(path))
+        real = self.tree.installed(path) if is_installed else None
+        return real if real and is_library(real) else None
 
     def link(self, path: str, statement: Import) -> Sequence[Link]:
         """Unlike a stored link, it leads on into installed packages."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.indexing.view import View
-from ctxe_index.model.facts import TYPE_KINDS, Symbol
+from ctxe_index.model.facts import TYPE_KINDS, Kind, Symbol
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.queries.symbols import find_symbols, ranked
+from ctxe_index.queries import packages
+from ctxe_index.queries.symbols import EXACT, Hit, closeness_of, find_symbols, ranked
 
 if TYPE_CHECKING:
     from ctxe_index.model.answers import Declaration
@@ -53,20 +55,49 @@ def matches_in_file(file: str, symbols: Sequence[Symbol], name: str, *, any_case
 
 
 def matches_in_project(view: View, name: str, wanted: Narrowing = None) -> list[Match]:
-    """Exact letter case wins, then an inherited member, then any case. The likeliest come first."""
+    """Exact letter case wins, then an inherited member, a package's, and any case. The likeliest come first."""
     hits = [hit for hit in find_symbols(view, name, exact=True) if wanted is None or wanted(hit.file)]
     exact = [hit for hit in hits if _is_called(hit.symbol, name, str)]
     if not exact and (inherited := _inherited(view, name, wanted, Shortfall())):
         return _with_twins_joined(view, inherited)
-    best = exact or [hit for hit in hits if hit.symbol.name == own_name(name)] or hits
-    matches = _with_twins_joined(view, _grouped((hit.file, hit.symbol) for hit in ranked(view, best)))
+    best = exact or [hit for hit in hits if hit.symbol.name == own_name(name)]
+    if not best and (installed := _installed(view, name, wanted, Shortfall())):
+        return installed
+    matches = _with_twins_joined(view, _grouped((hit.file, hit.symbol) for hit in ranked(view, best or hits)))
     return _preferring_full_name(matches, name) if wanted else matches
 
 
+def find_in_package(view: View, package: str, query: str, shortfall: Shortfall, *, exact: bool) -> list[Hit] | None:
+    """As `find_symbols`, in a package: what it exports, then what the project names most. None if it is missing."""
+    entries = packages.package_entries(view, package)
+    if not entries:
+        return None
+    dotted = _SEPARATOR.sub(".", query)
+    owner, _, own = dotted.rpartition(".")
+    exported = _matches_of(view, packages.exported_by_package(view, f"{package}.{dotted}", shortfall))
+    declared = _grouped(
+        (view.spelled(path), symbol)
+        for path, symbol in packages.symbols_in_package(view, entries[0], own, shortfall)
+        if not owner or f".{symbol.container}".casefold().endswith(f".{owner}".casefold())
+    )
+    first = [Hit(match.file, symbol, EXACT, True) for match in exported for symbol in match.symbols]
+    # Of the others' overloads, the first stands for all.
+    rest = [
+        Hit(file, symbol._replace(end_line=symbols[-1].end_line), closeness_of(symbol.name, own), own in symbol.name)
+        for file, symbols, *_ in declared
+        if (symbol := symbols[0]) and not any(hit[:2] == (file, symbol) for hit in first)
+    ]
+    uses = cache(lambda name: len(view.mentioning(name)))
+    rest = [hit for hit in rest if hit.closeness == EXACT or not exact]
+    rest.sort(key=lambda hit: (hit.closeness, not hit.same_case, -uses(qualified(hit.symbol).partition(".")[0])))
+    return first + rest
+
+
 def inheritance_shortfall(view: View, name: str) -> Shortfall:
-    """What the search for `Type.member` among the type's ancestors leaves out."""
+    """What the search for `Type.member` among the type's ancestors, and in installed packages, leaves out."""
     shortfall = Shortfall()
     _inherited(view, name, None, shortfall)
+    _installed(view, name, None, shortfall)
     return shortfall
 
 
@@ -133,14 +164,40 @@ def _inherited(view: View, name: str, wanted: Narrowing, shortfall: Shortfall) -
 
     navigator, matches = Navigator(view, shortfall), {}
     for file, heir, _, _ in types:
-        for found in navigator.member(file, heir.line, heir.column, member):
-            # An attribute that a method sets is no symbol.
-            field = Symbol(
-                found.name, "field", found.container, 0, found.start_line, found.line, found.column, found.end_line, ""
-            )
-            symbols = namesakes(view.symbols_in(found.path), found) or [field]
+        for match in _matches_of(view, navigator.member(file, heir.line, heir.column, member)):
+            container = match.symbols[0].container
             # A Go method or a Rust impl may stand apart from its type, where a base of the same name cannot.
-            is_apart = not any(each.kind in TYPE_KINDS for each in namesakes(view.symbols_in(found.path), heir))
-            is_own = found.container == qualified(heir) and (found.path == file or is_apart)
-            matches[found.path, found.container] = Match(found.path, symbols, "" if is_own else heir.name)
+            is_apart = not any(each.kind in TYPE_KINDS for each in namesakes(view.symbols_in(match.file), heir))
+            is_own = container == qualified(heir) and (match.file == file or is_apart)
+            matches[match.file, container] = match._replace(heir="" if is_own else heir.name)
     return [match._replace(shortfall=shortfall) for match in matches.values()]
+
+
+def _installed(view: View, name: str, wanted: Narrowing, shortfall: Shortfall) -> list[Match]:
+    """`package.Type.member` as the package exports it; `Type.member` as the project imports it; or else as declared."""
+    dotted = _SEPARATOR.sub(".", name)
+    first, _, rest = dotted.partition(".")
+    found = [] if wanted else packages.exported_by_package(view, dotted, shortfall)
+    if not found and re.fullmatch(r"[\w$]+", first):
+        found = packages.imported_from_packages(view, dotted, list(filter(wanted, view.mentioning(first))), shortfall)
+    if found or wanted or not rest:
+        return _matches_of(view, found)
+    hits = find_in_package(view, first, rest, shortfall, exact=True) or []
+    named = [hit for hit in hits if _is_called(hit.symbol, rest, str)]
+    return [Match(hit.file, namesakes(view.symbols_in(hit.file), hit.symbol)) for hit in named]
+
+
+def _matches_of(view: View, declarations: Iterable[Declaration]) -> list[Match]:
+    matches = {}
+    for found in declarations:
+        # A module is no symbol, nor is an attribute that a method sets.
+        kind: Kind = "namespace" if found.kind == "module" else "field"
+        name = view.spelled(found.name) if found.kind == "module" else found.name
+        unlisted = Symbol(
+            name, kind, found.container, 0, found.start_line, found.line, found.column, found.end_line, ""
+        )
+        listed = view.symbols_in(found.path)
+        here = [symbol for symbol in listed if (symbol.line, symbol.column) == (found.line, found.column)]
+        symbols = namesakes(listed, here[0] if here else found) or [unlisted]
+        matches[found.path, qualified(symbols[0])] = Match(view.spelled(found.path), symbols)
+    return list(matches.values())

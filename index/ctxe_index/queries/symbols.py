@@ -86,14 +86,16 @@ def files_meant(view: View, path: str) -> list[str]:
     return [file for file in view.files() if _dotted(file).endswith(module)][:3] or view.files_near(path)
 
 
+def closeness_of(name: str, text: str) -> int:
+    name, text = name.casefold(), text.casefold()
+    return EXACT if name == text else PREFIX if name.startswith(text) else SUBSTRING
+
+
 def _named(view: View, text: str, exact: bool) -> list[Hit]:
-    folded = text.casefold()
-    hits = []
-    for path, symbol in view.symbols_matching(text, whole=exact):
-        name = symbol.name.casefold()
-        closeness = EXACT if name == folded else PREFIX if name.startswith(folded) else SUBSTRING
-        hits.append(Hit(path, symbol, closeness, text in symbol.name))
-    return hits
+    return [
+        Hit(path, symbol, closeness_of(symbol.name, text), text in symbol.name)
+        for path, symbol in view.symbols_matching(text, whole=exact)
+    ]
 
 
 def _owner(hit: Hit) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.base.errors import InputError
-from ctxe_index.queries.names import Narrowing, inheritance_shortfall, own_name, qualified
-from ctxe_index.queries.symbols import file_filter, find_symbols, names_near, ranked
+from ctxe_index.model.shortfall import Shortfall
+from ctxe_index.queries.names import Narrowing, find_in_package, inheritance_shortfall, own_name, qualified
+from ctxe_index.queries.symbols import Hit, file_filter, find_symbols, names_near, ranked
 from ctxe_server.calls.call import Call
 from ctxe_server.render.budget import most_that_fit
 from ctxe_server.render.coverage import gaps
@@ -34,6 +35,14 @@ def narrowing(view: View, call: Call, text: str | None, argument: str) -> Narrow
     if not text:
         return None
     return file_filter(view, call.project_path(text, argument)) or call.listed_file(view, text, argument).__eq__
+
+
+def in_package(view: View, package: str, name: str, shortfall: Shortfall, exact: bool) -> list[Hit]:
+    hits = find_in_package(view, checked_name(package), name, shortfall, exact=exact)
+    if hits is None:
+        cure = "give the name by which it is imported, or set environments if it lies outside the root"
+        raise InputError(shown(f"package {package} is not installed; {cure}"))
+    return hits
 
 
 def not_found(view: View, call: Call, name: str, *, with_gaps: bool = True) -> str:

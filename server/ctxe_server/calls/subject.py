@@ -61,7 +61,8 @@ def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Su
     name, file, line = asked
     if not (file and line):
         return _by_name(view, call, name, file)
-    path = call.listed_file(view, file, "file")
+    installed = view.library_path(call.absolute(file, "file").as_posix())
+    path = view.spelled(installed) if installed and view.parses(installed) else call.listed_file(view, file, "file")
     subject = _on_line(view, navigator, path, line, name)
     if not name or isinstance(subject, Unsettled):
         return subject
@@ -104,9 +105,9 @@ def _on_line(view: View, navigator: Navigator, path: str, line: int, name: str) 
     where, spelled = shown(f"{path}:{line}"), shown(", ".join(names))
     if len(meanings) == 1:
         [(found, position)] = meanings.items()
-        return Subject(place_of(found.path, found), qualified(found), [position])
+        return Subject(place_of(view.spelled(found.path), found), qualified(found), [position])
     if meanings:
-        places = [place_of(found.path, found) for found in meanings]
+        places = [place_of(view.spelled(found.path), found) for found in meanings]
         return Unsettled(f"{where} names {len(places)} symbols; pick one with symbol", places)
     if reason := view.unparsed(path) if view.parses(path) else "unsupported language":
         return Unsettled(f"{shown(path)} is not parsed ({reason}), so its names are unknown.", (), own_name(name))

@@ -49,6 +49,7 @@ class AsyncClient(Session):
         kind: Kind | None = None,
         file: StrPath | None = None,
         exact: bool | None = None,
+        package: str | None = None,
         ranking: bool | None = None,
         boostFiles: Sequence[StrPath] | None = None,
         limit: int | None = None,

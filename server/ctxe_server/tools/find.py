@@ -9,16 +9,20 @@ from ctxe_index.base.errors import InputError
 from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Kind
+from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.queries.symbols import EXACT, Hit, file_filter, find_symbols, names_near, ranked
+from ctxe_server.calls import naming
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.calls.paging import Counts, page
 from ctxe_server.render.coverage import gaps
+from ctxe_server.render.shortfalls import shortfall_lines
 from ctxe_server.render.text import UNCERTAIN_END, UNSAVED, clipped, counted, shown
 
 MAX_NAME_LENGTH = 1000
 NEAR_HITS_SHOWN = 3
+PACKAGE_HITS = 15
 PATTERN_MARKS = frozenset("*|^")
 # Languages name these differently, and callers cannot know which one a language module chose.
 WIDER_KINDS = {"variable": ("constant",), "method": ("constructor",), "property": ("field",)}
@@ -30,6 +34,7 @@ class Arguments:
     kind: Kind | None = argument("only this kind", None)
     file: str | None = argument("path or glob", None, everyday=True)
     exact: bool = argument("whole name", False, everyday=True)
+    package: str | None = argument("search this installed package instead", None, everyday=True)
     ranking: bool = argument("the likeliest first; else by file and line", True)
     boost_files: tuple[str, ...] = argument("prefer what these files import", ())
     limit: int | None = limit_argument()
@@ -57,8 +62,10 @@ def run(arguments: Arguments, call: Call) -> Found:
 
 def answer(view: View, arguments: Arguments, call: Call) -> Found:
     length = call.settings.max_context_len
-    hits = matching_hits(view, arguments, call)
-    first = page(call, hits, arguments.limit, lambda hit: hit.file, lambda hit: f"{hit.file}:{_row(hit, length)}")
+    shortfall = Shortfall()
+    hits = matching_hits(view, arguments, call, shortfall)
+    limit = arguments.limit or (PACKAGE_HITS if arguments.package else None)
+    first = page(call, hits, limit, lambda hit: hit.file, lambda hit: f"{hit.file}:{_row(hit, length)}")
     exact = [hit for hit in first.items if hit.closeness == EXACT]
     near = [hit for hit in first.items if hit.closeness != EXACT]
     visible = [*exact, *near[:NEAR_HITS_SHOWN]] if exact and arguments.ranking else first.items
@@ -67,17 +74,20 @@ def answer(view: View, arguments: Arguments, call: Call) -> Found:
     call.stands_for(view, {hit.file for hit in visible})
     call.instead_of(grep_tokens((hit.file, hit.symbol.line, hit.symbol.signature) for hit in visible))
     return Found(
-        text="\n".join(lines + gaps(view, unread=not exact)),
+        text="\n".join(lines + (shortfall_lines(shortfall) if arguments.package else gaps(view, unread=not exact))),
         hits=[_entry(hit, length) for hit in first.items],
         **first.counts,
     )
 
 
-def matching_hits(view: View, arguments: Arguments, call: Call) -> list[Hit]:
+def matching_hits(view: View, arguments: Arguments, call: Call, shortfall: Shortfall | None = None) -> list[Hit]:
     name = arguments.name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"name must have 1 to {MAX_NAME_LENGTH} characters; give a name or part of one")
-    hits = find_symbols(view, name, exact=arguments.exact)
+    if package := arguments.package:
+        hits = naming.in_package(view, package, name, Shortfall() if shortfall is None else shortfall, arguments.exact)
+    else:
+        hits = find_symbols(view, name, exact=arguments.exact)
     if arguments.kind:
         kinds = arguments.kind, *WIDER_KINDS.get(arguments.kind, ())
         hits = [hit for hit in hits if hit.symbol.kind in kinds]
@@ -86,7 +96,7 @@ def matching_hits(view: View, arguments: Arguments, call: Call) -> list[Hit]:
         files = set(filter(wanted, {hit.file for hit in hits}))
         hits = [hit for hit in hits if hit.file in files]
     boosted = [call.listed_file(view, file, "boostFiles") for file in arguments.boost_files]
-    return ranked(view, hits, boosted) if arguments.ranking else hits
+    return ranked(view, hits, boosted) if arguments.ranking and not package else hits
 
 
 def _file_filter(view: View, text: str, call: Call) -> Callable[[str], bool]:
@@ -116,13 +126,15 @@ def _row(hit: Hit, length: int) -> str:
 def _rest(hits: Sequence[Hit], visible: Sequence[Hit], arguments: Arguments, call: Call) -> str:
     """Without ranking the text shows every match, so that is the call which continues it."""
     rest = attrs.asdict(arguments, recurse=False) | {"ranking": False, "boost_files": (), "limit": None}
-    if len(hits) > call.settings.max_hits:
+    if len(hits) > call.settings.max_hits or arguments.package:
         rest["limit"] = len(hits)
     more = counted(len(hits) - len(visible), "more match", "more matches")
     return f"{more}: {call.continuation(TOOL.name, **rest)}"
 
 
 def _no_match(view: View, arguments: Arguments) -> str:
+    if arguments.package:
+        return shown(f"No match in {arguments.package}.")
     narrowed = arguments.kind or arguments.file or arguments.exact
     if narrowed and (wider := len(find_symbols(view, arguments.name.strip(), exact=False))):
         return f"No match; {wider} without kind, file and exact."

@@ -93,11 +93,13 @@ class Navigator:
         certain: list[Occurrence] = []
         unsure: list[Occurrence] = []
         for position in positions:
-            if any(found[:3] == position for found in declared) or not (targets := self.targets([position])):
+            is_done = any((self._view.spelled(found.path), *found[1:3]) == position for found in declared)
+            if is_done or not (targets := self.targets([position])):
                 continue
             declared += declarations(principal(targets))
             certain += [occurrence for occurrence in _own_occurrences(targets) if occurrence.role != "declaration"]
-            for hits in Search(self.resolver, targets, possible=possible, choose=choose).everywhere():
+            search, subject = Search(self.resolver, targets, possible=possible, choose=choose), self._subject(*position)
+            for hits in search.everywhere(subject.occurrence.name if subject else ""):
                 certain += _occurrences(hits)
                 unsure += map(Describer(hits.file).use, hits.possible) if hits.possible else ()
                 if visit:
@@ -109,7 +111,8 @@ class Navigator:
         certain = [occurrence for occurrence in _in_order(certain) if occurrence[:3] not in places]
         certain = [occurrence for occurrence in certain if not is_library(occurrence.path)]
         places.update(occurrence[:3] for occurrence in certain)
-        return References(declared, certain, [each for each in _in_order(unsure) if each[:3] not in places])
+        unsure = [each for each in _in_order(unsure) if each[:3] not in places and not is_library(each.path)]
+        return References(declared, certain, unsure)
 
     def targets(self, positions: Sequence[Position]) -> list[Entity]:
         """Every declaration of what the names at these positions mean."""
@@ -118,10 +121,10 @@ class Navigator:
 
     def highlights(self, path: str, line: int, column: int) -> list[Occurrence]:
         """The declarations and certain uses in the same file."""
-        targets, file = self._targets(path, line, column), self.resolver.file(path)
+        targets, file = self._targets(path, line, column), self._file(path)
         if not targets or not file:
             return []
-        own = [occurrence for occurrence in _own_occurrences(targets) if occurrence.path == path]
+        own = [occurrence for occurrence in _own_occurrences(targets) if occurrence.path == file.path]
         return _in_order(own + _occurrences(Search(self.resolver, targets).in_file(self.resolver, file)))
 
     def implementations(self, path: str, line: int, column: int) -> list[Declaration]:
@@ -187,7 +190,7 @@ class Navigator:
 
     def names_on(self, path: str, line: int) -> list[Occurrence]:
         """The declarations and uses on a line, from left to right."""
-        file = self.resolver.file(path)
+        file = self._file(path)
         if not file or not 0 < line < len(file.record.line_starts):
             return []
         start, end = file.record.line_starts[line - 1 : line + 1]
@@ -199,9 +202,12 @@ class Navigator:
         """The member of the type at the position, its own or inherited."""
         return declarations(principal(hierarchy.members(self.resolver, self._meanings(path, line, column), name)))
 
+    def _file(self, path: str) -> File | None:
+        return self.resolver.file(self._view.library_path(path) or path)
+
     def _subject(self, path: str, line: int, column: int, *, through_keys: bool = False) -> _Subject | None:
         resolver = self.resolver
-        file = resolver.file(path)
+        file = self._file(path)
         if not file or not 0 < line < len(file.record.line_starts):
             return None
         start, end = file.record.line_starts[line - 1 : line + 1]
@@ -223,7 +229,7 @@ class Navigator:
         return _Subject(Describer(file).binding(binding), meanings)
 
     def _destinations(self, meanings: list[Entity], path: str) -> list[Entity]:
-        resolver, asker = self.resolver, self.resolver.file(path)
+        resolver, asker = self.resolver, self._file(path)
         return [
             destination
             for entity in meanings

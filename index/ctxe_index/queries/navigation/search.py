@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ FILES_PER_BATCH = 64
 
 Choice = Callable[[list[str]], list[str]]
 """From the files that may hold a use to those that are read."""
+_PACKAGE_WORD = re.compile(r".*/node_modules/(?:@[^/]+/)?[^/]*?([^\W_]+)/")
 
 
 class Hits(NamedTuple):
@@ -50,10 +52,12 @@ class Search:
         )
         self._seen: set[tuple[str, str]] = set()
 
-    def everywhere(self) -> Iterator[Hits]:
+    def everywhere(self, spelled: str = "") -> Iterator[Hits]:
+        """`spelled` is a name that a library may give the target, in a file of its own that is not searched."""
         waiting: dict[str, set[str]] = {}
         for target in self._targets:
-            for name in (name_of(target), *target.file.rules.other_names(target)):
+            exported = [spelled] if spelled and not target.in_project else []
+            for name in (name_of(target), *exported, *target.file.rules.other_names(target)):
                 waiting.setdefault(name, set()).add(target.file.path)
         is_own_name = True
         while waiting:
@@ -137,7 +141,9 @@ class Search:
     def _candidates(self, name: str, homes: set[str], is_own_name: bool) -> list[str]:
         project, target = self._project, self._targets[0]
         if name in self._rules.nameless_exports:
-            paths = project.importers(homes)
+            # The index does not know who imports a library's file, but they must name its package.
+            words = {word for home in homes for word in _PACKAGE_WORD.findall(home)}
+            paths = project.importers(homes).union(*map(project.mentioning, words))
         elif is_own_name and all(map(is_local, self._targets)):
             callee = _callee_name(target) if target.binding.kind == "parameter" else ""
             paths = set(project.mentioning(callee)).intersection(project.mentioning(name)) if callee else set()
