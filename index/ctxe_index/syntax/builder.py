@@ -25,10 +25,10 @@ class Builder:
     Visit each node once: every visit of a name records a use.
     """
 
-    _handlers: ClassVar[dict[str, Handler]]
+    handlers: ClassVar[dict[str, Handler]]
 
     def __init_subclass__(cls) -> None:
-        cls._handlers = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
+        cls.handlers = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
 
     def __init__(self, source: bytes) -> None:
         self.source = source
@@ -49,7 +49,7 @@ class Builder:
     def visit(self, node: Node | None) -> Term | None:
         if node is None:
             return None
-        if handler := self._handlers.get(node.type):
+        if handler := self.handlers.get(node.type):
             return handler(self, node)
         for child in node.named_children:
             self.visit(child)

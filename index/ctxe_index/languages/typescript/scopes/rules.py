@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import derived, literals, narrowing, type_operators, vocabulary
-from ctxe_index.languages.typescript.scopes.prelude import PRELUDE
+from ctxe_index.languages.typescript.scopes.lowering.program import Lowering
 from ctxe_index.languages.typescript.scopes.recovery import trees_of
-from ctxe_index.languages.typescript.scopes.statements import Statements
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Record, Scope
 from ctxe_index.model.terms import Term, Use
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 class TypeScriptRules(Rules):
     family = "script"
-    prelude = PRELUDE
+    prelude = files(__package__).joinpath("prelude.d.ts").read_text("utf-8")
     prelude_extension = ".ts"
     constructor = "constructor"
     call_member = vocabulary.CALL_SIGNATURE
@@ -42,7 +42,7 @@ class TypeScriptRules(Rules):
     nameless_exports = (vocabulary.DEFAULT, vocabulary.WHOLE_EXPORT)
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Statements(source, is_javascript="js" in extension).build(*trees_of(source, extension))
+        return Lowering(source, is_javascript="js" in extension).lower(trees_of(source, extension))
 
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         if resolver.standard(self, name):

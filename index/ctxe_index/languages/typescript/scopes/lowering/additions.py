@@ -1,34 +1,31 @@
 """What assignments add to the functions, classes, objects and arrays of their file."""
 
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.members import Members
+from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import NOWHERE, Term, Use
 
 
-class Additions:
-    """They wait for the end of the file, since a function may be declared below what is added to it."""
+def apply(builder: ScriptBuilder) -> None:
+    _Adder(builder).apply()
 
-    def __init__(self, builder: Members, exports: Scope) -> None:
-        self._builder, self._exports, self._scopes = builder, exports, builder.record.scopes
-        self.properties: list[tuple[Term, Binding]] = []
-        """`holder.name = value`"""
-        self.mixins: list[tuple[Term, Term]] = []
-        """A holder, and a value whose members it gets."""
-        self.pushed: list[tuple[Term, Term]] = []
-        """`array.push(item)` or `array[i] = item`"""
+
+class _Adder:
+    def __init__(self, builder: ScriptBuilder) -> None:
+        self._builder, self._exports, self._scopes = builder, builder.exports, builder.record.scopes
 
     def apply(self) -> None:
-        for holder, binding in self.properties:
+        additions = self._builder.additions
+        for holder, binding in additions.properties:
             self._add_property(holder, binding)
         for scope in self._scopes:
             if scope.bases:
                 _yield_to_bases(scope)
-        for holder, source in self.mixins:
+        for holder, source in additions.mixins:
             self._mix_in(holder, source)
         items: dict[Binding, list[Term]] = {}
-        for array, item in self.pushed:
+        for array, item in additions.pushed:
             if (declared := self._binding_of(array)) and declared.value == vocabulary.array(None):
                 items.setdefault(declared, []).append(item)
         for declared, pushed in items.items():

@@ -1,6 +1,5 @@
-"""The standard library, as far as values of the project's pass through it."""
+// The standard library, as far as values pass through it.
 
-PRELUDE = """
 declare class Iterable<T> { [Symbol.iterator](): Iterator<T> }
 interface Iterator<T> extends Iterable<T> { next(): { value: T }; toArray(): T[] }
 type IterableIterator<T> = Iterator<T>; type Generator<T> = Iterator<T>; type AsyncIterable<T> = Iterable<T>;
@@ -63,4 +62,3 @@ type Awaited<T> = T extends Promise<infer R> ? R : T;
 type ReturnType<F> = F extends () => infer R ? R : never; type InstanceType<F> = ReturnType<F>;
 type Parameters<F> = F extends (a: infer A, b: infer B, c: infer C) => any ? [A, B, C] : never;
 type ConstructorParameters<F> = Parameters<F>;
-"""

@@ -1,0 +1,52 @@
+"""Lowers a whole file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.scopes import vocabulary
+from ctxe_index.languages.typescript.scopes.lowering import (
+    additions,
+    assignments,
+    conditions,
+    expressions,
+    functions,
+    jsx,
+    members,
+    modules,
+    statements,
+    types,
+)
+from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
+from ctxe_index.model.record import Record
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PARTS = (types, expressions, jsx, conditions, functions, members, assignments, statements, modules)
+
+
+class Lowering(ScriptBuilder):
+    """A function `on_<node type>` in any of the parts handles that node."""
+
+    test, exits, returns = conditions.test, conditions.exits, conditions.returns
+
+    def lower(self, trees: Sequence[Node]) -> Record:
+        """The first tree holds the statements that parsed, and each of the others a broken one."""
+        for doc in self.comments.values():
+            self.docs.declare(doc)
+        top, root = self.scope, trees[0]
+        documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
+        for tree in trees:
+            self.visit(tree)
+        additions.apply(self)
+        has_statement = any(child.type in ("import_statement", "export_statement") for child in root.children)
+        if not (self.exports.names or has_statement or b"require(" in self.source):
+            top.key = vocabulary.GLOBAL
+        for name in documented:
+            modules.export_name(self, name, name, root)
+        return self.record
+
+
+Lowering.handlers = {name[3:]: one for part in _PARTS for name, one in vars(part).items() if name.startswith("on_")}

@@ -1,0 +1,182 @@
+"""Type expressions, short of those that hold signatures or members, and literals."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ctxe_index.languages.typescript.scopes import vocabulary
+from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
+from ctxe_index.languages.typescript.specifiers import call_form
+from ctxe_index.model import terms
+from ctxe_index.model.terms import ANY, TYPE, Term
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PRIMITIVES = {
+    "string": vocabulary.STRING,
+    "number": vocabulary.NUMBER,
+    "boolean": vocabulary.BOOLEAN,
+    "never": vocabulary.Nullish("undefined"),
+}
+_SMALL_NUMBERS = {str(number): terms.External(f"#{number}") for number in range(1000)}
+_IMPORT_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']""")
+_MAX_LITERAL = 60
+
+
+def on_type_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    return recovered_import(builder, node) or builder.name(node, TYPE)
+
+
+def recovered_import(builder: ScriptBuilder, node: Node) -> Term | None:
+    """Where the grammar stumbles, `import("x")` is parsed as a name that has been written over it."""
+    found = _IMPORT_TYPE.match(builder.source, node.start_byte)
+    if not found:
+        return None
+    return vocabulary.imported(found[1].decode(errors="replace"), call_form(builder.source, node.start_byte))
+
+
+def on_nested_type_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    children = node.named_children
+    return builder.member(_qualifier(builder, children[0]), children[-1], TYPE)
+
+
+def on_nested_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    children = node.named_children
+    return builder.member(_qualifier(builder, children[0]), children[-1])
+
+
+def _qualifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    if node.type == "identifier":
+        return recovered_import(builder, node) or builder.name(node, ANY)
+    return on_nested_identifier(builder, node) if node.type == "member_expression" else builder.visit(node)
+
+
+def on_generic_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return with_type_arguments(builder, builder.visit_field(node, "name"), node)
+
+
+def with_type_arguments(builder: ScriptBuilder, generic: Term | None, node: Node) -> Term | None:
+    arguments = node.child_by_field_name("type_arguments")
+    return terms.apply(generic, builder.visit_children(arguments)) if arguments else generic
+
+
+def on_predefined_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return _PRIMITIVES.get(builder.text(node))
+
+
+def on_array_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return vocabulary.array(builder.visit_last(node))
+
+
+def on_tuple_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    items = [
+        builder.visit(child.child_by_field_name("type") or child) for child in node.named_children if not child.is_extra
+    ]
+    return terms.tuple_of(items)
+
+
+def on_rest_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return terms.element(builder.visit_last(node))
+
+
+def on_union_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    alternatives: list[Term | None] = []
+    for term in builder.visit_children(node):
+        alternatives += (
+            term.alternatives if isinstance(term, terms.Union) else [term or vocabulary.Nullish(vocabulary.UNSURE)]
+        )
+    return terms.union(alternatives)
+
+
+def on_intersection_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    scope = builder.add_scope("type", node)
+    scope.derived = vocabulary.ALL_SIDES
+    return vocabulary.Intersection(scope.index, tuple(builder.visit_children(node)))
+
+
+def on_index_type_query(builder: ScriptBuilder, node: Node) -> Term | None:
+    return vocabulary.Keys(builder.visit_last(node))
+
+
+def on_literal_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    word = node.children[0].type
+    return vocabulary.Nullish(word) if word in ("null", "undefined") else builder.visit_last(node)
+
+
+def on_template_literal_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return on_template_string(builder, node)
+
+
+def on_template_string(builder: ScriptBuilder, node: Node) -> Term | None:
+    builder.visit_children(node)
+    return vocabulary.STRING if builder.source.find(b"${", *node.byte_range) >= 0 else on_string(builder, node)
+
+
+def on_type_query(builder: ScriptBuilder, node: Node) -> Term | None:
+    return terms.type_of(builder.visit_last(node))
+
+
+def on_this_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return builder.frame.receiver or builder.this()
+
+
+def on_lookup_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    parts = builder.visit_children(node)
+    return vocabulary.Indexed(parts[0], parts[-1])
+
+
+def on_conditional_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    checked = builder.visit_field(node, "left")
+    with builder.open("block", node) as scope:
+        pattern, fitting = builder.visit_field(node, "right"), builder.visit_field(node, "consequence")
+    return vocabulary.Conditional(
+        checked, pattern, tuple(scope.names), fitting, builder.visit_field(node, "alternative")
+    )
+
+
+def on_infer_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    name, *bounds = node.named_children
+    scope = builder.scope
+    # It may stand in a function type, and is seen from the whole conditional.
+    while scope.kind != "block" and scope.parent != terms.NOWHERE:
+        scope = builder.record.scopes[scope.parent]
+    bound = terms.union([builder.visit(bound) for bound in bounds])
+    binding = builder.declare(name, "type parameter", space=TYPE, type=bound, scope=scope)
+    return terms.Name(binding.name, terms.NOWHERE, scope.index, TYPE)
+
+
+def on_type_parameter(builder: ScriptBuilder, node: Node) -> Term | None:
+    if name := node.child_by_field_name("name"):
+        binding = builder.type_parameter(name)
+        binding.type, binding.value = builder.visit_field(node, "constraint"), builder.visit_field(node, "value")
+    return None
+
+
+def on_string(builder: ScriptBuilder, node: Node) -> Term | None:
+    is_short = node.end_byte - node.start_byte < _MAX_LITERAL
+    return vocabulary.literal(builder.unquoted(node)) if is_short else vocabulary.STRING
+
+
+def on_number(builder: ScriptBuilder, node: Node) -> Term | None:
+    return _SMALL_NUMBERS.get(builder.text(node), vocabulary.NUMBER)
+
+
+def on_true(builder: ScriptBuilder, node: Node) -> Term | None:
+    return terms.External(node.type)
+
+
+on_false = on_true
+
+
+on_comment = on_null = on_undefined = on_regex = on_jsx_text = ScriptBuilder.skip
+
+
+on_type_annotation = on_opting_type_annotation = on_omitting_type_annotation = ScriptBuilder.visit_last
+
+
+on_adding_type_annotation = on_parenthesized_type = on_readonly_type = ScriptBuilder.visit_last
+
+
+on_optional_type = on_constraint = on_default_type = on_flow_maybe_type = ScriptBuilder.visit_last
