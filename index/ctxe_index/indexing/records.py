@@ -12,8 +12,8 @@ from typing import NamedTuple, Protocol
 from ctxe_index.base.caches import SharedCache
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.source import Source, digest_of
+from ctxe_index.conventions import rules_of
 from ctxe_index.indexing.fingerprint import lowering_version
-from ctxe_index.languages import rules_of
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.record import Record
 from ctxe_index.resolve.rules import Rules

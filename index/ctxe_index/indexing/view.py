@@ -12,11 +12,11 @@ from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
 from ctxe_index.base.paths import is_inside
 from ctxe_index.base.source import Source
+from ctxe_index.conventions import rules_of
 from ctxe_index.indexing.installed import LIBRARY_FOLDERS, Digests, Installed
 from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
-from ctxe_index.languages import rules_of
 from ctxe_index.model.facts import Import, Symbol
 from ctxe_index.model.links import EXTERNAL, Link, links_to
 from ctxe_index.model.options import IndexOptions

@@ -5,15 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
 from ctxe_index.model.facts import Facts, Import
 from ctxe_index.model.languages import Language
 from ctxe_index.model.links import Link, Tree
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.rules import Rules
 
 
 class LanguageModule(Protocol):
@@ -33,14 +29,3 @@ class LanguageModule(Protocol):
 @cache
 def load_language(language: Language) -> LanguageModule:
     return cast(LanguageModule, import_module(f"{__name__}.{language.module}"))
-
-
-def rules_of(language: Language | None) -> Rules | None:
-    """None for a language with no navigation."""
-    return _load_rules(language.module) if language else None
-
-
-@cache
-def _load_rules(module: str) -> Rules | None:
-    name = f"{__name__}.{module}.scopes"
-    return cast("Rules", import_module(name).RULES) if find_spec(name) else None

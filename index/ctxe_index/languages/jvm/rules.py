@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from ctxe_index.languages import rules_of
+from ctxe_index.conventions import rules_of
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.conversions import NUMBERS, primitive_of, standard_name
 from ctxe_index.languages.jvm.overloads import Ranking, paired

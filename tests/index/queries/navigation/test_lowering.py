@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxe_index.base.errors import Cancellation
+from ctxe_index.conventions import rules_of
 from ctxe_index.indexing import records
-from ctxe_index.languages import rules_of
 from ctxe_index.model.languages import language_of
 from ctxe_index.model.record import Flag
 from ctxe_index.queries.navigation.navigator import Navigator
