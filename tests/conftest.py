@@ -22,6 +22,7 @@ def home(tmp_path_factory, monkeypatch):
     # So would their environment decide what is installed.
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     monkeypatch.delenv("CONDA_PREFIX", raising=False)
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     return folder
 
 

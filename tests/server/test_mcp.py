@@ -1,26 +1,29 @@
 """`ctxe mcp` as the SDK's own client sees it."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import threading
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.shared.message import SessionMessage
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.refresh import Refresh
 from ctxe_server.client import AsyncClient
 from ctxe_server.mcp import server
+from ctxe_server.mcp.handshake import HANDSHAKE_VERSIONS, PREFIX, STATELESS_VERSION, Wire
 from ctxe_server.mcp.listing import listing
-from ctxe_server.mcp.roots import Roots
+from ctxe_server.mcp.roots import CODEX_TURN, Roots
 from ctxe_server.tools import COMMANDS
 from tests.clients.support import left_after_killing, write_shop
 from tests.server.conversations.logs import write_log
-from tests.support import CTXE, ctxe, write_tree
+from tests.support import CTXE, Tools, ctxe, git, write_tree
 
 BOTH_ERAS = pytest.mark.parametrize("mode", ["legacy", "auto"])
 USAGE = {"input_tokens": 1200, "output_tokens": 30}
@@ -167,6 +170,146 @@ async def test_changed_roots_are_followed(tools, root, tmp_path):
         folders[0] = write_tree(tmp_path / "café au lait", {"other.py": ""})
         await client.send_roots_list_changed()
         assert "other.py" in await text_of(client, "project_files")
+
+
+@pytest.fixture
+def worktree(root):
+    """In it, `pay` is renamed."""
+    git(write_tree(root, {"sub/notes.py": "def note(): ..."}), "init", "-q")
+    git(root, "add", ".")
+    git(root, "commit", "-m", "first")
+    git(root, "worktree", "add", ".claude/worktrees/w")
+    return write_tree(root / ".claude/worktrees/w", {"till.py": "def settle(): ..."})
+
+
+@BOTH_ERAS
+async def test_roots_are_asked_for_each_call(tools, root, worktree, mode):
+    folders = [root]
+    async with in_process(tools, flagged=False, mode=mode, list_roots_callback=offering(folders)) as client:
+        for folders[0], answer in [(root, f"Searched {root}"), (worktree, "def settle()"), (root, f"Searched {root}")]:
+            assert (await text_of(client, "project_symbols_find", name="settle")).endswith(answer)
+        assert set(tools.workspace.loaded_roots) == {root, worktree}
+
+
+async def test_a_folder_that_the_client_has_left_cannot_be_read(tools, root, tmp_path):
+    folders = [root]
+    async with in_process(tools, flagged=False, list_roots_callback=offering(folders)) as client:
+        await text_of(client, "project_files")
+        folders[0] = write_tree(tmp_path / "other", {"other.py": ""})
+        assert "outside the workspace" in await text_of(client, "project_read", path=str(root / "cart.py"), failed=True)
+
+
+@pytest.mark.parametrize("metadata", [None, "text", {"workspaces": [1]}, {"workspaces": {"relative": {}, "/gone": {}}}])
+async def test_codex_names_its_workspace_with_each_call(tools, root, worktree, monkeypatch, metadata):
+    monkeypatch.chdir(root / "sub")
+    async with in_process(tools, flagged=False) as client:
+        for turn, answer in [({"workspaces": {str(worktree): {}}}, "def settle()"), (metadata, f"Searched {root}")]:
+            result = await client.call_tool("project_symbols_find", {"name": "settle"}, meta={CODEX_TURN: turn})
+            assert result.content[0].text.endswith(answer)
+
+
+@pytest.mark.parametrize("has_roots", [False, True])
+async def test_a_subfolder_stands_for_its_repository(tools, root, worktree, monkeypatch, has_roots):
+    monkeypatch.chdir(root if has_roots else root / "sub")
+    roots = {"list_roots_callback": offering([root / "sub"])} if has_roots else {}
+    async with in_process(tools, flagged=False, **roots) as client:
+        assert (await text_of(client, "project_symbols_find", name="pay")).startswith("till.py:4")
+        for path in ("notes.py", "./notes.py", "sub/notes.py"):
+            assert (await text_of(client, "project_read", path=path)).startswith("sub/notes.py")
+
+
+@pytest.mark.parametrize("shell", [False, True])
+@pytest.mark.parametrize("start", ["", "ROOT/"])
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("project_symbols_find", {"name": "settle", "file": "W/*.py"}),
+        ("project_search", {"pattern": "settle", "within": "W"}),
+        ("project_references", {"symbol": "settle", "file": "W/till.py"}),
+        ("project_read", {"path": "W/till.py:1"}),
+    ],
+)
+def test_a_path_in_a_nested_worktree_selects_it(root, worktree, monkeypatch, shell, start, tool, arguments):
+    monkeypatch.chdir(root)
+    spelled = start.replace("ROOT", str(root)) + ".claude/worktrees/w"
+    with closing(Tools(root, shell=shell)) as tools:
+        text = tools(tool, **{name: value.replace("W", spelled) for name, value in arguments.items()})["text"]
+    assert all(part in text for part in ("till.py", "settle", f"Paths are in the worktree {worktree}"))
+    assert "No " not in text
+
+
+@pytest.mark.parametrize("line", ['"quoted"\t{}\n', "\x01é😀{}"])
+@pytest.mark.parametrize("mode", ["window", "tail"])
+async def test_a_slice_over_the_output_limit_goes_on_where_it_stops(tools, root, line, mode):
+    whole = "".join(map(line.format, range(6000)))
+    write_tree(root, {"big.txt": whole.encode()})
+    arguments, read = {"path": "big.txt", "lengthBytes": 100_000, "mode": mode}, ""
+    async with in_process(tools) as client:
+        while len(read) < len(whole):
+            text = await text_of(client, "project_slice_read", **arguments)
+            assert len(json.dumps(text, ensure_ascii=False).encode()) <= server.MAX_ANSWER_BYTES
+            body = text.partition("\n")[2]
+            part, _, onward = body.rpartition("\n") if " left: " in body else (body, "", "")
+            read, arguments = read + part, json.loads(onward.partition("project_slice_read ")[2] or "{}")
+    assert read == whole
+
+
+async def test_another_answer_over_the_output_limit_keeps_its_rest(tools, root):
+    write_tree(root, {"big.txt": "".join(f"line {number}\n" for number in range(20_000))})
+    arguments = {"path": "big.txt", "lines": "1-20000", "budget": 22_000}
+    async with in_process(tools) as client:
+        head, _, cut = (await text_of(client, "project_read", **arguments)).rpartition("\n")
+        rest = await text_of(client, "project_slice_read", **json.loads(cut.partition("project_slice_read ")[2]))
+    assert len(head) < server.MAX_ANSWER_BYTES
+    assert head + "\n" + rest.partition("\n")[2] == tools("project_read", **arguments)["text"]
+
+
+def opening(version):
+    client = {"name": "raw", "version": "1"}
+    if version in HANDSHAKE_VERSIONS:
+        hello = {"protocolVersion": version, "capabilities": {}, "clientInfo": client}
+        requests = [("initialize", hello), ("prompts/list", {}), ("tools/list", {})]
+    else:
+        meta = {f"{PREFIX}protocolVersion": version, f"{PREFIX}clientCapabilities": {}, f"{PREFIX}clientInfo": client}
+        requests = [(method, {"_meta": meta}) for method in ("server/discover", "prompts/list", "tools/list")]
+    return [
+        json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}) + "\n"
+        for number, (method, params) in enumerate(requests)
+    ]
+
+
+@pytest.mark.parametrize("chosen", [(), ("find",)])
+@pytest.mark.parametrize("version", [*HANDSHAKE_VERSIONS, STATELESS_VERSION])
+async def test_the_early_handshake_says_what_the_sdk_would(tools, version, chosen):
+    early = io.StringIO()
+    Wire(io.StringIO("".join(opening(version))), early).greet(listing(chosen))
+    sdk = server.Bridge(tools.workspace, Roots(tools.workspace, tools.workspace.folders), listing(chosen)).server
+    (asking, incoming), (outgoing, answers) = (anyio.create_memory_object_stream(9) for _ in range(2))
+    async with anyio.create_task_group() as group, asking, answers:
+        group.start_soon(sdk.run, incoming, outgoing, sdk.create_initialization_options())
+        for request, answer in zip(opening(version), early.getvalue().splitlines(), strict=True):
+            await asking.send(SessionMessage(types.jsonrpc_message_adapter.validate_json(request)))
+            said = (await answers.receive()).message.model_dump_json(by_alias=True, exclude_unset=True)
+            assert json.loads(answer) == json.loads(said)
+
+
+@pytest.mark.parametrize("line", ["", "[]\n", "{oops\n", opening("2099-01-01")[0], opening("2025-06-18")[2]])
+def test_any_other_opening_is_left_to_the_sdk(line):
+    wire = Wire(io.StringIO(line), early := io.StringIO())
+    wire.greet(listing())
+    assert (early.getvalue(), wire.readline()) == ("", line)
+
+
+def test_the_handshake_needs_no_sdk(root):
+    script = "import sys; sys.modules['mcp'] = None; from ctxe_server.cli import main; main(['mcp'])"
+    ended = subprocess.run(
+        [sys.executable, "-P", "-c", script],
+        cwd=root,
+        input="".join(opening(STATELESS_VERSION)),
+        capture_output=True,
+        text=True,
+    )
+    assert json.loads(ended.stdout.splitlines()[2])["result"]["tools"] == listing().tools
 
 
 async def test_a_client_that_never_gives_its_roots_gets_the_current_folder(tools, root, monkeypatch):

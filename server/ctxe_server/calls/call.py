@@ -13,7 +13,7 @@ from ctxe_index.base.stamps import stamp_of
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.barrier import PLAIN, Barrier
 from ctxe_server.calls.catalog import Catalog
-from ctxe_server.calls.roots import Caller, default_root, may_read, root_named
+from ctxe_server.calls.roots import Caller, default_root, may_read, root_named, worktree_holding
 from ctxe_server.calls.workspace import NAME_A_ROOT, Workspace, is_too_wide
 from ctxe_server.inputs.fields import fields_of, suggestion
 from ctxe_server.inputs.paths import PLACE, parse_path, real, relative_to
@@ -51,28 +51,40 @@ class Call:
         self.lossy_files: set[str] = set()
         """Files that the answer may quote, in which bytes that are not UTF-8 were replaced."""
         self._root_was_chosen = False
+        self._outer_root: Path | None = None
+        """The root in which a path led to a nested worktree."""
 
     def enter(self, root: str | None, *paths: str | None) -> Settings:
         """Choose the root: the one named, else the one that holds one of the paths, else the first."""
         workspace = self.workspace
         hint = next(filter(None, map(self._telling_part, filter(None, paths))), None)
-        self.root = root_named(workspace, self.caller, root) if root else default_root(workspace, self.caller, hint)
+        chosen = root_named(workspace, self.caller, root) if root else default_root(workspace, self.caller, hint)
         self._root_was_chosen = bool(root or hint)
-        self.notes = [f"warning: {problem}" for problem in workspace.settings_of(self.root).problems]
-        return self.settings
+        return self._settle(chosen, hint)
 
     def enter_to_read(self, root: str | None, path: str | None) -> Settings:
         """For a tool that needs no index of the file. In the shell, one elsewhere does not make its folder the root."""
-        return self.enter(root, None if self.in_shell else path)
+        if not (self.in_shell and path):
+            return self.enter(root, path)
+        self.enter(root)
+        return self._settle(self._root, self._telling_part(path))
+
+    def _settle(self, root: Path, hint: Path | None) -> Settings:
+        worktree = worktree_holding(root, hint) if hint else None
+        self.root, self._outer_root = worktree or root, root if worktree else None
+        self.notes = [shown(f"Paths are in the worktree {worktree}")] if worktree else []
+        self.notes += [f"warning: {problem}" for problem in self.workspace.settings_of(self.root).problems]
+        return self.settings
 
     def room_in(self, budget: int) -> int:
         """What the notes leave of a budget."""
         return max(budget - sum(estimate_tokens(note) + 1 for note in self.notes), 1)
 
     def other_roots(self) -> list[str]:
-        """For an answer that found nothing: a line on the folders that it did not search, or nothing."""
+        """For an answer that found nothing: a line on the root that it searched, and on those that it did not."""
         others = ", ".join(str(folder) for folder in self.workspace.folders if folder != self.root)
-        return [shown(f"Not searched: {others}; name one with root")] if others and not self._root_was_chosen else []
+        left_out = f". Not searched: {others}; name one with root" if others and not self._root_was_chosen else ""
+        return [shown(f"Searched {self.root}{left_out}")]
 
     @property
     def in_shell(self) -> bool:
@@ -167,10 +179,12 @@ class Call:
     def absolute(self, text: str, argument: str) -> Path:
         """Where a path argument points: the first of its readings that exists, else the first."""
         path = parse_path(text, argument)
-        folder = self.caller.shell_folder
+        folder = self.caller.folder
         if self.root is None:
             return path if path.is_absolute() else (folder or default_root(self.workspace, self.caller, path)) / path
         readings = [self.root / path]
+        if self._outer_root and real(self._outer_root / path).is_relative_to(self.root):
+            return self._outer_root / path
         if folder:
             # Whoever types `./a.py` inside the project means the current folder.
             is_local = text.replace("\\", "/").partition("/")[0] in (".", "..") and folder.is_relative_to(self.root)

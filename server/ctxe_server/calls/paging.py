@@ -1,7 +1,9 @@
-"""Cuts a list at its limit, and keeps the rest in a spill file."""
+"""Cuts a list or an answer at its limit, and keeps the rest in a spill file."""
 
+import json
 import os
 import time
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +18,8 @@ T = TypeVar("T")
 KEEP_SECONDS = 24 * 3600
 KEEP_FILES = 100
 KEEP_BYTES = 32 << 20
+FRAME_BYTES = 2000
+"""What an answer at the output limit keeps free for its title and continuation."""
 
 
 class Counts(TypedDict):
@@ -51,6 +55,33 @@ def page(
         return Page(first, counts, [summary, f"They could not be saved ({error.strerror}); set limit to {len(items)}."])
     counts["spillPath"], counts["spillCount"] = str(spill), len(rest)
     return Page(first, counts, [summary, f"Rest: {call.continuation('project_slice_read', path=str(spill))}"])
+
+
+def within_output_limit(call: Call, text: str) -> str:
+    """As much of an answer as its client shows whole, and the call that reads all the rest."""
+    most = call.caller.max_bytes
+    if most is None or fitting_length(text, most) == len(text):
+        return text
+    length = fitting_length(text, most - FRAME_BYTES)
+    line_end = text.rfind("\n", length // 2, length)
+    head, rest = (text[:line_end], text[line_end + 1 :]) if line_end > 0 else (text[:length], text[length:])
+    data = rest.encode(errors="backslashreplace")
+    cut = f"{head}\nCut at the client's output limit, with {len(data)} bytes left"
+    try:
+        spill = _spill(call.settings.spill_folder, data)
+    except OSError as error:
+        return f"{cut}, which could not be saved ({error.strerror}); ask for less at a time."
+    return f"{cut}: {call.continuation('project_slice_read', path=str(spill), length_bytes=min(len(data), most))}"
+
+
+def fitting_length(text: str, most: int) -> int:
+    """How many of the first characters take at most so many bytes as JSON."""
+
+    def size(length: int) -> int:
+        return len(json.dumps(text[:length], ensure_ascii=False).encode(errors="backslashreplace"))
+
+    longest = min(len(text), most)
+    return longest if size(longest) <= most else bisect_right(range(1, longest), most, key=size)
 
 
 def _spill(folder: Path, data: bytes) -> Path:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.paths import enclosing_repository
-from ctxe_index.queries.checkouts import main_checkout
+from ctxe_index.queries.checkouts import is_linked_worktree, main_checkout
 from ctxe_server.calls.workspace import NAME_A_ROOT, Workspace, is_too_wide
 from ctxe_server.inputs.paths import parse_path, real
 
@@ -20,6 +20,15 @@ class Caller(NamedTuple):
     """Whether the answer is only shown in an editor. It then reaches no model: nothing is spilled or recorded."""
     patience: float | None = None
     """Seconds to wait for a first index."""
+    start: Path | None = None
+    """The folder that a server's client works in, where that is known."""
+    max_bytes: int | None = None
+    """Of an answer's text as JSON. Past it, the client would cut the answer as it pleases."""
+
+    @property
+    def folder(self) -> Path | None:
+        """Where a relative path may start, besides the root."""
+        return self.shell_folder or self.start
 
 
 CLIENT = Caller()
@@ -57,6 +66,13 @@ def default_root(workspace: Workspace, caller: Caller, path: Path | None) -> Pat
     if holder is None and not workspace.roots:
         raise InputError(f"the server has no workspace folder; {NAME_A_ROOT}")
     return holder or workspace.roots[0]
+
+
+def worktree_holding(root: Path, path: Path) -> Path | None:
+    """The innermost worktree that lies below the root and holds the path. The root's index leaves it out."""
+    inner = real(root / path)
+    below = (folder for folder in (inner, *inner.parents) if folder != root and folder.is_relative_to(root))
+    return next((folder for folder in below if is_linked_worktree(str(folder))), None)
 
 
 def project_around(folder: Path) -> Path:

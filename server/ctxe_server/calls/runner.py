@@ -6,6 +6,7 @@ from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.catalog import Catalog
+from ctxe_server.calls.paging import within_output_limit
 from ctxe_server.calls.recording import record_answer, record_failure
 from ctxe_server.calls.roots import CLIENT, Caller
 from ctxe_server.calls.workspace import Workspace
@@ -32,7 +33,7 @@ def run_tool(
         if recorded:
             record_failure(call, name, arguments, str(error))
         raise
-    text = "\n".join([result["text"], *_replaced_bytes(result["text"], call), *call.notes])
+    text = within_output_limit(call, "\n".join([result["text"], *_replaced_bytes(result["text"], call), *call.notes]))
     if recorded:
         text = record_answer(call, name, checked, text)
     if text != result["text"] and "tokens" in result:

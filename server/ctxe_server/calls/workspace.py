@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -53,7 +54,7 @@ class Workspace:
         self._on_progress = on_progress
         self._settings: dict[Path, tuple[str | None, RootSettings]] = {}
         self._indexes: dict[Path, Index] = {}
-        self._closed = False
+        self._closed = threading.Event()
         self._lock = threading.Lock()
 
     @property
@@ -78,6 +79,12 @@ class Workspace:
     def set_folders(self, folders: Sequence[Path]) -> None:
         self.folders = list(dict.fromkeys(real(folder) for folder in folders))
         self._close_unreachable()
+
+    def narrowed_to(self, folders: Sequence[Path]) -> Workspace:
+        """The same indexes and caches, for one call that may see only these of the folders."""
+        narrowed = copy.copy(self)
+        narrowed.folders = list(folders)
+        return narrowed
 
     @property
     def roots(self) -> list[Path]:
@@ -118,7 +125,7 @@ class Workspace:
             raise InputError(f"the root {root} is gone; {NAME_A_ROOT}")
         options = self.settings_of(root).settings.index_options()
         with self._lock:
-            if self._closed:
+            if self._closed.is_set():
                 raise Cancelled
             index = self._indexes.get(root)
             if index is None or index.options != options:
@@ -135,13 +142,13 @@ class Workspace:
             return list(self._indexes)
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
         self._close_indexes(self.loaded_roots)
         self.workers.close()
         self.kept.close()
 
     def _close_unreachable(self) -> None:
-        self._close_indexes([root for root in self.loaded_roots if not self.holds(root)])
+        self._close_indexes([root for root in self.loaded_roots if not (self.holds(root) and os.path.isdir(root))])
 
     def _close_indexes(self, roots: Sequence[Path]) -> None:
         with self._lock:

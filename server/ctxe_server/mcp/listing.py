@@ -12,6 +12,7 @@ INSTRUCTIONS = (
     " They take names, so call project_read or project_references directly. New task: project_map."
 )
 GROUPS = {"all": tuple(COMMANDS), "default": EVERYDAY_TOOLS}
+PROMPT, PROMPT_TOOL = "context", "context_report"
 
 
 class Listing(NamedTuple):
@@ -36,6 +37,12 @@ def listing(chosen: Sequence[str] = ()) -> Listing:
     allowed = names or list(COMMANDS)
     instructions = INSTRUCTIONS if set(allowed).issuperset(EVERYDAY_TOOLS) else None
     return Listing([{**schema, "annotations": {"readOnlyHint": True}} for schema in schemas], instructions, allowed)
+
+
+def prompts() -> list[dict[str, Any]]:
+    """The window report, for a person to ask for. Its tool's module is heavy, so it is described here."""
+    log = {"name": "log", "description": "conversation log (default: this project's latest)"}
+    return [{"name": PROMPT, "description": "How full the context window is, and what fills it.", "arguments": [log]}]
 
 
 def _tool(word: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import anyio.to_thread
 from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import Server
 
 from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.base.progress import Progress, StillIndexing
@@ -17,16 +17,17 @@ from ctxe_server.calls.recording import charge_for_schemas
 from ctxe_server.calls.roots import Caller
 from ctxe_server.calls.runner import run_tool
 from ctxe_server.calls.workspace import Workspace
-from ctxe_server.mcp.listing import Listing
-from ctxe_server.mcp.roots import Roots
+from ctxe_server.mcp.handshake import NAME
+from ctxe_server.mcp.listing import PROMPT, PROMPT_TOOL, Listing, prompts
+from ctxe_server.mcp.roots import Context, Roots, Scope
 from ctxe_server.render.text import shown
 from ctxe_server.tools import CATALOG
 
-Context = ServerRequestContext[Any]
-
 # The answer must be on its way within 20 s.
 PATIENCE_SECONDS = 19.5
-PROMPT, PROMPT_TOOL = "context", "context_report"
+# Codex cuts the middle out of a result of over 40,000 bytes as JSON, and Claude Code shows only the start of one of
+# over 50,000 characters.
+MAX_ANSWER_BYTES = 36_000
 
 
 class Bridge:
@@ -37,7 +38,7 @@ class Bridge:
         self._owed = False
         self._charged = False
         self.server: Server[Any] = Server(
-            "ctxe",
+            NAME,
             version=__version__,
             instructions=listing.instructions,
             on_list_tools=self._list_tools,
@@ -55,12 +56,11 @@ class Bridge:
             charge_for_schemas(self._workspace, self._listing.text)
 
     async def _learn_roots(self, context: Context, _: object) -> None:
-        await self._roots.settle(context, changed=context.method.endswith("list_changed"))
+        await self._roots.learn(context, changed=context.method.endswith("list_changed"))
 
     async def _list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         self._owed = True
-        await self._roots.settle(context)
-        if self._roots.settled:
+        if await self._roots.learn(context):
             await anyio.to_thread.run_sync(self.charge)
         return types.ListToolsResult.model_validate({"tools": self._listing.tools})
 
@@ -68,14 +68,14 @@ class Bridge:
         self, context: Context, request: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         asked_at = time.monotonic()
-        await self._roots.settle(context)
-        if question := self._roots.question(request):
-            return question
+        scope = await self._roots.scope(context, request)
+        if not isinstance(scope, Scope):
+            return scope
         self._owed = True
         if not self._charged:
             await anyio.to_thread.run_sync(self.charge)
         try:
-            text, failed = await self._answer(self._allowed(request.name), request.arguments, asked_at), False
+            text, failed = await self._answer(scope, self._allowed(request.name), request.arguments, asked_at), False
         except InputError as error:
             text, failed = shown(str(error)), True
         except StillIndexing as waiting:
@@ -86,22 +86,20 @@ class Bridge:
         return types.CallToolResult(content=[_content(text)], is_error=failed)
 
     async def _list_prompts(self, *_: object) -> types.ListPromptsResult:
-        log = types.PromptArgument(name="log", description="conversation log (default: this project's latest)")
-        prompt = types.Prompt(name=PROMPT, description=CATALOG.load(PROMPT_TOOL).summary, arguments=[log])
-        return types.ListPromptsResult(prompts=[prompt])
+        return types.ListPromptsResult.model_validate({"prompts": prompts()})
 
     async def _get_prompt(
         self, context: Context, request: types.GetPromptRequestParams
     ) -> types.GetPromptResult | types.InputRequiredResult:
         if request.name != PROMPT:
             raise MCPError(types.INVALID_PARAMS, f"unknown prompt {request.name[:60]!r}; use {PROMPT}")
-        await self._roots.settle(context)
-        if question := self._roots.question(request):
-            return question
+        scope = await self._roots.scope(context, request)
+        if not isinstance(scope, Scope):
+            return scope
         # A field that the user left blank arrives as "".
         arguments = {name: value for name, value in (request.arguments or {}).items() if value}
         try:
-            text = await self._answer(PROMPT_TOOL, arguments, time.monotonic())
+            text = await self._answer(scope, PROMPT_TOOL, arguments, time.monotonic())
         except InputError as error:
             raise MCPError(types.INVALID_PARAMS, shown(str(error))) from None
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=_content(text))])
@@ -112,11 +110,12 @@ class Bridge:
             raise InputError(f"{tool} is not among this server's --tools; use {', '.join(self._listing.allowed)}")
         return tool
 
-    async def _answer(self, tool: str, arguments: Mapping[str, Any] | None, asked_at: float) -> str:
+    async def _answer(self, scope: Scope, tool: str, arguments: Mapping[str, Any] | None, asked_at: float) -> str:
         """Runs on a thread. A cancelled request ends at once, and its work is told to stop."""
         cancellation = Cancellation()
         patience = PATIENCE_SECONDS - (time.monotonic() - asked_at)
-        work = partial(run_tool, CATALOG, self._workspace, tool, arguments, cancellation, Caller(patience=patience))
+        caller = Caller(patience=patience, start=scope.start, max_bytes=MAX_ANSWER_BYTES)
+        work = partial(run_tool, CATALOG, scope.workspace, tool, arguments, cancellation, caller)
         try:
             return str((await anyio.to_thread.run_sync(work, abandon_on_cancel=True))["text"])
         finally:

@@ -83,12 +83,16 @@ def _log_path(arguments: Arguments, call: Call) -> Path:
         call.enter(arguments.root, arguments.log)
         call.notes.clear()  # They are about the root's settings, which play no part here.
     places = Places.from_environment()
-    log = os.path.expanduser(arguments.log) if arguments.log else str(_latest_log(places, call))
+    log = (
+        os.path.expanduser(arguments.log)
+        if arguments.log
+        else str(_latest_log(places, call, is_named=bool(arguments.root)))
+    )
     return call.readable_file(log, "log", also=places.readable)
 
 
-def _latest_log(places: Places, call: Call) -> Path:
-    folder = call.root or (call.caller.shell_folder or Path.cwd()).resolve()
+def _latest_log(places: Places, call: Call, *, is_named: bool) -> Path:
+    folder = (None if is_named else call.caller.folder) or call.root or Path.cwd()
     path = call.workspace.kept(Finder).latest(places, folder, call.cancellation)
     if path is None:
         searched = ", ".join(map(str, places.searched_for(folder)))

@@ -13,6 +13,7 @@ from ctxe_index.readers.windows import Window, end_of_whole_characters, first_in
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, root_argument
 from ctxe_server.calls.on_disk import credit_file, name_of_file
+from ctxe_server.calls.paging import FRAME_BYTES, fitting_length
 from ctxe_server.render.text import counted
 
 MAX_WINDOW = 16 << 20
@@ -73,12 +74,22 @@ def run(arguments: Arguments, call: Call) -> Slice:
             start = max(start, file.size - length)
         search = _search(arguments, call, file, start)
         window = read_window(file, *(_around(search, arguments, length) if search else (start, start + length)))
+        window = _shown_whole(window, file, call.caller.max_bytes)
         result = _result(arguments, length, file, window, search)
         result["text"] = _text(arguments, call, name_of_file(call, file), result, search)
         if window.text:
             credit_file(call, file)
             call.instead_of(estimate_tokens(window.text))
     return result
+
+
+def _shown_whole(window: Window, file: FileBytes, most: int | None) -> Window:
+    """A window that the client would cut is shortened here, so that its continuation follows on."""
+    while most and (length := fitting_length(window.text, most - FRAME_BYTES)) < len(window.text):
+        window = read_window(
+            file, window.start, window.start + (window.end - window.start) * length // len(window.text) - 4
+        )
+    return window
 
 
 def _inside(file: FileBytes, name: str, offset: int) -> int:
@@ -198,7 +209,7 @@ def _text(arguments: Arguments, call: Call, name: str, result: Slice, search: Se
         return call.continuation(TOOL.name, **{**same, **changes})
 
     if search is None:
-        if "tailOffset" in result:
+        if "tailOffset" in result and end >= result["tailOffset"]:
             lines.append(f"later, for what is appended: {again(start_bytes=result['tailOffset'])}")
         elif end < total:
             lines.append(f"{counted(total - end, 'byte')} left: {again(start_bytes=end)}")

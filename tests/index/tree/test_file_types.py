@@ -39,7 +39,7 @@ def test_the_first_line_decides_where_the_name_does_not(line, extension):
 def test_a_file_becomes_and_ceases_to_be_a_script(tmp_path, shell):
     root = write_tree(tmp_path / "p", {**ROTA, "whoson": "notes\n", "blob": b"\0" * 3_000_000})
     with closing(Tools(root, shell=shell)) as tools:
-        assert tools("project_symbols_find", name="announce")["text"] == "No match."
+        assert tools("project_symbols_find", name="announce")["hits"] == []
         write_tree(root, {"whoson": SCRIPT})
         assert files_declaring(tools, "announce") == ["whoson"]
         uses = tools("project_references", symbol="shift")["uses"]
@@ -48,7 +48,7 @@ def test_a_file_becomes_and_ceases_to_be_a_script(tmp_path, shell):
         write_tree(root, {"whoson": "#!/usr/bin/perl\n"})
         assert tools("project_symbols_find", name="announce")["text"].endswith("whoson (unsupported language)")
         write_tree(root, {"whoson": SCRIPT.partition("\n")[2]})
-        assert tools("project_symbols_find", name="announce")["text"] == "No match."
+        assert tools("project_symbols_find", name="announce")["hits"] == []
 
 
 def test_globs_map_files_to_languages(tmp_path):

@@ -88,7 +88,10 @@ def test_the_rest_is_spilled_where_a_slice_can_read_it(tools):
 
 
 def test_misses_suggest_the_nearest(tools):
-    assert tools("project_symbols_find", name="Stroe")["text"] == "No match. Nearest: Store"
+    assert (
+        tools("project_symbols_find", name="Stroe")["text"]
+        == f"No match. Nearest: Store\nSearched {tools.workspace.folders[0]}"
+    )
     with pytest.raises(InputError, match=r"did you mean core\.py"):
         tools("project_symbols_find", name="load", file="cor.py")
 
