@@ -39,7 +39,7 @@ def _files(view: View, arguments: Arguments, call: Call) -> Files:
     first = page(call, _matching(view, arguments.pattern, call), arguments.limit, str, str)
     names = folder_lines((path, UNSAVED if view.is_unsaved(path) else "") for path in first.items)
     return Files(
-        text="\n".join([counted(first.counts["total"], "file"), *names, *first.footer]),
+        text="\n".join([counted(first.counts["total"], "file"), *(names or call.other_roots()), *first.footer]),
         files=[FileEntry(file=path, size=_size(view, path)) for path in first.items],
         **first.counts,
     )

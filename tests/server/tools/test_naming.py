@@ -45,7 +45,7 @@ def test_a_package_narrows_a_name(root, tools, name, files):
 )
 def test_a_search_meant_for_grep_is_put_right(root, tools, name, text):
     write_tree(root, {"a.py": STORE})
-    assert tools("project_symbols_find", name=name)["text"] == text
+    assert tools("project_symbols_find", name=name)["text"].splitlines()[0] == text
 
 
 def test_a_path_given_as_a_symbol_is_pointed_out(root, tools):

@@ -138,9 +138,9 @@ def test_many_candidates_are_counted_and_continued(read, root, tools):
     assert paste(tools, text)["returned"] == 30
 
 
-def test_an_unknown_name_suggests_the_nearest(read):
+def test_an_unknown_name_suggests_the_nearest(root, read):
     assert read(symbol="Sqare") | {"tokens": 0} == {
-        "text": "No symbol Sqare. Nearest: Square",
+        "text": f"No symbol Sqare. Nearest: Square\nSearched {root}",
         "parts": [],
         "tokens": 0,
     }

@@ -121,7 +121,7 @@ def test_what_is_ambiguous_lists_candidates(refs, root):
 )
 def test_an_empty_answer_says_why(refs, arguments, text):
     result = refs(**arguments)
-    assert (result["text"], result["uses"]) == (text, [])
+    assert (result["text"].partition("\nSearched ")[0], result["uses"]) == (text, [])
 
 
 @pytest.mark.parametrize(
