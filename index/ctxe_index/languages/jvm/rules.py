@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from ctxe_index.conventions import rules_of
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.conversions import NUMBERS, primitive_of, standard_name
 from ctxe_index.languages.jvm.overloads import Ranking, paired
@@ -22,7 +21,6 @@ from ctxe_index.languages.jvm.vocabulary import (
     jdk,
 )
 from ctxe_index.model import terms
-from ctxe_index.model.languages import BY_EXTENSION
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Call, Term, Use
 from ctxe_index.resolve.rules import Rules
@@ -50,7 +48,7 @@ _STANDARD_ROOTS = ("java", "javax", "kotlin")
 
 
 def in_jdk(resolver: Resolver, name: str) -> list[Entity]:
-    java = rules_of(BY_EXTENSION[".java"])
+    java = resolver.project.rules_for("Object.java")
     return resolver.standard(java, name) if java else []
 
 
