@@ -1,7 +1,12 @@
 import sqlite3
+import threading
 from contextlib import closing
 
+import pytest
+
 from ctxe_index.base.errors import Cancellation
+from ctxe_index.indexing import texts
+from ctxe_index.indexing.barrier import FACTS, PLAIN
 from ctxe_index.text.patterns import pattern_of
 from ctxe_index.text.terms import count_terms
 from tests.support import indexed, open_index, write_tree
@@ -37,3 +42,30 @@ def test_terms_in_other_scripts_are_counted_as_in_the_text(root):
     in_b = {term: count for term, places in found.items() for path, _, count in places if path == "b.py"}
     assert in_b.items() >= {(term, count) for term, count in expected.items() if not term.isascii()}
     assert (in_b["订单"], in_b["的"], found["单价"], found["算"]) == (2, 1, [], [])
+
+
+@pytest.mark.parametrize("watch", [True, False])
+def test_symbols_are_found_while_words_are_read_and_what_changes_meanwhile_counts(root, home, monkeypatch, watch):
+    write_tree(root, {"a.py": "def first(): ...\n", "b.txt": "old", "secret.txt": "password", "z.txt": "z" * 200})
+    was_read, may_go_on, read_all = threading.Event(), threading.Event(), texts._read_all
+
+    def held_up(job, batches):
+        results = list(read_all(job, batches))
+        was_read.set()
+        assert may_go_on.wait(60)
+        return results
+
+    monkeypatch.setattr(texts, "SMALL_BYTES", 10)
+    monkeypatch.setattr(texts, "LARGE_BYTES", 10)
+    monkeypatch.setattr(texts, "_read_all", held_up)
+    with open_index(root, home / "index", watch=watch) as index:
+        index.start_check(PLAIN)
+        assert was_read.wait(60)
+        write_tree(root, {"a.py": "def second(): ...\n", ".gitignore": "secret.txt\n"})
+        assert index.start_check(FACTS).done.wait(60)
+        write_tree(root, {"b.txt": "newer"})
+        assert index.start_check(FACTS).done.wait(60)
+        may_go_on.set()
+        with index.view(Cancellation()) as view:
+            assert [view.words.holding(word) for word in ("first", "second", "newer")] == [set(), {"a.py"}, {"b.txt"}]
+    assert b"password" not in b"".join(file.read_bytes() for file in home.glob("index/*"))

@@ -1,6 +1,7 @@
 """The ways in which a call ends early."""
 
 import threading
+from collections.abc import Callable
 
 
 class InputError(Exception):
@@ -22,7 +23,12 @@ class Cancelled(Interruption):
 class Cancellation(threading.Event):
     """Set by the caller; long work calls `check` between steps."""
 
+    give_way: Callable[[], None] | None = None
+    """Pauses the work for more urgent work."""
+
     def check(self) -> None:
+        if give_way := self.give_way:
+            give_way()
         if self.is_set():
             raise Cancelled
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from ctxe_index.base.caches import Keeper
@@ -14,6 +14,7 @@ from ctxe_index.base.source import Source
 from ctxe_index.indexing.barrier import PLAIN, Barrier, Check
 from ctxe_index.indexing.buffers import Buffers
 from ctxe_index.indexing.fingerprint import file_stem
+from ctxe_index.indexing.priority import Priority
 from ctxe_index.indexing.refresh import Job, Refresh, retry_is_due
 from ctxe_index.indexing.survey import changed_inputs, sweep
 from ctxe_index.indexing.view import NeedsWords, Outdated, Resources, View, Watch
@@ -58,6 +59,9 @@ class Index:
         self._trimmed_at = 0.0
         self._turn = threading.Lock()
         self._closing = Cancellation()
+        self._priority = Priority()
+        self._reading: Check | None = None
+        """Reads the words of many files, out of turn, so that questions about symbols need not wait for it."""
         self._watched: tuple[str, int] | None = None
         """Which file's folders the watcher covers. Another process may add folders, or replace the file."""
 
@@ -86,8 +90,14 @@ class Index:
     def view(
         self, cancellation: Cancellation, barrier: Barrier = PLAIN, pinned: Mapping[str, Source] | None = None
     ) -> Iterator[View]:
-        self.heal(cancellation, barrier)
-        with self.database.transaction() as connection:
+        with ExitStack() as stack:
+            # What needs the index of words goes on to read the files that hold them.
+            if not barrier.words:
+                stack.enter_context(self._priority.cheap())
+            self.heal(cancellation, barrier)
+            if barrier.words:
+                stack.enter_context(self._priority.heavy(cancellation))
+            connection = stack.enter_context(self.database.transaction())
             snapshot = Snapshot(connection)
             stage = snapshot.meta().stage
             if stage != "complete" and not (barrier.early and stage == "listed"):
@@ -98,20 +108,31 @@ class Index:
 
     def heal(self, cancellation: Cancellation, barrier: Barrier) -> None:
         started = time.monotonic()
-        check = self.start_check(barrier)
-        while not check.done.wait(POLL_SECONDS):
-            cancellation.check()
-            if barrier.early and self._is_listed():
-                return
-            if barrier.patience is not None and time.monotonic() - started > barrier.patience:
-                raise StillIndexing(self._progress)
-        if check.error:
-            raise check.error
 
-    def start_check(self, barrier: Barrier) -> Check:
+        def wait_for(check: Check) -> None:
+            while not check.done.wait(POLL_SECONDS):
+                cancellation.check()
+                if barrier.early and self._is_listed():
+                    return
+                if barrier.patience is not None and time.monotonic() - started > barrier.patience:
+                    raise StillIndexing(self._progress)
+            if check.error:
+                raise check.error
+
+        earlier = self._reading
+        was_idle = earlier is None or earlier.done.is_set()
+        wait_for(self.start_check(barrier))
+        reading = self._reading
+        # A command that ends with its answer cannot read the words afterwards.
+        if reading and (reading is not earlier or not was_idle) and (barrier.words or not self._is_server):
+            wait_for(reading)
+            if barrier.words:
+                wait_for(self.start_check(barrier._replace(reconcile=False), all_words=True))
+
+    def start_check(self, barrier: Barrier, *, all_words: bool = False) -> Check:
         """Checks run in turn, on threads of their own, so a caller that gives up does not undo the work."""
         with self._turn:
-            check = self._last_check = Check(lambda: self._check(barrier), after=self._last_check)
+            check = self._last_check = Check(lambda: self._check(barrier, all_words), after=self._last_check)
         return check
 
     @property
@@ -121,6 +142,8 @@ class Index:
     def close(self) -> None:
         self._closing.set()
         Check(self.watcher.close, after=self._last_check).done.wait(CLOSE_SECONDS)
+        if self._reading:
+            self._reading.done.wait(CLOSE_SECONDS)
         self.kept.close()
 
     def _is_listed(self) -> bool:
@@ -130,13 +153,13 @@ class Index:
             return Snapshot(connection).meta().stage == "listed"
         return False
 
-    def _check(self, barrier: Barrier) -> None:
+    def _check(self, barrier: Barrier, all_words: bool) -> None:
         for recoveries in range(MAX_RECOVERIES + 1):
             self._closing.check()
             started = time.time()
             try:
                 self.database.prepare(self._closing)
-                self._refresh(barrier)
+                self._refresh(barrier, all_words)
             except STORE_ERRORS as error:
                 if recoveries == MAX_RECOVERIES:
                     raise
@@ -149,7 +172,7 @@ class Index:
                     self.database.trim_cache(self.options.max_cache_bytes)
                 return
 
-    def _refresh(self, barrier: Barrier) -> None:
+    def _refresh(self, barrier: Barrier, all_words: bool) -> None:
         watched, self._watched = self._watched, None  # Should this fail, the drained events are lost: sweep next.
         suspects = self.watcher.drain()
         suspects.files.update(barrier.files)
@@ -161,24 +184,35 @@ class Index:
                 if self._is_current(snapshot, watched, barrier):
                     self._watched = watched
                     return
-        with self.database.locked(self._closing), self.database.transaction(write=True) as connection:
-            writer = Writer(connection)
+        with self._writing() as job:
+            writer = job.writer
             if barrier.reconcile:
                 writer.check_integrity()
             is_first = writer.meta().stage != "complete"
             self._widen(suspects, writer, watched, barrier)
-            job = Job(self.root, self.options, writer, self.workers, self._closing, self._report)
             Refresh(job, self.watcher, reconcile=barrier.reconcile).run(suspects, barrier.trigger)
             meta = writer.meta()
-            # A command that ends with its answer cannot read the words afterwards.
-            if barrier.words or (is_first and not self._is_server):
-                from ctxe_index.indexing.texts import update_words
+            if (barrier.words or is_first) and writer.texts.has_waiting():
+                from ctxe_index.indexing import texts
 
                 writer.commit()
-                update_words(job)
-            elif is_first:
-                self.start_check(Barrier("start"))
+                if all_words or not texts.is_much(job):
+                    texts.update_words(job)
+                elif self._reading is None or self._reading.done.is_set():
+                    self._reading = Check(self._read_words, after=None)
         self._watched = meta.identity, meta.folders_version
+
+    def _read_words(self) -> None:
+        """Whatever fails here is left to the check that follows it."""
+        from ctxe_index.indexing.texts import update_words_aside
+
+        with suppress(*STORE_ERRORS), self.database.locked(self._closing, "words"):
+            update_words_aside(self._writing)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Job]:
+        with self.database.locked(self._closing), self.database.transaction(write=True) as connection:
+            yield Job(self.root, self.options, Writer(connection), self.workers, self._closing, self._report)
 
     def _is_current(self, snapshot: Snapshot, watched: tuple[str, int] | None, barrier: Barrier) -> bool:
         meta = snapshot.meta()

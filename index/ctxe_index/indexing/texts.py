@@ -1,12 +1,14 @@
 """Brings the index of words up to date with the listed files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from itertools import accumulate
 from typing import NamedTuple
 
 from ctxe_index.base.paths import extension_of
 from ctxe_index.base.source import Source, digest_of, open_regular
-from ctxe_index.base.stamps import UNSETTLED, settled_stamp
+from ctxe_index.base.stamps import UNSETTLED, settled_stamp, stamp_at
 from ctxe_index.indexing.refresh import Job
 from ctxe_index.model.roles import role_of
 from ctxe_index.model.rows import TextRow
@@ -30,31 +32,65 @@ class _File(NamedTuple):
     is_source: bool
 
 
+_Result = tuple[list[TextRow], Packed] | Failure
+
+
+def is_much(job: Job) -> bool:
+    """Whether the files that changed need workers."""
+    sizes = accumulate(_size_of(job.root, row.path) for row in job.writer.texts.waiting())
+    return any(total > SMALL_BYTES for total in sizes)
+
+
 def update_words(job: Job) -> None:
     """Index the files that changed. Each batch is committed, so that the work can be cancelled and resumed."""
+    for files, result in _read_all(job, _plan(job)):
+        _store(job.writer.texts, files, result)
+        job.writer.commit()
+
+
+def update_words_aside(writing: Callable[[], AbstractContextManager[Job]]) -> None:
+    """The same, with the index free for others while the files are read. What they change meanwhile stays waiting."""
+    with writing() as planner:
+        batches, planned_at = _plan(planner), planner.writer.meta().generation
+    for files, result in _read_all(planner, batches):
+        with writing() as job:
+            texts = job.writer.texts
+            # A file that was hidden meanwhile may hold a secret, so its batch is not kept.
+            if not texts.are_waiting([file.row.path for file in files]):
+                continue
+            _store(texts, files, result)
+            stamps = texts.stamps(file.row.path for file in files)
+            texts.suspect(path for path, stamp in stamps if stamp_at(os.path.join(job.root, path)) != stamp)
+            if job.writer.meta().generation != planned_at:
+                texts.add(file.row.path for file in files if file.names != job.writer.symbol_names(file.row.path))
+
+
+def _plan(job: Job) -> list[list[_File]]:
     texts, types = job.writer.texts, FileTypes(job.root, job.options)
     waiting = [row for row in texts.waiting() if not _is_unchanged(job, row)]
     sizes = {row.path: _size_of(job.root, row.path) for row in waiting}
     waiting += _to_merge(texts, sum(sizes.values()))
     rows = sorted((row._replace(size=sizes.get(row.path, row.size)) for row in waiting), key=_kinship)
     total = sum(row.size for row in rows)
-    batches = [
-        (job.root, [_File(row, job.writer.symbol_names(row.path), types.parses(row.path)) for row in batch])
+    return [
+        [_File(row, job.writer.symbol_names(row.path), types.parses(row.path)) for row in batch]
         for batch in _batches(rows, min(max(total // (2 * job.workers.size), SMALL_BYTES), LARGE_BYTES))
     ]
-    if total <= SMALL_BYTES:
-        results: Iterator[tuple[int, tuple[list[TextRow], Packed] | Failure]] = enumerate(
-            read_batch(*batch) for batch in batches
-        )
+
+
+def _read_all(job: Job, batches: Sequence[list[_File]]) -> Iterator[tuple[list[_File], _Result]]:
+    if sum(file.row.size for batch in batches for file in batch) <= SMALL_BYTES:
+        return ((batch, read_batch(job.root, batch)) for batch in batches)
+    results = job.workers.map(read_batch, [(job.root, batch) for batch in batches], job.cancellation, BATCH_SECONDS)
+    return ((batches[position], result) for position, result in results)
+
+
+def _store(texts: TextWriter, files: Sequence[_File], result: _Result) -> None:
+    if isinstance(result, Failure):
+        # Without words, a file is searched at every query.
+        texts.put_segment([file.row._replace(state="unindexed") for file in files], None)
     else:
-        results = job.workers.map(read_batch, batches, job.cancellation, BATCH_SECONDS)
-    for position, result in results:
-        if isinstance(result, Failure):
-            # Without words, a file is searched at every query.
-            texts.put_segment([file.row._replace(state="unindexed") for file in batches[position][1]], None)
-        else:
-            texts.put_segment(*result)
-        job.writer.commit()
+        texts.put_segment(*result)
 
 
 def read_batch(root: str, files: Sequence[_File]) -> tuple[list[TextRow], Packed]:

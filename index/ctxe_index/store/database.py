@@ -60,9 +60,9 @@ class Database:
                 connection.execute("INSERT INTO ranks VALUES (?, ?)", (edges_version, stored))
                 connection.commit()
 
-    def locked(self, cancellation: Cancellation) -> AbstractContextManager[None]:
-        """Held for a whole refresh, which may commit several times."""
-        return nullcontext() if self._memory else file_lock(str(self._lock_file), cancellation)
+    def locked(self, cancellation: Cancellation, name: str = "lock") -> AbstractContextManager[None]:
+        """Held for a whole refresh, which may commit several times. Other work has a lock of another name."""
+        return nullcontext() if self._memory else file_lock(str(self._file.with_suffix(f".{name}")), cancellation)
 
     def mark_verified(self) -> None:
         """The lock file's time is that of the last check, so that a check writes nothing to the database."""

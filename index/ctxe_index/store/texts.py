@@ -39,6 +39,10 @@ class Texts:
     def has_waiting(self) -> bool:
         return self._execute(f"SELECT 1 FROM texts WHERE {_WAITING} LIMIT 1").fetchone() is not None
 
+    def are_waiting(self, paths: Sequence[str]) -> bool:
+        [(count,)] = self._execute(f"SELECT count(*) FROM texts WHERE ({_WAITING}) AND {_AMONG}", _list(paths))
+        return bool(count == len(paths))
+
     def stamps(self, paths: Iterable[str] | None = None) -> list[tuple[str, str]]:
         query = "SELECT path, stamp FROM texts WHERE state != 'waiting'"
         rows = self._execute(query) if paths is None else self._execute(f"{query} AND {_AMONG}", _list(paths))
