@@ -8,11 +8,11 @@ from importlib.resources import files
 from string import Template
 
 from ctxe_index.indexing.view import View
-from ctxe_index.queries.graph.pagerank import ImportGraph
+from ctxe_index.queries.graph.pagerank import DAMPING, ImportGraph
 from ctxe_index.queries.graph.ranks import page_ranks
 from ctxe_server.render.text import shown
 
-SCRIPTS = ("model.js", "drawing.js", "page.js")
+SCRIPTS = ("model.js", "drawing.js", "host.js", "page.js")
 
 
 def render_page(view: View, title: str) -> str:
@@ -33,12 +33,14 @@ def _graph(view: View) -> dict[str, object]:
     ranks, edges = page_ranks(view), sorted(view.edge_counts())
     paths = sorted({*ranks, *view.overlay, *(target for _, target, _ in edges)})
     position = {path: number for number, path in enumerate(paths)}
-    imports: list[list[int]] = [[] for _ in paths]
-    for source, target, _ in edges:
-        imports[position[source]].append(position[target])
+    imports: list[list[tuple[int, int]]] = [[] for _ in paths]
+    for source, target, count in edges:
+        imports[position[source]].append((position[target], count))
     least = min(ranks.values(), default=1.0)
     return {
         "paths": list(map(shown, paths)),
+        "unescaped": {position[path]: path for path in paths if shown(path) != path},
+        "damping": DAMPING,
         "ranks": [float(f"{ranks.get(path, least):.3g}") for path in paths],
         "imports": imports,
         "cycles": [[position[path] for path in cycle] for cycle in ImportGraph(view.bundles()).cycles()],

@@ -100,7 +100,7 @@ function drawNode(node, name, { x, y, radius }, cellWidth) {
   const description = [name, note, cyclic && "in an import cycle"].filter(Boolean).join(", ");
   return shape(
     "g",
-    { class: `node ${node.kind}`, transform: `translate(${x} ${y})`, tabindex: 0, role: "button", "aria-label": description },
+    { class: `node ${node.kind}`, transform: `translate(${x} ${y})`, tabindex: -1, role: "button", "aria-label": description },
     shape("title", {}, description),
     outline("shape", radius + 1),
     ...(cyclic ? [outline("ring", radius + 3.5)] : []),
@@ -122,7 +122,11 @@ function drawGraph(nodes, nameOf, width, height) {
   const arrow = { id: "arrow", markerUnits: "userSpaceOnUse", markerWidth: 8, markerHeight: 8, refX: 6, refY: 4, orient: "auto" };
   const marker = shape("marker", arrow, shape("path", { d: "M0 0L8 4L0 8z" }));
 
+  let lastLit;
+
   function light(lit) {
+    if (lit === lastLit) return;
+    lastLit = lit;
     const shown = lit ? edges.filter((edge) => edge.source === lit || edge.target === lit) : resting;
     const near = new Set([lit, ...shown.flatMap((edge) => [edge.source, edge.target])]);
     lines.replaceChildren(...shown.map((edge) => drawEdge(edge, places.get(edge.source), places.get(edge.target), lit)));

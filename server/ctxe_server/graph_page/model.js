@@ -2,10 +2,12 @@
 
 const MAX_NODES = 36;
 
-const byRank = (a, b) => b.rank - a.rank || (a.path < b.path ? -1 : 1);
+const byRank = (a, b) => b.rank - a.rank || b.files.length - a.files.length || (a.path < b.path ? -1 : 1);
+const holds = (node, entry) => node === entry || (node.kind === "folder" && entry.path.startsWith(node.path));
 
-function buildModel({ paths, ranks, imports, cycles, unsaved }) {
-  const newFolder = (path, parent) => ({ kind: "folder", path, parent, children: [], files: [], rank: 0 });
+function buildModel({ paths, unescaped, damping, ranks, imports, cycles, unsaved }) {
+  const leastRank = ranks.reduce((least, rank) => Math.min(least, rank), 1);
+  const newFolder = (path, parent) => ({ kind: "folder", path, parent, children: [], files: [], rank: leastRank, totalRank: 0 });
   const root = newFolder("", null);
   const folders = new Map([["", root]]);
 
@@ -20,25 +22,32 @@ function buildModel({ paths, ranks, imports, cycles, unsaved }) {
   }
 
   const files = paths.map((path, at) => {
-    const file = { kind: "file", path, parent: parentOf(path), rank: ranks[at], importers: [] };
+    const file = { kind: "file", path, realPath: unescaped[at] ?? path, parent: parentOf(path), rank: ranks[at], importers: [] };
     file.files = [file];
     file.parent.children.push(file);
     for (let folder = file.parent; folder; folder = folder.parent) {
       folder.files.push(file);
-      folder.rank += file.rank;
+      folder.totalRank += file.rank;
     }
     return file;
   });
   files.forEach((file, at) => {
-    file.imports = imports[at].map((target) => files[target]);
-    for (const target of file.imports) target.importers.push(file);
+    file.imports = imports[at].map(([target]) => files[target]);
+    const statements = imports[at].reduce((sum, [, count]) => sum + count, 0);
+    for (const [target, count] of imports[at]) {
+      files[target].importers.push(file);
+      // A folder is ranked as if it were one file, by the imports from outside it. Its number of files plays no part.
+      for (let folder = files[target].parent; !holds(folder, file); folder = folder.parent) {
+        folder.rank += (damping * file.rank * count) / statements;
+      }
+    }
   });
   for (const members of cycles) {
     const cycle = members.map((at) => files[at]).sort(byRank);
     for (const file of cycle) file.cycle = cycle;
   }
   for (const at of unsaved) files[at].unsaved = true;
-  return { root, entries: [...folders.values(), ...files].slice(1).sort(byRank) };
+  return { root, folders, entries: [...folders.values(), ...files].slice(1).sort(byRank) };
 }
 
 /** The first folder at or below this one that holds more than a single folder. */
@@ -49,13 +58,12 @@ function firstFork(folder) {
 
 /** What a folder shows, the highest rank first. A child that outweighs all the others is shown by its parts. */
 function contentsOf(folder) {
-  const nodes = [...folder.children].sort(byRank);
-  const dominates = (node) => node?.kind === "folder" && node.rank > folder.rank * 0.6;
-  while (dominates(nodes[0]) && nodes.length + nodes[0].children.length <= MAX_NODES) {
-    nodes.push(...nodes.shift().children);
-    nodes.sort(byRank);
+  const dominates = (node) => node.kind === "folder" && node.totalRank > folder.totalRank * 0.6;
+  let nodes = folder.children;
+  for (let big; (big = nodes.find(dominates)) && nodes.length + big.children.length <= MAX_NODES; ) {
+    nodes = nodes.flatMap((node) => (node === big ? big.children : node));
   }
-  return nodes;
+  return [...nodes].sort(byRank);
 }
 
 /** A screenful of the contents, with one node that stands for the later pages. */
@@ -63,8 +71,7 @@ function pageOf(folder, page) {
   const nodes = contentsOf(folder).slice(page * MAX_NODES);
   const later = nodes.splice(MAX_NODES);
   if (!later.length) return nodes;
-  const rank = later.reduce((sum, node) => sum + node.rank, 0);
-  return [...nodes, { kind: "rest", path: folder.path, count: later.length, rank, files: later.flatMap((node) => node.files) }];
+  return [...nodes, { kind: "rest", path: folder.path, count: later.length, files: later.flatMap((node) => node.files) }];
 }
 
 /** One edge for each pair of nodes with imports between their files. */

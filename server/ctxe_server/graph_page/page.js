@@ -5,8 +5,8 @@ const MAX_MATCHES = 50;
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 const [trail, search, canvas, panel, data] = ["trail", "search", "canvas", "panel", "graph"].map((id) => document.getElementById(id));
-const { root, entries } = buildModel(JSON.parse(data.textContent));
-const state = { folder: root, page: 0, selected: null, drawing: null };
+const { root, folders, entries } = buildModel(JSON.parse(data.textContent));
+const state = { folder: root, page: 0, nodes: [], selected: null, drawing: null };
 
 function element(tag, ...children) {
   const made = document.createElement(tag);
@@ -20,68 +20,107 @@ function button(text, action) {
   return Object.assign(element("button", ...parts), { onclick: action });
 }
 
-const share = (node) => `${((100 * node.rank) / root.rank).toPrecision(2).replace("1.0e+2", "100")}%`;
+const share = (node) => `${((100 * node.rank) / root.totalRank).toPrecision(2).replace("1.0e+2", "100")}%`;
 const shortPath = (entry) => entry.path.slice(firstFork(root).path.length) || entry.path;
 const nameOf = (node) => (node.kind === "rest" ? `${node.count.toLocaleString("en")} more…` : node.path.slice(state.folder.path.length));
 
-function show(folder, page = 0) {
-  Object.assign(state, { folder, page });
-  state.drawing = drawGraph(pageOf(folder, page), nameOf, canvas.clientWidth, canvas.clientHeight);
+/** The nodes at the canvas's present size. */
+function draw() {
+  const hadFocus = canvas.contains(document.activeElement);
+  state.drawing = drawGraph(state.nodes, nameOf, canvas.clientWidth, canvas.clientHeight);
   const { picture, elements, light } = state.drawing;
   for (const [node, drawn] of elements) {
     drawn.onclick = () => select(node);
     drawn.ondblclick = () => open(node);
     drawn.onkeydown = (event) => pressOnNode(event, node);
-    drawn.onkeyup = (event) => event.key === "Tab" && select(node);
-    drawn.onmouseenter = () => light(node);
+    drawn.onkeyup = (event) => event.key === "Tab" && !search.value && select(node);
+    // Not on entering: a pointer at rest enters whatever is drawn under it.
+    drawn.onmousemove = () => light(node);
     drawn.onmouseleave = () => light(state.selected);
   }
   picture.onclick = (event) => event.target === picture && select(null);
   canvas.replaceChildren(elements.size ? picture : element("p", "This project has no source files."));
+  markSelected();
+  if (hadFocus) elements.get(state.selected)?.focus({ preventScroll: true });
+}
+
+/** The graph is one stop for the Tab key, so that the next stop is the details. */
+function markSelected() {
+  const { elements, rows, light } = state.drawing;
+  for (const [node, drawn] of elements) {
+    drawn.classList.toggle("selected", node === state.selected);
+    drawn.tabIndex = node === (state.selected ?? rows[0][0]) ? 0 : -1;
+  }
+  light(state.selected);
+}
+
+const currentPlace = () => ({ folder: state.folder.path, page: state.page, selected: state.selected?.path, search: search.value });
+
+/** The place may be from an earlier graph of the project, whose folders and pages are gone. */
+function show(place) {
+  state.folder = folders.get(place.folder) ?? firstFork(root);
+  state.page = place.page * MAX_NODES < contentsOf(state.folder).length ? place.page : 0;
+  state.nodes = pageOf(state.folder, state.page);
+  state.selected = state.nodes.find((node) => node.path === place.selected) ?? null;
+  search.value = place.search ?? "";
+  draw();
   canvas.scrollTop = 0;
+  state.drawing.elements.get(state.selected)?.focus();
   showTrail();
-  select(null);
+  showPanel();
+}
+
+function go(folder, page = 0, selected) {
+  show({ folder: folder.path, page, selected });
+  host.keep(currentPlace(), true);
+}
+
+/** Show a folder at the page that has this entry, or a part of it, and select that. */
+function goNear(folder, entry) {
+  const contents = contentsOf(folder);
+  const position = contents.findIndex((node) => holds(node, entry) || holds(entry, node));
+  go(folder, Math.floor(position / MAX_NODES), contents[position].path);
 }
 
 function showTrail() {
-  const steps = state.page ? [button(`page ${state.page + 1}`, () => show(state.folder, state.page))] : [];
+  const steps = state.page ? [button(`page ${state.page + 1}`, () => select(null))] : [];
   for (let folder = state.folder; folder; folder = folder.parent) {
     const name = folder.parent ? folder.path.slice(folder.parent.path.length, -1) : trail.dataset.root;
-    steps.unshift(button(name, () => open(folder)));
+    const fork = firstFork(folder);
+    steps.unshift(button(name, () => (holds(state.folder, fork) ? go(fork) : goNear(fork, state.folder))));
   }
   trail.replaceChildren(...steps);
 }
 
 function select(node) {
   state.selected = node;
-  for (const [other, drawn] of state.drawing.elements) drawn.classList.toggle("selected", other === node);
-  state.drawing.light(node);
+  search.value = "";
+  markSelected();
   state.drawing.elements.get(node)?.focus();
   showPanel();
+  host.keep(currentPlace());
 }
 
 function open(node) {
-  if (node.kind === "file") return select(node);
-  if (node.kind === "rest") show(state.folder, state.page + 1);
-  else show(firstFork(node));
+  if (node.kind === "rest") return go(state.folder, state.page + 1);
+  if (node.kind === "folder") return go(firstFork(node));
+  select(node);
+  if (host.openFile) host.openFile(node.realPath);
+  else panel.focus();
 }
 
 /** Go to where an entry is drawn, and select it. */
 function reveal(entry) {
-  search.value = "";
-  const position = contentsOf(entry.parent).indexOf(entry);
-  if (position < 0) return open(entry);
-  show(entry.parent, Math.floor(position / MAX_NODES));
-  select(entry);
+  if (contentsOf(entry.parent).includes(entry)) goNear(entry.parent, entry);
+  else open(entry);
 }
 
 function goUp() {
-  if (state.page) return show(state.folder, state.page - 1);
+  // The node for the later pages has its folder's path.
+  if (state.page) return go(state.folder, state.page - 1, state.folder.path);
   let folder = state.folder;
   while (folder.parent && firstFork(folder.parent) === state.folder) folder = folder.parent;
-  if (!folder.parent) return;
-  show(folder.parent);
-  if (state.drawing.elements.has(folder)) select(folder);
+  if (folder.parent) goNear(folder.parent, folder);
 }
 
 /** A heading and rows of [entry, note], of which the first are shown until the reader asks for all. */
@@ -109,13 +148,14 @@ function cycleSection(node) {
 function details(node) {
   const isFile = node.kind === "file";
   const neighbours = (relation) => neighboursOf(node, relation).map(([file, count]) => [file, isFile ? share(file) : `×${count}`]);
-  const facts = [!isFile && counted(node.files.length, "file"), `${share(node)} of PageRank`, node.unsaved && "unsaved"];
+  const rank = isFile ? `${share(node)} of PageRank` : node.parent && `${share(node)} of PageRank comes to it from outside`;
+  const facts = [!isFile && counted(node.files.length, "file"), rank, node.unsaved && "unsaved"];
   const thinned = node === state.folder && state.drawing.hiddenEdges;
   return [
     element("h1", node.kind === "rest" ? nameOf(node) : node.path || trail.dataset.root),
     element("p", facts.filter(Boolean).join(" · ")),
     ...(thinned ? [element("p", "Only each node's strongest imports are drawn. Point at a node to see all of its own.")] : []),
-    ...(isFile || node === state.folder ? [] : [button("Open", () => open(node))]),
+    ...((isFile && !host.openFile) || node === state.folder ? [] : [button("Open", () => open(node))]),
     ...(isFile ? [] : section("Highest rank", [...node.files].sort(byRank).map((file) => [file, share(file)]))),
     ...cycleSection(node),
     ...section("Imports", neighbours("imports")),
@@ -159,30 +199,29 @@ function pressInSearch(event) {
 
 function pressElsewhere(event) {
   if (event.key === "Escape") {
-    search.value = "";
     search.blur();
     return select(null);
   }
   if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
-  const rowStep = panel.contains(event.target) && { ArrowUp: "previousSibling", ArrowDown: "nextSibling" }[event.key];
+  const rowStep = panel.contains(event.target) && MOVES[event.key]?.[0];
+  const buttons = [...panel.querySelectorAll("button")];
   if (event.key === "/") search.focus();
   else if (event.key === "Backspace") goUp();
-  else if (rowStep) event.target.closest("li")?.[rowStep]?.firstChild.focus();
+  else if (rowStep) buttons[buttons.indexOf(event.target) + rowStep]?.focus();
   else if (event.key in MOVES && state.drawing.rows.length) select(state.selected ?? state.drawing.rows[0][0]);
   else return;
   event.preventDefault();
 }
 
-function redraw() {
-  const { selected } = state;
-  const focused = document.activeElement;
-  show(state.folder, state.page);
-  if (state.drawing.elements.has(selected)) select(selected);
-  if (focused === search) search.focus();
-}
-
-search.oninput = showPanel;
+search.oninput = () => {
+  showPanel();
+  host.keep(currentPlace());
+};
 search.onkeydown = pressInSearch;
 document.onkeydown = pressElsewhere;
-window.onresize = redraw;
-open(root);
+// A panel that is hidden has no width.
+window.onresize = () => canvas.clientWidth && draw();
+window.onpopstate = () => show(host.kept() ?? start);
+document.getElementById("opens-files").hidden = !host.openFile;
+const start = { folder: firstFork(root).path, page: 0 };
+show(host.kept() ?? start);
