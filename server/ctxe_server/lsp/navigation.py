@@ -1,6 +1,5 @@
 """Definition, implementation, references, highlights and hover."""
 
-import re
 from collections.abc import Sequence
 
 from lsprotocol import types as lsp
@@ -10,6 +9,7 @@ from ctxe_index.model.answers import Declaration, Hover, Occurrence
 from ctxe_index.model.languages import Language
 from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_server.lsp.asking import Json, about_position, declared
+from ctxe_server.lsp.markdown import code_block, doc_as_markdown
 from ctxe_server.lsp.places import Cursor, Places
 from ctxe_server.lsp.server import Server
 from ctxe_server.render.shortfalls import shortfall_lines
@@ -84,6 +84,5 @@ def _targets(places: Places, found: Sequence[Declaration], *, as_links: bool | N
 def _markup(found: Hover, language: Language | None, takes_markdown: bool) -> lsp.MarkupContent:
     if not takes_markdown:
         return lsp.MarkupContent(lsp.MarkupKind.PlainText, f"{found.signature}\n\n{found.doc}".rstrip())
-    fence = max(["``", *re.findall("`+", found.signature)], key=len) + "`"
-    code = f"{fence}{language.name if language else ''}\n{found.signature}\n{fence}"
-    return lsp.MarkupContent(lsp.MarkupKind.Markdown, f"{code}\n\n{found.doc}".rstrip())
+    code = code_block(found.signature, language.name if language else "")
+    return lsp.MarkupContent(lsp.MarkupKind.Markdown, f"{code}\n\n{doc_as_markdown(found.doc)}".rstrip())
