@@ -14,8 +14,7 @@ export class Editor {
   ) {}
 
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.input.fill(`>${title}`);
+    await this.palette(`>${title}`);
     await this.choose(title);
   }
 
@@ -27,11 +26,19 @@ export class Editor {
   /** Opens `file`, `file:line` or `file:line:column`. */
   async open(place: string): Promise<void> {
     const name = place.replace(/^.*\/|:.*$/g, "");
-    await this.page.keyboard.press("F1");
-    await this.input.fill(place);
+    await this.palette(place);
     await this.choose(name);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+  }
+
+  /** Runs a command that asks for a file, and gives it one from the project's data. */
+  async pickFile(command: string, file: string): Promise<void> {
+    await this.command(`ctxe: ${command}`);
+    // The dialog fills in its own folder once it has listed that.
+    await this.list.getByText("..", { exact: true }).waitFor();
+    await this.type(command.replace(/ of a File$/, ""), `${this.sandbox.project}/data/`);
+    await this.choose(file);
   }
 
   /** Types into the list or prompt that has these words in its title or message. */
@@ -48,10 +55,31 @@ export class Editor {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  async clearNotifications(): Promise<void> {
+    await this.ask("command", "notifications.clearAll");
+  }
+
+  /** Drags the side bar's edge. */
+  async resizeSideBar(width: number): Promise<void> {
+    const box = await this.page.locator(".part.sidebar").boundingBox();
+    if (!box) throw new Error("The side bar is closed.");
+    await this.page.mouse.move(box.x + box.width, box.y + 17);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width, box.y + 17, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
   /** Opens a view of the side bar and gives it the focus. */
   async view(name: string): Promise<Locator> {
     await this.command(`Focus on ${name} View`);
     return this.pane(name);
+  }
+
+  async fold(...names: string[]): Promise<void> {
+    for (const name of names) {
+      const header = this.pane(name).locator(".pane-header.expanded .title");
+      if (await header.count()) await header.click();
+    }
   }
 
   /** Opens a list's first row from the keyboard. A list takes the focus only once it has rows. */
@@ -66,25 +94,37 @@ export class Editor {
     return this.page.locator(".pane", { has: this.page.locator(".pane-header", { hasText: name }) });
   }
 
-  /** The page of the card or panel that shows this text. */
-  async webview(text: string): Promise<FrameLocator> {
-    return vi.waitFor(async () => {
-      for (const outer of await this.page.locator("iframe.webview").all()) {
-        const frame = outer.contentFrame().frameLocator("#active-frame");
-        if (
-          await frame
-            .getByText(text)
-            .count()
-            .catch(() => 0)
-        )
-          return frame;
-      }
-      throw new Error(`No page shows ${text}`);
-    }, PATIENCE_MS);
+  /** The pages of the cards and panels that show this text. */
+  async webviews(text: string): Promise<FrameLocator[]> {
+    const found = [];
+    for (const outer of await this.page.locator("iframe.webview").all()) {
+      const frame = outer.contentFrame().frameLocator("#active-frame");
+      if (
+        await frame
+          .getByText(text)
+          .count()
+          .catch(() => 0)
+      )
+        found.push(frame);
+    }
+    return found;
+  }
+
+  webview(text: string): Promise<FrameLocator> {
+    return vi.waitFor(
+      async () => {
+        const [frame] = await this.webviews(text);
+        if (!frame) throw new Error(`No page shows ${text}`);
+        return frame;
+      },
+      { timeout: PATIENCE_MS, interval: 200 },
+    );
   }
 
   readonly rows = (): Promise<string[]> =>
     this.list.locator(".quick-input-list-row:first-child .label-name:visible").allInnerTexts();
+  readonly focusedRow = (): Promise<string> =>
+    this.list.locator(".monaco-list-row.focused .label-name").first().innerText();
   readonly listText = (): Promise<string> => this.list.innerText();
   readonly status = (): Promise<string> => this.text(STATUS);
   readonly cursor = (): Promise<string> => this.text('[id="status.editor.selection"]');
@@ -117,6 +157,14 @@ export class Editor {
     await this.page.mouse.move(0, 0);
     await this.page.locator(".workbench-hover:visible").waitFor({ state: "hidden" });
     await this.page.screenshot({ path: `e2e/output/${name}.png` });
+  }
+
+  /** A card that has the focus and is still loading drops the key, which is then pressed again. */
+  private async palette(text: string): Promise<void> {
+    await vi.waitFor(async () => {
+      await this.page.keyboard.press("F1");
+      await this.input.fill(text, { timeout: PATIENCE_MS / 6 });
+    }, PATIENCE_MS);
   }
 
   private get list(): Locator {

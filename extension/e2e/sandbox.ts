@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 
 /** Markup, an icon and a command link, were it anything but text. */
 export const HOSTILE = "<img src=x onerror=alert(1)>$(bug)[run](command:workbench.action.quit)";
+export const HOSTILE_PATH = `old/${HOSTILE}.py`;
 
 const PROJECT = {
   "shop/__init__.py": "",
@@ -13,7 +14,11 @@ const PROJECT = {
 
 
 def add_tax(cents: int, rate: float = 0.2) -> int:
-    """The gross amount, rounded to a cent."""
+    """The gross amount, rounded to a cent.
+
+    :param cents: the net amount
+    :param rate: 0.2 for 20%
+    """
     return round(cents * (1 + rate))
 
 
@@ -43,6 +48,24 @@ def receipt(cart: Cart) -> str:
     return f"{cart.total()} ({tax(sum(cart.prices))} tax)"
 `,
   "shop/refunds.py": "from shop.money import add_tax\n\n\ndef refund(cents):\n    return -add_tax(cents)\n",
+  "shop/units.py": `from typing import overload
+
+from shop import refunds
+
+LOW, HIGH = 1, 99
+
+
+@overload
+def scale(amount: int) -> int: ...
+@overload
+def scale(amount: str) -> str: ...
+def scale(amount):
+    return amount * HIGH
+
+
+scale(refunds.refund(1))
+`,
+  "notes.txt": "Ship on Friday.\n",
   "web/price.ts": "export function formatPrice(cents: number): string {\n  return (cents / 100).toFixed(2);\n}\n",
   "web/page.ts": 'import { formatPrice } from "./price";\n\nexport const label = formatPrice(250);\n',
   "data/orders.json": JSON.stringify({ "a/b": Array.from({ length: 500 }, (_, id) => ({ id, note: `order ${id}` })) }),
@@ -102,7 +125,7 @@ export class Sandbox {
   }
 
   /** Adds a turn to a Claude Code conversation: a question, a tool call with its result, and a reply. */
-  converse(tool: string, resultTokens: number, total: number): void {
+  converse(tool: string, resultTokens: number, total: number, folder = this.project): void {
     const id = `call-${this.records}`;
     const reply = (content: object[]) => ({
       id: `reply-${this.records}`,
@@ -110,20 +133,25 @@ export class Sandbox {
       content,
       usage: { input_tokens: total, output_tokens: 0 },
     });
-    this.record("user", { content: "Why is the total wrong? ".repeat(300) });
-    this.record("assistant", reply([{ type: "tool_use", id, name: tool, input: {} }]));
-    this.record("user", { content: [{ type: "tool_result", tool_use_id: id, content: "word".repeat(resultTokens) }] });
-    this.record("assistant", reply([{ type: "text", text: "It is rounded twice. ".repeat(900) }]));
+    const record = (type: string, message: object) => this.record(folder, type, message);
+    record("user", { content: "Why is the total wrong? ".repeat(300) });
+    record("assistant", reply([{ type: "tool_use", id, name: tool, input: {} }]));
+    record("user", { content: [{ type: "tool_result", tool_use_id: id, content: "word".repeat(resultTokens) }] });
+    record("assistant", reply([{ type: "text", text: "It is rounded twice. ".repeat(900) }]));
   }
 
   remove(name = ""): void {
     rmSync(this.path(name), { recursive: true, force: true, maxRetries: 5 });
   }
 
-  private record(type: string, message: object): void {
-    const log = this.path(`claude/projects/${this.project.replace(/[^A-Za-z0-9]/g, "-")}/session.jsonl`);
-    const parentUuid = this.records ? `record-${this.records}` : null;
-    const record = { type, uuid: `record-${++this.records}`, parentUuid, sessionId: "s", cwd: this.project, message };
+  logOf(folder: string): string {
+    return this.path(`claude/projects/${folder.replace(/[^A-Za-z0-9]/g, "-")}/session.jsonl`);
+  }
+
+  private record(cwd: string, type: string, message: object): void {
+    const log = this.logOf(cwd);
+    const parentUuid = existsSync(log) ? `record-${this.records}` : null;
+    const record = { type, uuid: `record-${++this.records}`, parentUuid, sessionId: "s", cwd, message };
     mkdirSync(dirname(log), { recursive: true });
     appendFileSync(log, `${JSON.stringify(record)}\n`);
   }

@@ -6,7 +6,7 @@ import { Server } from "./server/server";
 import { registerCards } from "./views/cards";
 import { registerLists } from "./views/lists";
 import { registerStatusBar } from "./views/statusBar";
-import { explainOutage } from "./views/outage";
+import { OutageNotice } from "./views/outage";
 
 let server: Server | undefined;
 
@@ -14,17 +14,16 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server();
   const project = new Project();
-  const services = { server, project };
+  const outage = new OutageNotice(server);
+  const services = { server, project, outage };
   context.subscriptions.push(
     project,
-    server.onState((state) => {
-      project.changed();
-      void explainOutage(state);
-    }),
+    outage,
+    server.onState(() => project.changed()),
     ...registerStatusBar(services),
     ...registerLists(services),
     ...registerCards(services, context.extensionUri),
-    ...registerCommands(services),
+    ...registerCommands(services, context.workspaceState),
     ...registerChatTools(server),
   );
   server.start();

@@ -1,4 +1,5 @@
 // What the user is looking at, and when the answers about it may have changed.
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { holds, LANGUAGES } from "./server/navigation";
 
@@ -77,7 +78,7 @@ function isOpen(file: vscode.Uri): boolean {
     .some(({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === file.fsPath);
 }
 
-/** Where an answer points. Lines count from 1. */
+/** Where an answer points. Lines count from 1. An installed package's file has an absolute path. */
 export interface Place {
   root: string;
   file: string;
@@ -85,7 +86,7 @@ export interface Place {
 }
 
 export function uriOf({ root, file }: Place): vscode.Uri {
-  return vscode.Uri.joinPath(vscode.Uri.file(root), file);
+  return vscode.Uri.file(resolve(root, file));
 }
 
 export function openCommand(place: Place): Required<Omit<vscode.Command, "tooltip">> {

@@ -18,8 +18,23 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
+export function times(count: number): string {
+  return count === 1 ? "once" : counted(count, "time");
+}
+
+export function ago(milliseconds: number): string {
+  const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
+  const [unit, length] = Object.entries(units).find(([, length]) => milliseconds >= length) ?? [];
+  return unit && length ? `${counted(Math.floor(milliseconds / length), unit)} ago` : "just now";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The server writes for agents, and may end a line with a call to paste, which a person cannot use. */
+export function withoutCalls(text: string): string {
+  return text.replace(/[;:][^;:\n]*:? ?\b(?:project_[a-z_]+|context_report) \{.*/g, "");
 }
 
 /** Lists and the status bar draw `$(name)` as an icon. */

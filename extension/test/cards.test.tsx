@@ -23,11 +23,13 @@ function context(changes: Partial<Result<"context_report">>): string {
   return render(<CardView card={{ context: report }} />);
 }
 
-function savings(days: Record<string, number>): string {
-  const totals = (savedTokens: number) => {
-    const counts = { calls: Object.keys(days).length, failures: 0, dupCalls: 0, savedPct: 0 };
-    const grep = { grepCalls: counts.calls, grepTokens: 5000, savedVsGrep: savedTokens };
-    return { ...counts, ...grep, savedTokens, outputTokens: 5000 - savedTokens, naiveTokens: 5000 };
+function savings(days: Record<string, number>, compared = true): string {
+  const totals = (saved: number) => {
+    const calls = Object.keys(days).length;
+    const grep = { grepCalls: calls, grepTokens: 5000, savedVsGrep: saved };
+    const whole = { outputTokens: 5000 - saved, naiveTokens: 95_000, savedTokens: 90_000 + saved };
+    const rest = { calls, failures: 0, dupCalls: 0, savedPct: 0 };
+    return { ...rest, ...whole, ...(compared ? grep : { grepCalls: 0, grepTokens: 0, savedVsGrep: 0 }) };
   };
   const trend = Object.entries(days).map(([day, saved]) => ({ day, ...totals(saved) }));
   const aggregate = totals(Object.values(days).reduce((sum, saved) => sum + saved, 0));
@@ -72,7 +74,7 @@ test("names from a log, and errors, stay text", () => {
   const largest = [{ label: HOSTILE, tokens: 1, turn: null }];
   const pages = [
     context({ model: HOSTILE, provider: HOSTILE, log: HOSTILE, largest, warnings: [HOSTILE] }),
-    render(<CardView card={{ headline: "No report.", cause: HOSTILE }} />),
+    render(<CardView card={{ cause: HOSTILE }} />),
   ];
   for (const page of pages) {
     expect(page).toContain("&lt;img");
@@ -89,6 +91,13 @@ test("the trend shows idle days, and hangs a loss below the zero line", () => {
 
 test("a net loss is called a loss", () => {
   expect(savings({ "2026-03-01": -1200 })).toMatch(/>1\.2k<\/span> tokens lost/);
+});
+
+test("the saving against whole files is only an upper bound, also where there is no other", () => {
+  const [compared, alone] = [true, false].map((known) => savings({ "2026-03-01": 1000 }, known));
+  expect(compared).toMatch(/>1\.0k<\/span> tokens saved.*20\.0%.*Upper bound, against whole files: 91\.0k/);
+  expect(alone).toMatch(/4\.0k tokens spent with no such baseline.*Upper bound/);
+  expect(alone).not.toContain("tokens saved");
 });
 
 test("a page may load the extension's own files and nothing else", () => {

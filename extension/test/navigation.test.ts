@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { choices, holds, LANGUAGES } from "../src/server/navigation";
+import { choices, holds, LANGUAGES, settingFor } from "../src/server/navigation";
 
 function navigated(settings: Record<string, string>, enabled: string[]): string[] {
   return choices(
@@ -29,4 +29,19 @@ test("the user's choice wins both ways", () => {
 test("a file belongs to a language by its whole extension", () => {
   const c = LANGUAGES.filter(({ name }) => name === "c");
   expect(["/a.c", "/a.cc", "/a.c/readme", "/misc"].filter((path) => holds(c, path))).toEqual(["/a.c"]);
+});
+
+test("a choice that auto would make is stored as auto", () => {
+  const all = choices(
+    () => "on",
+    (id) => id === "golang.go",
+  );
+  const stored = (name: string) =>
+    all
+      .filter(({ language }) => language.name === name)
+      .flatMap((choice) => [settingFor(choice, true), settingFor(choice, false)]);
+  expect([stored("go"), stored("rust")]).toEqual([
+    ["on", "auto"],
+    ["auto", "off"],
+  ]);
 });

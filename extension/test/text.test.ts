@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tokens, withoutIcons, withoutLinks } from "../src/text";
+import { ago, tokens, withoutCalls, withoutIcons, withoutLinks } from "../src/text";
 
 test("tokens are rounded as in the server's report, losses too", () => {
   const counts = [999, 1150, 1250, 999_950, 1_000_000, -1250];
@@ -11,4 +11,25 @@ test("icons and links are broken by a character that cannot be seen", () => {
   const shown = withoutLinks(withoutIcons(name));
   expect(shown).not.toMatch(/[$\]]\(/);
   expect(shown.replaceAll("\u200b", "")).toBe(name);
+});
+
+test.each([
+  ['the root has no key x; list its keys: project_json_read {"path":"a;b"}', "the root has no key x"],
+  ['a.py: 3 importers\n2 more: project_imports {"limit":3}\nlast', "a.py: 3 importers\n2 more\nlast"],
+  [
+    "file project_map.py does not exist; did you mean map.py?",
+    "file project_map.py does not exist; did you mean map.py?",
+  ],
+])("a person is not told to paste a call: %j", (text, shown) => {
+  expect(withoutCalls(text)).toBe(shown);
+});
+
+test("an age is given in its largest unit", () => {
+  expect([-5, 59_000, 60_000, 7_300_000, 200 * 86_400_000].map(ago)).toEqual([
+    "just now",
+    "just now",
+    "1 minute ago",
+    "2 hours ago",
+    "200 days ago",
+  ]);
 });

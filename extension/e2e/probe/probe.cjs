@@ -9,6 +9,8 @@ const run = vscode.commands.executeCommand;
 
 const QUESTIONS = {
   isActive: (id) => vscode.extensions.getExtension(id)?.isActive ?? false,
+  command: async (id) => void (await run(id)),
+  setting: (name) => vscode.workspace.getConfiguration().inspect(name).globalValue,
   clipboard: () => vscode.env.clipboard.readText(),
   selection() {
     const editor = vscode.window.activeTextEditor;

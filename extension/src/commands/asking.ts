@@ -1,7 +1,7 @@
 // Ways to ask the user, and to wait, that the commands share.
 import * as vscode from "vscode";
 import { open, type Place } from "../project";
-import { withoutIcons } from "../text";
+import { withoutIcons, withoutLinks } from "../text";
 
 export type PlaceItem = vscode.QuickPickItem & { place?: Place };
 
@@ -40,12 +40,33 @@ export async function pickPlace(title: string, items: PlaceItem[]): Promise<void
   if (picked?.place) await open(picked.place);
 }
 
+/** As `showQuickPick`, with one item in focus from the start. */
+export function pickFrom<T extends vscode.QuickPickItem>(title: string, placeholder: string, items: T[], active?: T) {
+  const list = vscode.window.createQuickPick<T>();
+  Object.assign(list, { title, placeholder, items, matchOnDescription: true }, active && { activeItems: [active] });
+  return new Promise<T | undefined>((resolve) => {
+    list.onDidAccept(() => {
+      resolve(list.selectedItems[0]);
+      list.hide();
+    });
+    list.onDidHide(() => {
+      resolve(undefined);
+      list.dispose();
+    });
+    list.show();
+  });
+}
+
 /** A dialog, since the files that are worth slicing are too large to open first, and often ignored. */
 export async function pickFile(title: string): Promise<vscode.Uri | undefined> {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   const shown = input instanceof vscode.TabInputText && input.uri.scheme === "file" ? input.uri : undefined;
   const defaultUri = shown ?? vscode.workspace.workspaceFolders?.[0]?.uri;
   return (await vscode.window.showOpenDialog({ title, defaultUri }))?.[0];
+}
+
+export function tell(message: string): void {
+  void vscode.window.showInformationMessage(withoutLinks(message));
 }
 
 export function activeEditor(): vscode.TextEditor {

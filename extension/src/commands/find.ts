@@ -5,10 +5,11 @@ import { Latest } from "../latest";
 import { open } from "../project";
 import type { Edges } from "../server/tools";
 import type { Services } from "../services";
-import { counted, grouped, messageOf, withoutLinks } from "../text";
+import { counted, grouped, messageOf, withoutCalls } from "../text";
 import { neighbours } from "../views/edges";
-import { activeEditor, item, pickPlace, type PlaceItem, symbolItem, waitFor } from "./asking";
+import { activeEditor, item, pickPlace, type PlaceItem, symbolItem, tell, waitFor } from "./asking";
 
+export const NO_FILE_MATCHES = "No file matches these words. Try others.";
 const FIND_TITLE = "Find Symbol";
 /** The editor filters these lists itself, so it needs them whole. */
 const ALL_EDGES = 100_000;
@@ -39,7 +40,7 @@ export function findSymbol({ server, project }: Services): void {
         const items = hits.map((hit) => symbolItem(root, hit.file, hit));
         const matches = counted(total, "match", "matches");
         if (total) show(items, hits.length < total ? `the best ${grouped(hits.length)} of ${matches}` : matches);
-        else show([item("info", text)]);
+        else show([item("info", withoutCalls(text))]);
       },
       (error) => show([item("error", messageOf(error))]),
     );
@@ -75,7 +76,7 @@ export async function showEdges({ server, project }: Services, direction: "in" |
   }));
   const name = posix.basename(file.path);
   if (items.length) await pickPlace(direction === "in" ? `Importers of ${name}` : `Imports of ${name}`, items);
-  else void vscode.window.showInformationMessage(withoutLinks(answer.text));
+  else tell(withoutCalls(answer.text));
 }
 
 export async function whereToLook({ server, project }: Services): Promise<void> {
@@ -83,12 +84,12 @@ export async function whereToLook({ server, project }: Services): Promise<void> 
   const title = "Where to Look";
   const query = await vscode.window.showInputBox({ title, prompt: "Describe the task or the bug in plain words." });
   if (!query?.trim()) return;
-  const { files, text } = await waitFor("Ranking files", (token) => server.look("project_map", { root, query }, token));
+  const { files } = await waitFor("Ranking files", (token) => server.look("project_map", { root, query }, token));
   const items = files.flatMap(({ file, symbols }): PlaceItem[] => [
     { label: "", kind: vscode.QuickPickItemKind.Separator },
     { ...item("file", file), place: { root, file } },
     ...symbols.map((symbol) => symbolItem(root, file, symbol)),
   ]);
   if (items.length) await pickPlace(`${title}: best first`, items);
-  else void vscode.window.showInformationMessage(withoutLinks(text));
+  else tell(NO_FILE_MATCHES);
 }

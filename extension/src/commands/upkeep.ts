@@ -1,9 +1,9 @@
 // Commands about the index and the server themselves.
 import * as vscode from "vscode";
+import { settingFor } from "../server/navigation";
 import { navigationChoices } from "../server/server";
 import type { Services } from "../services";
-import { counted, messageOf } from "../text";
-import { explainOutage } from "../views/outage";
+import { counted, messageOf, withoutCalls } from "../text";
 import { item, waitFor } from "./asking";
 
 export async function refreshIndex({ server, project }: Services): Promise<void> {
@@ -15,11 +15,8 @@ export async function refreshIndex({ server, project }: Services): Promise<void>
 }
 
 /** The status bar item's menu. It opens at once, also while the server is busy or stuck. */
-export function showStatus({ server, project }: Services): void {
-  if ("reason" in server.state) {
-    void explainOutage(server.state);
-    return;
-  }
+export function showStatus({ server, project, outage }: Services): void {
+  if (outage.show()) return;
   const list = vscode.window.createQuickPick<vscode.QuickPickItem & { command?: string }>();
   const source = new vscode.CancellationTokenSource();
   const actions = [
@@ -30,7 +27,13 @@ export function showStatus({ server, project }: Services): void {
   ];
   const describe = (text: string) => {
     const separator = { label: "index", kind: vscode.QuickPickItemKind.Separator };
-    list.items = [...actions, separator, ...text.split("\n").map((line) => item("blank", line))];
+    list.items = [
+      ...actions,
+      separator,
+      ...withoutCalls(text)
+        .split("\n")
+        .map((line) => item("blank", line)),
+    ];
     list.busy = false;
   };
   Object.assign(list, { title: "ctxe", items: actions, busy: true });
@@ -53,7 +56,7 @@ export function showStatus({ server, project }: Services): void {
 export async function chooseLanguages(): Promise<void> {
   const items = navigationChoices().map((choice) => ({
     label: choice.language.label,
-    description: choice.rival && `also served by ${choice.rival}`,
+    description: [choice.setting, choice.rival && `also served by ${choice.rival}`].filter(Boolean).join(" · "),
     picked: choice.on,
     choice,
   }));
@@ -62,8 +65,11 @@ export async function chooseLanguages(): Promise<void> {
   if (!picked) return;
   for (const { choice } of items.filter((entry) => entry.picked !== picked.includes(entry))) {
     const configuration = vscode.workspace.getConfiguration("ctxe.navigation");
+    const { name } = choice.language;
+    const { globalValue = "auto", workspaceValue } = configuration.inspect(name) ?? {};
     // A workspace's value would hide a change to the user's.
-    const inWorkspace = configuration.inspect(choice.language.name)?.workspaceValue !== undefined;
-    await configuration.update(choice.language.name, choice.on ? "off" : "on", !inWorkspace);
+    const inWorkspace = workspaceValue !== undefined;
+    const value = settingFor(choice, !choice.on);
+    await configuration.update(name, value === (inWorkspace ? globalValue : "auto") ? undefined : value, !inWorkspace);
   }
 }

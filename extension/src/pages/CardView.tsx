@@ -7,11 +7,12 @@ export function CardView({ card }: { card: Card }) {
   if ("savings" in card) return <SavingsCard savings={card.savings} />;
   return (
     <>
-      <p>{card.headline}</p>
-      <details>
-        <summary>Why</summary>
-        <p class="quiet">{card.cause}</p>
-      </details>
+      <p>{card.cause}</p>
+      <p class="cures">
+        {card.cures?.map(({ title, command }) => (
+          <a href={`command:${command}`}>{title}</a>
+        ))}
+      </p>
     </>
   );
 }

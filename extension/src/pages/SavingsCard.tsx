@@ -7,34 +7,46 @@ type Savings = Result<"project_savings">;
 const DAYS_SHOWN = 14;
 const DAY_MS = 86_400_000;
 
-export function SavingsCard({ savings: { aggregate, trend, byTool, problems } }: { savings: Savings }) {
-  const { calls, savedTokens, outputTokens, naiveTokens, savedPct } = aggregate;
+export function SavingsCard({ savings }: { savings: Savings }) {
   return (
     <>
-      {calls ? (
+      {savings.aggregate.calls ? <Account savings={savings} /> : <p>No agent has called a tool in this folder yet.</p>}
+      <Warnings messages={savings.problems} />
+    </>
+  );
+}
+
+/** Leads with the saving against grep, since an agent without ctxe would not have read whole files. */
+function Account({ savings: { aggregate, trend, byTool } }: { savings: Savings }) {
+  const { calls, outputTokens, savedTokens, grepCalls, grepTokens, savedVsGrep } = aggregate;
+  const returned = grepTokens - savedVsGrep;
+  return (
+    <>
+      {grepCalls > 0 && (
         <>
-          <Pair aside={naiveTokens ? `${savedPct.toFixed(1)}%` : ""}>
-            <span class="figure">{tokens(Math.abs(savedTokens))}</span>
-            {savedTokens < 0 ? " tokens lost" : " tokens saved"}
+          <Pair aside={grepTokens ? share(Math.abs(savedVsGrep), grepTokens) : ""}>
+            <span class="figure">{tokens(Math.abs(savedVsGrep))}</span>
+            {` token${Math.abs(savedVsGrep) === 1 ? "" : "s"} ${savedVsGrep < 0 ? "lost" : "saved"}`}
           </Pair>
-          <Trend days={lastDays(trend)} />
           <p class="quiet">
-            {`${tokens(outputTokens)} returned in ${counted(calls, "call")}, against ${tokens(naiveTokens)} in whole files. `}
-            Estimates of reading, not of a bill.
+            {`${tokens(returned)} returned in ${counted(grepCalls, "call")}, against ${tokens(grepTokens)} by grep and short reads.`}
           </p>
-          <Section
-            title="By tool"
-            lines={Object.entries(byTool).map(([name, totals]) => ({
-              name,
-              amount: tokens(totals.savedTokens),
-              remark: counted(totals.calls, "call"),
-            }))}
-          />
+          <Trend days={lastDays(trend)} />
         </>
-      ) : (
-        <p>No agent has called a tool in this folder yet.</p>
       )}
-      <Warnings messages={problems} />
+      {outputTokens > returned && <p>{`${tokens(outputTokens - returned)} tokens spent with no such baseline.`}</p>}
+      <p class="quiet">
+        {`Upper bound, against whole files: ${tokens(savedTokens)} in ${counted(calls, "call")}. `}
+        Estimates of reading, not of a bill.
+      </p>
+      <Section
+        title="By tool"
+        lines={Object.entries(byTool).map(([name, totals]) => ({
+          name: name.replace(/^project_/, "").replaceAll("_", " "),
+          amount: totals.grepCalls ? tokens(totals.savedVsGrep) : "–",
+          remark: counted(totals.calls, "call"),
+        }))}
+      />
     </>
   );
 }
@@ -46,7 +58,7 @@ interface Day {
 
 /** The two weeks up to the last call. The server leaves out the days without one, which a chart must show. */
 function lastDays(trend: Savings["trend"]): Day[] {
-  const saved = new Map(trend.map(({ day, savedTokens }) => [day, savedTokens]));
+  const saved = new Map(trend.map(({ day, savedVsGrep }) => [day, savedVsGrep]));
   const last = [...saved.keys()].sort().at(-1);
   if (last === undefined) return [];
   return Array.from({ length: DAYS_SHOWN }, (_, index) => {

@@ -10,8 +10,11 @@ export interface Language {
   servedBy: string[];
 }
 
+type Setting = "auto" | "on" | "off";
+
 export interface Choice {
   language: Language;
+  setting: Setting;
   on: boolean;
   /** The enabled extension that also serves the language. */
   rival: string | undefined;
@@ -21,10 +24,16 @@ export const LANGUAGES: Language[] = Object.entries(table).map(([name, language]
 
 export function choices(settingOf: (language: string) => unknown, isEnabled: (id: string) => boolean): Choice[] {
   return LANGUAGES.map((language) => {
-    const setting = settingOf(language.name);
+    const given = settingOf(language.name);
+    const setting = given === "on" || given === "off" ? given : "auto";
     const rival = language.servedBy.find(isEnabled);
-    return { language, rival, on: setting === "on" || (setting !== "off" && rival === undefined) };
+    return { language, setting, rival, on: setting === "auto" ? rival === undefined : setting === "on" };
   });
+}
+
+/** `auto` wherever that gives what the user chose, so that a choice that is undone leaves nothing behind. */
+export function settingFor({ rival }: Choice, on: boolean): Setting {
+  return on === (rival === undefined) ? "auto" : on ? "on" : "off";
 }
 
 export function holds(languages: Language[], path: string): boolean {

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { withoutCalls } from "../text";
 import { type Choice, choices, type Language } from "./navigation";
 import { findProgram } from "./program";
 import { type Progress, Session } from "./session";
@@ -61,8 +62,13 @@ export class Server {
   }
 
   /** A call whose answer is only displayed, and saves no tokens. */
-  look<T extends ToolName>(tool: T, input: Arguments<T>, token?: vscode.CancellationToken): Promise<Result<T>> {
-    return this.request(`ctxe/${tool}`, { ...input, _meta: { display: true } }, token);
+  async look<T extends ToolName>(tool: T, input: Arguments<T>, token?: vscode.CancellationToken): Promise<Result<T>> {
+    try {
+      return await this.request(`ctxe/${tool}`, { ...input, _meta: { display: true } }, token);
+    } catch (error) {
+      if (error instanceof lsp.ResponseError) error.message = withoutCalls(error.message);
+      throw error;
+    }
   }
 
   /** The server's own answer, whichever extension navigates the language. */

@@ -120,6 +120,7 @@ export interface Tools {
         indegree: number;
         rank: number;
       }>;
+      caveats: Array<string>;
     };
   };
   project_read: {
@@ -215,6 +216,11 @@ export interface Tools {
         byteStart: number;
         preview: string;
       };
+      badLines?: Array<{
+        key: string;
+        error: string;
+        errorByte: number;
+      }>;
       hasMore: boolean;
       nextCursor?: string;
       totalKeys?: number;

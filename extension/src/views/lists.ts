@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { openCommand, type Place, uriOf } from "../project";
 import type { Edges, RankedFiles } from "../server/tools";
 import type { Services } from "../services";
-import { counted, grouped } from "../text";
+import { grouped, times, withoutCalls } from "../text";
 import { type Neighbour, neighbours } from "./edges";
 import { ListView, type Row } from "./listView";
 
@@ -24,6 +24,7 @@ function importsView({ server, project }: Services): ListView {
   return new ListView("ctxe.imports", async (view, limit, token) => {
     const { file } = project;
     if (!file) return { rows: [], message: "Open a file to see its importers and imports." };
+    if (!vscode.workspace.getWorkspaceFolder(file)) return { rows: [], message: "This file is outside the workspace." };
     const root = project.root();
     const group = async (direction: "in" | "out", label: string): Promise<Row> => {
       const input = { root, file: file.fsPath, direction, limit };
@@ -36,7 +37,7 @@ function importsView({ server, project }: Services): ListView {
         id: `${direction} ${rows.length ? "filled" : "empty"}`,
         label,
         description: `${grouped(rows.length)}${rest.length ? "+" : ""}`,
-        tooltip: answer.text,
+        tooltip: withoutCalls(answer.text),
         collapsibleState: rows.length ? Expanded : None,
         children: [...rows, ...rest],
       };
@@ -51,9 +52,10 @@ function rankedView({ server, project }: Services, direction: "hotspots" | "orph
     const root = project.root();
     const answer = (await server.look("project_imports", { root, direction, limit }, token)) as RankedFiles;
     const rows = answer.items.map(({ file, indegree }) =>
-      fileRow({ root, file }, direction === "hotspots" ? counted(indegree, "import") : ""),
+      fileRow({ root, file }, direction === "hotspots" ? `imported ${times(indegree)}` : ""),
     );
-    return { rows: [...rows, ...view.rest(answer)], message: rows.length ? undefined : NOTHING[direction] };
+    const message = [...(rows.length ? [] : [NOTHING[direction]]), ...answer.caveats].join(" ") || undefined;
+    return { rows: [...rows, ...view.rest(answer)], message };
   });
 }
 

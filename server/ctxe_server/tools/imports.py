@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, final
 
 import attrs
 
@@ -55,12 +55,15 @@ class FileEntry(TypedDict):
     rank: float
 
 
+@final
 class Edges(Result, Counts):
     edges: list[EdgeEntry]
 
 
+@final
 class Items(Result, Counts):
     items: list[FileEntry]
+    caveats: list[str]
 
 
 Imports = Edges | Items
@@ -81,7 +84,10 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Imports:
     result = answers[arguments.direction](view, arguments, call)
     warnings = [shown(f"warning: {problem}") for problem in input_problems(view)[:NAMED_PROBLEMS]]
     missing = gaps(view, unread=arguments.direction == "orphans" or not result["total"])
-    result["text"] = "\n".join([result["text"], *(missing if arguments.direction != "out" else []), *warnings])
+    caveats = [*(missing if arguments.direction != "out" else []), *warnings]
+    if "caveats" in result:
+        caveats = result["caveats"] = [*result["caveats"], *caveats]
+    result["text"] = "\n".join([result["text"], *caveats])
     return result
 
 
@@ -150,7 +156,7 @@ def _hotspots(view: View, arguments: Arguments, call: Call) -> Imports:
     first = page(call, hotspots(view), arguments.limit, lambda item: item.file, _hotspot_row)
     heading = "By PageRank: file, imports of it" if first.items else "No file imports another."
     lines = [heading, *(shown(_hotspot_row(item)) for item in first.items), *first.footer]
-    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), **first.counts)
+    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), caveats=[], **first.counts)
 
 
 def _hotspot_row(item: Centrality) -> str:
@@ -164,13 +170,13 @@ def _orphans(view: View, arguments: Arguments, call: Call) -> Imports:
         f"{counted(len(found.orphans), 'orphan')} (no import in or out)",
         *folder_lines((item.file, "") for item in first.items),
         *first.footer,
-        f"Nothing imports {counted(found.unimported, 'file')} in all.",
     ]
+    caveat = f"Nothing imports {counted(found.unimported, 'file')} in all."
     if found.unconfirmed:
         count = len(found.unconfirmed)
         causes = "entry points, named in some text, unparsed, or with imports that leave the project"
-        lines[-1] += f" Not confirmed as orphans: {count} ({causes})."
-    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), **first.counts)
+        caveat += f" Not confirmed as orphans: {count} ({causes})."
+    return Items(text="\n".join(lines), items=list(map(_file_entry, first.items)), caveats=[caveat], **first.counts)
 
 
 def _file_entry(item: Centrality) -> FileEntry:

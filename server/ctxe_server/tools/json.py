@@ -55,11 +55,18 @@ class UnfinishedEntry(TypedDict):
     preview: str
 
 
+class BadLine(TypedDict):
+    key: str
+    error: str
+    errorByte: int
+
+
 class JsonPage(Result):
     topLevel: Kind | None
     entries: list[WireEntry]
     value: NotRequired[WireEntry]
     unfinished: NotRequired[UnfinishedEntry]
+    badLines: NotRequired[list[BadLine]]
     hasMore: bool
     nextCursor: NotRequired[str]
     totalKeys: NotRequired[int]
@@ -129,6 +136,11 @@ def _result(page: Page, scanned: int, read: int) -> JsonPage:
         result["value"] = _wire(page.scalar)
     if entry := page.unfinished:
         result["unfinished"] = UnfinishedEntry(key=entry.key, byteStart=entry.start, preview=entry.preview)
+    if page.bad_records:
+        result["badLines"] = [
+            BadLine(key=str(index), error=fault.cause, errorByte=fault.position)
+            for index, fault in page.bad_records.items()
+        ]
     if is_counted:
         result["totalKeys"] = page.place.count
     if fault := page.first_fault:

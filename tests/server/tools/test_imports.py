@@ -68,6 +68,7 @@ def test_a_file_with_only_outside_imports_is_no_confirmed_orphan(tools):
     result = tools("project_imports", direction="orphans")
     assert result["items"] == []
     assert "Nothing imports 4 files in all. Not confirmed as orphans: 3" in result["text"]
+    assert result["text"].splitlines()[1:] == result["caveats"]
 
 
 def test_an_entry_point_or_a_file_that_a_text_names_is_no_confirmed_orphan(tools, root):

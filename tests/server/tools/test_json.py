@@ -139,6 +139,7 @@ def test_json_lines_are_paged_as_an_array_past_a_bad_line(read, tools):
         '2: {"a": [2]}',
     ]
     assert (first["topLevel"], first["validation"], first["errorByte"]) == ("array", "invalid", 10)
+    assert first["badLines"] == [{"key": "1", "error": "expected a value", "errorByte": 10}]
     last = paste(tools, first["text"])
     assert ([entry["key"] for entry in last["entries"]], last["validation"], last["errorByte"]) == (
         ["3"],
