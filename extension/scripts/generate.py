@@ -81,13 +81,18 @@ def _types() -> str:
     for name in COMMANDS:
         tool = CATALOG.load(name)
         arguments = [
-            f"{field.wire_name}{'' if field.required else '?'}: {_type(field.type, 3)}"
+            f"{field.wire_name}{'' if field.required else '?'}: {_argument_type(field)}"
             for field in fields_of(tool.arguments)
         ]
         result = _type(get_type_hints(tool.run)["return"], 2)
         tools.append(f"{name}: {_object([f'arguments: {_object(arguments, 2)}', f'result: {result}'], 1)}")
     heading = "// Written by `npm run generate` from the server's definitions."
     return f"{heading}\n\nexport interface Tools {_object(tools, 0)}\n"
+
+
+def _argument_type(field: Field) -> str:
+    """A list of one string may be given as that string."""
+    return _type(str | STRINGS if field.type == STRINGS else field.type, 3)
 
 
 def _type(hint: Any, depth: int) -> str:

@@ -78,3 +78,13 @@ def test_what_is_not_python_is_named(tmp_path, text, reason):
 def test_operators_at_the_start_of_a_line_are_no_magics():
     source = b"x = (a\n     % b\n     != c)\n"
     assert without_magics(source) == source
+
+
+def test_cells_are_outlined_and_read_without_the_json_between_them(tmp_path):
+    with closing(Tools(write_tree(tmp_path / "p", {"a.ipynb": notebook()}))) as tools:
+        rows = [row.partition(" cell ")[2] for row in tools("project_read", path="a.ipynb")["text"].split("\n")]
+        assert list(filter(None, rows)) == ["1: # Survey", "2: %matplotlib inline", "3: %%bash", "4: files = !ls"]
+        cell = tools("project_read", path="a.ipynb", symbol="cell 3")["text"].split("\n")[1:]
+        assert [row.partition(": ")[2] for row in cell] == ["# %% cell 3", "%%bash", "import rain", "acidity"]
+        assert len(tools("project_read", path="a.ipynb", lines="1-")["text"].split("\n")) == 19
+        assert "the outputs of a.ipynb" in tools("project_search", pattern="decoy")["text"]

@@ -59,12 +59,12 @@ export interface Tools {
   project_symbols_find: {
     arguments: {
       name: string;
-      kind?: "class" | "interface" | "struct" | "trait" | "enum" | "type" | "namespace" | "function" | "method" | "constructor" | "property" | "field" | "variable" | "constant" | "macro" | "heading";
+      kind?: "class" | "interface" | "struct" | "trait" | "enum" | "type" | "namespace" | "function" | "method" | "constructor" | "property" | "field" | "variable" | "constant" | "macro" | "heading" | "table" | "message" | "service" | "key";
       file?: string;
       exact?: boolean;
       package?: string;
       ranking?: boolean;
-      boostFiles?: Array<string>;
+      boostFiles?: string | Array<string>;
       limit?: number;
       root?: string;
     };
@@ -125,9 +125,11 @@ export interface Tools {
   };
   project_read: {
     arguments: {
-      symbol?: Array<string>;
-      path?: string;
+      symbol?: string | Array<string>;
+      path?: string | Array<string>;
       lines?: string;
+      numbered?: boolean;
+      comments?: boolean;
       budget?: number;
       root?: string;
     };
@@ -235,10 +237,10 @@ export interface Tools {
   };
   project_references: {
     arguments: {
-      symbol?: Array<string>;
+      symbol?: string | Array<string>;
       file?: string;
       line?: number;
-      within?: Array<string>;
+      within?: string | Array<string>;
       tests?: boolean;
       direction?: "in" | "out";
       depth?: number;
@@ -317,12 +319,12 @@ export interface Tools {
   };
   project_search: {
     arguments: {
-      pattern: Array<string>;
+      pattern: string | Array<string>;
       fixed?: boolean;
       ignoreCase?: boolean;
       word?: boolean;
-      within?: Array<string>;
-      glob?: Array<string>;
+      within?: string | Array<string>;
+      glob?: string | Array<string>;
       tests?: boolean;
       show?: "auto" | "lines" | "code" | "files" | "counts";
       before?: number;
@@ -346,7 +348,7 @@ export interface Tools {
   project_map: {
     arguments: {
       query?: string;
-      focus?: Array<string>;
+      focus?: string | Array<string>;
       budget?: number;
       html?: boolean;
       root?: string;

@@ -33,6 +33,9 @@ _NAMED_FILES = {
     ".rb": "rakefile gemfile guardfile capfile vagrantfile podfile fastfile brewfile berksfile thorfile dangerfile",
     ".py": "sconstruct sconscript wscript",
     ".sh": ".bashrc .bash_profile .bash_aliases .bash_logout .profile pkgbuild",
+    ".toml": "pipfile cargo.lock poetry.lock uv.lock pdm.lock",
+    ".json": "composer.lock pipfile.lock flake.lock deno.lock bun.lock .babelrc .swcrc",
+    ".yaml": "pubspec.lock podfile.lock .clang-format .clang-tidy .yamllint",
 }
 _BY_NAME = {name: extension for extension, names in _NAMED_FILES.items() for name in names.split()}
 
@@ -41,7 +44,7 @@ def extension_of(path: str) -> str:
     """In lower case. A file that is known by its whole name has the extension of its language."""
     name = path[path.rfind("/") + 1 :]
     dot = name.rfind(".")
-    extension = name[dot:] if dot > 0 else _BY_NAME.get(name.lower(), "")
+    extension = _BY_NAME.get(name.lower()) or (name[dot:] if dot > 0 else "")
     # To compilers, a capital C is C++.
     return ".cpp" if extension == ".C" and not name.isupper() else extension.lower()
 

@@ -31,3 +31,13 @@ class LooseScans:
 def extension_to_read(path: str, source: Source, options: IndexOptions) -> str:
     """What `FileTypes` decides for a file that is read with no index."""
     return FileTypes("", options, {path: source}).extension(path)
+
+
+def without_comments(
+    text: str, extension: str, workers: WorkerPool, cancellation: Cancellation
+) -> dict[int, str] | None:
+    """What is left of each line that holds a comment, by its number. None where the parser failed."""
+    from ctxe_index.languages.comments import lines_without_comments
+
+    result = workers.call(lines_without_comments, (text, extension), cancellation, PARSE_SECONDS)
+    return None if isinstance(result, Failure) else result

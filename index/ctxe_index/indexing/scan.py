@@ -13,7 +13,7 @@ from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.languages import load_language
 from ctxe_index.model.facts import Facts
-from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.languages import CONFIG_FORMATS, OUTLINED
 from ctxe_index.model.scans import Scan
 from ctxe_index.syntax.conflicts import facts_of_both_sides
 from ctxe_index.syntax.extents import with_doubts_marked
@@ -74,7 +74,9 @@ def scan_text(text: str, extension: str) -> Scan:
     source = text.encode()
     if is_binary(source):
         return Scan("", None, "unparsed", "binary")
-    if BY_EXTENSION[extension].name == "javascript" and _is_minified(source):
+    if OUTLINED[extension].name == "javascript" and _is_minified(source):
+        return Scan("", None, "unparsed", "minified")
+    if OUTLINED[extension].name == "json" and len(source) > MINIFIED_LINE_LENGTH * (10 * source.count(b"\n") + 2):
         return Scan("", None, "unparsed", "minified")
     if extension == NOTEBOOK and (problem := problem_of(text)):
         return Scan("", None, "unparsed", problem)
@@ -94,9 +96,9 @@ def _is_minified(source: bytes) -> bool:
 
 
 def _extract(source: bytes, extension: str) -> Facts:
-    errors, language = ERRORS.count, BY_EXTENSION[extension]
+    errors, language = ERRORS.count, OUTLINED[extension]
     facts = load_language(language).extract(source, extension)
-    if ERRORS.count == errors or language.prose:
+    if ERRORS.count == errors or language.prose or extension in CONFIG_FORMATS:
         return facts
     return facts._replace(symbols=with_doubts_marked(facts.symbols, source))
 

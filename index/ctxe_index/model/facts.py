@@ -20,8 +20,12 @@ Kind = Literal[
     "constant",
     "macro",
     "heading",
+    "table",
+    "message",
+    "service",
+    "key",
 ]
-TYPE_KINDS = ("class", "interface", "struct", "trait", "enum", "namespace")
+TYPE_KINDS = ("class", "interface", "struct", "trait", "enum", "namespace", "table", "message", "service")
 CALLABLE_KINDS = ("function", "method", "constructor")
 
 

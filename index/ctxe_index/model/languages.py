@@ -18,6 +18,8 @@ class Language(NamedTuple):
     """Whether an import that starts with a dot always starts from the file's own folder."""
     prose: bool = False
     """Whether its files are documents, which are never orphans."""
+    schema: bool = False
+    """Whether it declares what tools outside the code read, or generate code from."""
 
 
 LANGUAGES = (
@@ -39,12 +41,22 @@ LANGUAGES = (
     Language("ruby", "ruby", ".rb .rake .gemspec .ru .rbw .rbi .podspec .jbuilder .thor"),
     Language("shell", "shell", ".sh .bash .ksh .zsh .bats", needs_imports=True),
     Language("markdown", "markdown", ".md .markdown .mdown .mkd", prose=True),
+    Language("sql", "sql", ".sql .ddl .psql .pgsql .mysql", schema=True),
+    Language("protobuf", "protobuf", ".proto", schema=True),
 )
+CONFIG_LANGUAGES = (
+    Language("yaml", "config", ".yaml .yml .cff"),
+    Language("toml", "config", ".toml"),
+    Language("json", "config", ".json .jsonc .webmanifest .code-workspace"),
+)
+"""These have outlines, which are read on demand. The index stores none of their keys."""
 BY_EXTENSION = {extension: language for language in LANGUAGES for extension in language.extensions.split()}
+CONFIG_FORMATS = {extension: language for language in CONFIG_LANGUAGES for extension in language.extensions.split()}
+OUTLINED = BY_EXTENSION | CONFIG_FORMATS
 # Code in these is listed but has no facts, so an answer says that it was not searched.
 UNSUPPORTED = (
     ".astro .clj .cljs .cr .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
-    " .nim .pas .pl .pm .proto .ps1 .pyx .r .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
+    " .nim .pas .pl .pm .ps1 .pyx .r .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
 )
 CODE_EXTENSIONS = frozenset([*BY_EXTENSION, *UNSUPPORTED.split()])
 PLAIN_TEXT = ".txt"
@@ -74,8 +86,8 @@ def language_of(path: str) -> Language | None:
 
 def extension_for(name: str) -> str:
     """For a language as a user names it: `cpp`, an extension such as `tsx`, or `text` for none."""
-    known = {language.name: language.extensions.split()[0] for language in LANGUAGES} | {"text": PLAIN_TEXT}
+    known = {language.name: language.extensions.split()[0] for language in OUTLINED.values()} | {"text": PLAIN_TEXT}
     extension = known.get(name.lower(), "." + name.lower().lstrip("."))
-    if extension == NOTEBOOK or extension not in (*BY_EXTENSION, PLAIN_TEXT):
+    if extension == NOTEBOOK or extension not in (*OUTLINED, PLAIN_TEXT):
         raise InputError(f"{name[:40]} is no language; use {', '.join(known)}")
     return extension

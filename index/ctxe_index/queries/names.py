@@ -12,7 +12,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import TYPE_KINDS, Kind, Symbol
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.queries import packages
-from ctxe_index.queries.symbols import EXACT, Hit, closeness_of, find_symbols, ranked
+from ctxe_index.queries.symbols import EXACT, Hit, closeness_of, find_symbols, generated_copies, is_schema, ranked
 
 if TYPE_CHECKING:
     from ctxe_index.model.answers import Declaration
@@ -91,6 +91,14 @@ def find_in_package(view: View, package: str, query: str, shortfall: Shortfall, 
     rest = [hit for hit in rest if hit.closeness == EXACT or not exact]
     rest.sort(key=lambda hit: (hit.closeness, not hit.same_case, -uses(qualified(hit.symbol).partition(".")[0])))
     return first + rest
+
+
+def with_copies_joined(view: View, matches: list[Match]) -> list[Match]:
+    """What is generated from a schema is no rival to the declaration in the schema."""
+    copies = generated_copies(view, {match.file for match in matches})
+    twins = tuple({match.file: match for match in matches if match.file in copies}.values())
+    own = [match for match in matches if match.file not in copies]
+    return [match._replace(twins=match.twins + twins) if is_schema(view, match.file) else match for match in own]
 
 
 def inheritance_shortfall(view: View, name: str) -> Shortfall:

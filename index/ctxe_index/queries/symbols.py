@@ -1,14 +1,16 @@
 """Finds files and symbols by name, and puts the likeliest first."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
+from ctxe_index.model.roles import role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
 
 EXACT, PREFIX, SUBSTRING = range(3)
+MAX_COPIES = 200
 _QUALIFIER = re.compile(r"(.+)(?:\.|::|#|->|\\)(.+)")
 
 
@@ -57,11 +59,30 @@ def find_symbols(view: View, query: str, *, exact: bool) -> list[Hit]:
 
 
 def ranked(view: View, hits: Sequence[Hit], boosted: Sequence[str] = ()) -> list[Hit]:
-    """Exact, then prefix, then substring; each by the file's PageRank, personalised to `boosted`."""
+    """Exact, then prefix, then substring; each by the file's PageRank, personalised to `boosted`.
+
+    Code that is generated from a schema is imported far more than the schema, and still comes after it.
+    """
     several = len({hit.file for hit in hits}) > 1
     weights = file_weights(view) if several else {}
     near = import_graph(view).personalised(dict.fromkeys(boosted, 1.0)) if boosted and several else {}
-    return sorted(hits, key=lambda hit: (hit.closeness, -near.get(hit.file, 0), -weights.get(hit.file, 1)))
+    copies = generated_copies(view, dict.fromkeys(hit.file for hit in sorted(hits, key=lambda hit: hit.closeness)))
+    return sorted(
+        hits, key=lambda hit: (hit.closeness, hit.file in copies, -near.get(hit.file, 0), -weights.get(hit.file, 1))
+    )
+
+
+def is_schema(view: View, file: str) -> bool:
+    language = view.types.language(file)
+    return language is not None and language.schema
+
+
+def generated_copies(view: View, files: Collection[str]) -> set[str]:
+    """Among files that declare one name, the generated ones, where a schema is among them too."""
+    schemas = {file for file in files if is_schema(view, file)}
+    others = [file for file in files if file not in schemas] if schemas else []
+    texts = {file: source.text for file in others[:MAX_COPIES] if (source := view.source(file))}
+    return {file for file in others if role_of(file, texts.get(file, "")) == "generated"}
 
 
 def names_near(view: View, query: str) -> list[str]:

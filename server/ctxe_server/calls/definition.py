@@ -45,12 +45,13 @@ def argument(
     everyday: bool = False,
     minimum: float | None = None,
     maximum: float | None = None,
+    convert: Callable[[object], Any] | None = None,
 ) -> Any:
     """A field of type str, int, float, bool, a Literal or tuple[str, ...], or one of those or None.
 
     `positional` needs no flag in the shell. `everyday` is in the short schema that agents see by default.
     """
-    return attrs.field(default=default, metadata={Spec: Spec(help, positional, everyday, minimum, maximum)})
+    return attrs.field(default=default, metadata={Spec: Spec(help, positional, everyday, minimum, maximum, convert)})
 
 
 def root_argument() -> Any:

@@ -13,6 +13,7 @@ from ctxe_index.base.source import digest_of
 from ctxe_index.base.stamps import UNSETTLED
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.calls.call import Call
+from ctxe_server.calls.definition import DEFAULT_BUDGET
 from ctxe_server.calls.roots import project_of
 from ctxe_server.calls.workspace import Workspace
 from ctxe_server.inputs.fields import unstructure
@@ -43,7 +44,7 @@ def record_answer(call: Call, tool: str, arguments: object, text: str) -> str:
             grep_calls=1, grep_tokens=call.grep_tokens, grep_output_tokens=entry.counts.output_tokens
         )
     _add(call, Claim(entry, _digest([tool, call.root, _effective(call, arguments)]), files))
-    budget = getattr(arguments, "budget", math.inf)
+    budget = getattr(arguments, "budget", math.inf) or DEFAULT_BUDGET
 
     def told(news: list[str]) -> str:
         return "\n".join([text, *(shown(f"warning: {fault}") for fault in news)])
@@ -86,20 +87,24 @@ def _add(call: Call, claim: Claim) -> None:
 def _effective(call: Call, arguments: object) -> dict[str, object]:
     """The arguments with what the settings fill in, and each path in one spelling. The root is settled apart."""
     settings = call.settings
-    from_settings = {"limit": settings.max_hits, "lengthBytes": settings.slice_bytes}
+    from_settings = {"limit": settings.max_hits, "lengthBytes": settings.slice_bytes, "budget": DEFAULT_BUDGET}
     values = unstructure(arguments) | {"root": None}
     for name, value in values.items():
         if value is None:
             values[name] = from_settings.get(name)
         elif name in PATH_ARGUMENTS and call.root:
             with suppress(InputError):
-                values[name] = call.project_path(value, name)
+                values[name] = [
+                    call.project_path(path, name) for path in ([value] if isinstance(value, str) else value)
+                ]
     return values
 
 
 def _enter_likely_root(call: Call, given: object) -> None:
     """For a call that was refused before it had a root: the one that its good arguments name, else the first."""
-    texts = {key: value for key, value in given.items() if isinstance(value, str)} if isinstance(given, Mapping) else {}
+    items = given.items() if isinstance(given, Mapping) else ()
+    firsts = {key: value[0] if isinstance(value, list) and value else value for key, value in items}
+    texts = {key: value for key, value in firsts.items() if isinstance(value, str)}
     for root, path in ((texts.get("root"), next(filter(None, map(texts.get, PATH_ARGUMENTS)), None)), (None, None)):
         with suppress(InputError, ValueError):
             call.enter(root, path)

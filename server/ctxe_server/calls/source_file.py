@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.base.conflicts import conflicts_in
 from ctxe_index.base.errors import InputError
+from ctxe_index.base.notebooks import NOTEBOOK, cells_in
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.indexing.overlay import LooseScans, extension_to_read
+from ctxe_index.indexing.overlay import LooseScans, extension_to_read, without_comments
 from ctxe_index.model.facts import Symbol
-from ctxe_index.model.languages import BY_EXTENSION
+from ctxe_index.model.languages import CONFIG_FORMATS, OUTLINED
+from ctxe_index.queries.keys import is_config, keys_in
 from ctxe_server.calls.call import Call
 from ctxe_server.inputs.paths import PLACE
+from ctxe_server.render.budget import budget_for
 from ctxe_server.render.excerpts import Saved, SourceFile
 
 if TYPE_CHECKING:
@@ -54,8 +57,39 @@ def named_file(call: Call, text: str, *, parsed: bool) -> SourceFile:
         buffer = unsaved_text(call, str(saved.file)) or (call.spelled(saved.file), source)
     path, source = buffer
     call.lossy_files.update([path] if source.lossy else [])
-    symbols, reason = _symbols(call, path, source) if parsed else ((), None)
-    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved, conflicts_in(source.text.encode()))
+    extension = extension_to_read(path.replace(os.sep, "/"), source, call.settings.index_options())
+    symbols, reason = _symbols(call, path, extension, source) if parsed else ((), None)
+    conflicts = conflicts_in(source.text.encode())
+    return SourceFile(path, _lines(source), source.unsaved, symbols, reason, saved, conflicts, extension)
+
+
+def cells_of(file: SourceFile) -> list[Symbol]:
+    """A notebook's cells, each with its first line as its signature."""
+    cells = cells_in("\n".join(file.lines)) if file.extension == NOTEBOOK else []
+    symbols = []
+    for number, kind, first, last in cells:
+        start = next(
+            filter(None, (line.removeprefix("#" if kind else "").strip() for line in file.lines[first:last])), ""
+        )
+        symbols.append(
+            Symbol(f"cell {number}", "heading", "", 0, first, first, 0, last, f"cell {number}: {start[:60]}")
+        )
+    return symbols
+
+
+def styled(call: Call, file: SourceFile, *, numbered: bool, comments: bool) -> SourceFile:
+    """As excerpts show it. A notebook is always numbered, since the JSON between its cells is left out."""
+    replaced: dict[int, str] = {}
+    remark = ""
+    if not comments:
+        text = "\n".join(file.lines)
+        can_parse = file.extension in OUTLINED and len(text) <= call.settings.max_scan_bytes
+        rest = without_comments(text, file.extension, call.workspace.workers, call.cancellation) if can_parse else None
+        replaced, remark = rest or {}, "(comments kept: not parsed)" if rest is None else "(no comments)" * bool(rest)
+    if cells := cells_of(file):
+        inside = {number for cell in cells for number in range(cell.line, cell.end_line + 1)}
+        replaced |= dict.fromkeys(set(range(1, len(file.lines) + 1)) - inside, "")
+    return file._replace(numbered=numbered or bool(cells), replaced=replaced, remark=remark)
 
 
 def credit(call: Call, file: SourceFile) -> None:
@@ -67,7 +101,8 @@ def credit(call: Call, file: SourceFile) -> None:
 def indexed_file(view: View, path: str) -> SourceFile:
     source = view.source(path)
     lines, conflicts = (_lines(source), conflicts_in(source.text.encode())) if source else ([], [])
-    return SourceFile(path, lines, view.is_unsaved(path), view.symbols_in(path), conflicts=conflicts)
+    symbols = keys_in(view, path) if is_config(view, path) else view.symbols_in(path)
+    return SourceFile(path, lines, view.is_unsaved(path), symbols, None, None, conflicts, view.types.extension(path))
 
 
 def _lines(source: Source) -> list[str]:
@@ -89,12 +124,11 @@ def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
     return Saved(file, status), source
 
 
-def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], str | None]:
+def _symbols(call: Call, path: str, extension: str, source: Source) -> tuple[Sequence[Symbol], str | None]:
     options = call.settings.index_options()
-    extension = extension_to_read(path.replace(os.sep, "/"), source, options)
-    if extension not in BY_EXTENSION:
+    if extension not in OUTLINED:
         return (), "unsupported language"
-    if extension not in options.extensions:
+    if extension not in (*options.extensions, *CONFIG_FORMATS):
         return (), "not in includeExts"
     if len(source.text) > options.max_scan_bytes:
         return (), "over maxScanBytes"
@@ -105,6 +139,9 @@ def _symbols(call: Call, path: str, source: Source) -> tuple[Sequence[Symbol], s
 
 def slice_within_line(call: Call, file: SourceFile, line: int, column: int) -> str:
     """The call that reads on from a column, in characters."""
+    if file.extension == NOTEBOOK:  # Its lines are not the file's bytes.
+        budget = budget_for(file.lines[line - 1]) + 100
+        return call.continuation("project_read", path=file.path, lines=str(line), budget=budget, root=call.root_to_name)
     offset = _byte_offset(call, file, line) + len(file.lines[line - 1][:column].encode())
     return call.continuation("project_slice_read", path=file.path, start_bytes=offset, root=call.root_to_name)
 

@@ -72,8 +72,10 @@ class AsyncClient(Session):
         self,
         symbol: str | Sequence[str] | None = None,
         *,
-        path: StrPath | None = None,
+        path: StrPath | Sequence[StrPath] | None = None,
         lines: str | None = None,
+        numbered: bool | None = None,
+        comments: bool | None = None,
         budget: int | None = None,
         root: StrPath | None = None,
     ) -> Reading:

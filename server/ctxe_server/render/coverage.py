@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ctxe_index.base.notebooks import NOTEBOOK
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.health import lossy_text_files, output_folders, unparsed_sources, unsupported_code
 from ctxe_server.render.text import by_folder, counted, shown
@@ -33,6 +34,11 @@ def gaps(view: View, *, unread: bool) -> list[str]:
     return [f"Not searched: {'; '.join(causes)}"] if causes else []
 
 
+def unread_configs(paths: Sequence[str]) -> list[str]:
+    """For a search of keys. It reads neither lock files nor large data, unless they are named."""
+    return [shown(f"Not searched for keys: {_some(paths, 'config')}; name a file")] if paths else []
+
+
 def unsearched_text(view: View, found: Matches, pattern: Pattern) -> list[str]:
     """What a search of the text did not cover. Binary files and skipped folders are worth naming where nothing is."""
     return _not_searched(view, found, pattern, [] if found.files else found.binary, with_folders=not found.files)
@@ -54,6 +60,8 @@ def _not_searched(
     if not pattern.expression.isascii() and (lossy := lossy_text_files(view)):
         causes.append(f"letters beyond ASCII in {_some(lossy, 'file')} (not UTF-8)")
     causes += [f"{_some(binary, 'file')} (binary)"] if binary else []
+    if not found.files and (notebooks := sorted(path for path in view.words.rows if path.endswith(NOTEBOOK))):
+        causes.append(f"the outputs of {_some(notebooks, 'notebook')}")
     if with_folders and (folders := output_folders(view)):
         causes.append(f"{_some(folders, 'folder')} (taken for build output)")
     return [shown(f"Not searched: {'; '.join(causes)}")] if causes else []

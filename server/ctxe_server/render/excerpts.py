@@ -1,7 +1,7 @@
-"""Verbatim lines under a title that says where they are. Over budget, a type folds and anything else is cut."""
+"""Verbatim lines under a title that says where they are. Over budget, a type or key folds and anything else is cut."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -17,8 +17,8 @@ MAX_GAP = 3
 """Overloads this many lines apart, with no other symbol between them, are one excerpt."""
 ALWAYS_SHOWN = 240
 """A line of this length is shown whatever the budget, so that each continuation advances."""
-
-
+LINES_AROUND = 10
+LINES_AROUND_IN_CODE = 20
 NAMED_CONFLICTS = 5
 
 
@@ -37,6 +37,21 @@ class SourceFile(NamedTuple):
     """Why it has no symbols."""
     saved: Saved | None = None
     conflicts: Sequence[Conflict] = ()
+    extension: str = ""
+    """That of the files which it is read like."""
+    numbered: bool = False
+    replaced: Mapping[int, str] = {}
+    """What is shown in place of a line, by its number. An empty one is left out."""
+    remark: str = ""
+    """Says so, in the title of an excerpt that holds such a line."""
+
+    def line(self, number: int, text: str) -> str:
+        return (f"{number}: {text}" if text else f"{number}:") if self.numbered else text
+
+    def shown_lines(self, first: int, last: int) -> Iterator[str]:
+        for number, text in enumerate(self.lines[first - 1 : last], first):
+            if self.replaced.get(number) != "":
+                yield self.line(number, self.replaced.get(number, text))
 
     def title(self, place: str = "") -> str:
         return shown(self.path + place) + (UNSAVED if self.unsaved else "") + self._conflict_note()
@@ -70,13 +85,22 @@ class Excerpt(NamedTuple):
     note: str = ""
     symbol: Symbol | None = None
     name: str = ""
+    focus: int = 0
+    """The line that was asked for. Over budget, the lines around it stay."""
 
     def title(self) -> str:
         lines = f"{self.first}-{self.last}" if self.last > self.first else self.first
-        return self.file.title(f":{lines} {self.note}".rstrip())
+        replaced = self.file.replaced
+        is_remarked = not replaced or any(number in replaced for number in range(self.first, self.last + 1))
+        return self.file.title(" ".join(filter(None, [f":{lines}", self.note, self.file.remark * is_remarked])))
+
+    def around_focus(self, reach: int) -> "Excerpt":
+        first, last = max(self.focus - reach, self.first), min(self.focus + reach, self.last)
+        note = f"in {self.note} {self.first}-{self.last}" if self.symbol else self.note
+        return Excerpt(self.file, first, last, note, focus=self.focus)
 
     def whole(self) -> str:
-        return "\n".join([self.title(), *self.file.lines[self.first - 1 : self.last]])
+        return "\n".join([self.title(), *self.file.shown_lines(self.first, self.last)])
 
     def part(self) -> Part:
         part = Part(file=self.file.path, line=self.first, endLine=self.last)
@@ -103,15 +127,18 @@ def excerpts_of(file: SourceFile, match: Match) -> Iterator[Excerpt]:
 def fitted(excerpt: Excerpt, budget: int, width: int, more: Continuations) -> tuple[str, Part]:
     if fits(whole := excerpt.whole(), budget):
         return whole, excerpt.part()
+    if excerpt.focus:
+        reach = most_that_fit(LINES_AROUND_IN_CODE, lambda reach: excerpt.around_focus(reach).whole(), budget)
+        return fitted(excerpt.around_focus(reach)._replace(focus=0), budget, width, more)
     if len(family := _family(excerpt)) > 1:
         return _folded(excerpt, family, budget, width, more.read), excerpt.part()
     return _cut(excerpt, budget, more)
 
 
 def _family(excerpt: Excerpt) -> Sequence[Symbol]:
-    """The symbols in an excerpt of a type."""
+    """The symbols in an excerpt of a type, or of a key."""
     symbol = excerpt.symbol
-    if symbol is None or symbol.kind not in TYPE_KINDS:
+    if symbol is None or symbol.kind not in (*TYPE_KINDS, "key"):
         return ()
     inside = (other for other in excerpt.file.symbols if excerpt.first <= other.line <= excerpt.last)
     return [other for other in inside if other.depth >= symbol.depth]
@@ -149,6 +176,6 @@ def _cut(excerpt: Excerpt, budget: int, more: Continuations) -> tuple[str, Part]
 
     def render_start(length: int) -> str:
         left = f"{counted(len(line) - length, 'more character')} in this line: {more.within_line(file, first, length)}"
-        return "\n".join([excerpt._replace(last=first).title(), line[:length], left, *rest(1)])
+        return "\n".join([excerpt._replace(last=first).title(), file.line(first, line[:length]), left, *rest(1)])
 
     return render_start(most_that_fit(min(len(line) - 1, 10 * budget), render_start, budget)), part

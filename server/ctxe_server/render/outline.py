@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ctxe_index.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from ctxe_server.render.budget import budget_for, fits, most_that_fit
+from ctxe_server.render.key_outline import key_outline
 from ctxe_server.render.text import UNCERTAIN_END, clipped, counted, shown
 
 # A later overload, and a longer signature, is always shown without annotations.
@@ -40,6 +41,8 @@ class Entry(NamedTuple):
 
 def outline(title: str, symbols: Sequence[Symbol], budget: int, width: int, again: Callable[[int], str]) -> str:
     """`again` spells the call that gives this outline with another budget."""
+    if any(symbol.kind == "key" for symbol in symbols[:2]):
+        return key_outline(title, symbols, budget, again)
     entries = list(_entries(symbols))
     whole = "\n".join([title, *_rows(entries, Shed.NOTHING, width)])
     if fits(whole, budget):
@@ -107,12 +110,26 @@ def _entries(symbols: Sequence[Symbol]) -> Iterator[Entry]:
 
 def _rows(entries: Sequence[Entry], level: Shed, width: int) -> list[str]:
     rows = []
-    for entry in entries:
+    for entry, *others in _by_declaration(entries):
         first, last = entry.symbol.line, entry.symbol.end_line
         lines = f"{first}-{last}" if last > first and level < Shed.END_LINES else first
         doubt = UNCERTAIN_END if entry.symbol.uncertain and level < Shed.END_LINES else ""
-        rows.append(f"{' ' * entry.depth}{lines} {shown(clipped(_label(entry, level, width), width))}{doubt}")
+        label = clipped(_label(entry, level, width), width)
+        if others and not {each.symbol.name for each in (entry, *others)} <= set(re.findall(r"[\w$]+", label)):
+            label = ", ".join(each.name for each in (entry, *others))
+        rows.append(f"{' ' * entry.depth}{lines} {shown(label)}{doubt}")
     return rows
+
+
+def _by_declaration(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """The names that one statement declares, as in `const { a, b } = c`, share a row."""
+
+    def statement(entry: Entry) -> object:
+        symbol = entry.symbol
+        is_alone = symbol.kind in CALLABLE_KINDS or not symbol.signature
+        return entry if is_alone else (entry.depth, symbol.end_line, symbol.signature)
+
+    return (list(run) for _, run in groupby(entries, key=statement))
 
 
 def _packed_rows(entries: Sequence[Entry], level: Shed, placed: Container[Entry] = ()) -> list[str]:

@@ -8,6 +8,8 @@ from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.names import Match
 from ctxe_server.render.shortfalls import shortfall_lines
 
+NAMED_TWINS = 3
+
 
 class Place(TypedDict):
     name: str
@@ -31,6 +33,7 @@ def places_of(matches: Iterable[Match]) -> list[Place]:
 
 def label_of(match: Match) -> str:
     remarks = [f"inherited by {match.heir}"] if match.heir else []
-    remarks += [f"also in {twin.file}" for twin in match.twins]
+    remarks += [f"also in {twin.file}" for twin in match.twins[:NAMED_TWINS]]
+    remarks += [f"and in {len(match.twins) - NAMED_TWINS} more"] if len(match.twins) > NAMED_TWINS else []
     remarks += shortfall_lines(match.shortfall) if match.shortfall else []
     return f"{match.name} ({', '.join(remarks)})" if remarks else match.name

@@ -10,13 +10,15 @@ from ctxe_index.indexing.barrier import FACTS
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Kind
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.queries.symbols import EXACT, Hit, file_filter, find_symbols, names_near, ranked
+from ctxe_index.queries.keys import KeyMatches, is_config, keys_called, keys_in, keys_in_project
+from ctxe_index.queries.names import Match
+from ctxe_index.queries.symbols import EXACT, SUBSTRING, Hit, file_filter, find_symbols, names_near, ranked
 from ctxe_server.calls import naming
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument
 from ctxe_server.calls.paging import Counts, page
-from ctxe_server.render.coverage import gaps
+from ctxe_server.render.coverage import gaps, unread_configs
 from ctxe_server.render.shortfalls import shortfall_lines
 from ctxe_server.render.text import UNCERTAIN_END, UNSAVED, clipped, counted, shown
 
@@ -71,6 +73,7 @@ def answer(view: View, arguments: Arguments, call: Call) -> Found:
     visible = [*exact, *near[:NEAR_HITS_SHOWN]] if exact and arguments.ranking else first.items
     lines = _by_file(view, visible, length) if hits else [_no_match(view, arguments), *call.other_roots()]
     lines += [_rest(hits, visible, arguments, call)] if len(visible) < len(first.items) else first.footer
+    lines += _key_lines(view, arguments, call) if not hits or arguments.kind == "key" else []
     call.stands_for(view, {hit.file for hit in visible})
     call.instead_of(grep_tokens((hit.file, hit.symbol.line, hit.symbol.signature) for hit in visible))
     return Found(
@@ -84,8 +87,13 @@ def matching_hits(view: View, arguments: Arguments, call: Call, shortfall: Short
     name = arguments.name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise InputError(f"name must have 1 to {MAX_NAME_LENGTH} characters; give a name or part of one")
+    config = call.project_path(arguments.file, "file") if arguments.file else ""
     if package := arguments.package:
         hits = naming.in_package(view, package, name, Shortfall() if shortfall is None else shortfall, arguments.exact)
+    elif config and view.is_file(config) and is_config(view, config) and arguments.kind in (None, "key"):
+        return _keys_of_file(view, config, name, exact=arguments.exact)
+    elif arguments.kind == "key":
+        return _as_hits(_keys(view, arguments, call).matches)
     else:
         hits = find_symbols(view, name, exact=arguments.exact)
     if arguments.kind:
@@ -99,6 +107,37 @@ def matching_hits(view: View, arguments: Arguments, call: Call, shortfall: Short
     return ranked(view, hits, boosted) if arguments.ranking and not package else hits
 
 
+def _keys_of_file(view: View, file: str, name: str, *, exact: bool) -> list[Hit]:
+    keys = keys_in(view, file)
+    hits = _as_hits(keys_called(file, keys, name, any_case=True))
+    found = {hit.symbol for hit in hits}
+    near = [key for key in keys if not exact and name.casefold() in key.name.casefold() and key not in found]
+    return hits + [Hit(file, key, SUBSTRING, name in key.name) for key in near]
+
+
+def _keys(view: View, arguments: Arguments, call: Call) -> KeyMatches:
+    wanted = _file_filter(view, arguments.file, call) if arguments.file else None
+    return keys_in_project(view, arguments.name.strip(), wanted)
+
+
+def _as_hits(matches: Sequence[Match]) -> list[Hit]:
+    return [Hit(match.file, match.symbols[0], EXACT, True) for match in matches]
+
+
+def _key_lines(view: View, arguments: Arguments, call: Call) -> list[str]:
+    """Keys are hits only on request. Where no symbol matches, a few are pointed to."""
+    is_one_file = arguments.file and view.is_file(call.project_path(arguments.file, "file"))
+    if arguments.package or is_one_file or arguments.kind not in (None, "key"):
+        return []
+    matches, unread = _keys(view, arguments, call)
+    if arguments.kind or not matches:
+        return unread_configs(unread)
+    named = ", ".join(f"{match.file}:{match.symbols[0].line} {match.name}" for match in matches[:NEAR_HITS_SHOWN])
+    every = call.continuation(TOOL.name, name=arguments.name, kind="key", file=arguments.file, root=arguments.root)
+    is_all = len(matches) <= NEAR_HITS_SHOWN and not unread
+    return [shown(f"Config keys: {named}") + ("" if is_all else f". More: {every}")]
+
+
 def _file_filter(view: View, text: str, call: Call) -> Callable[[str], bool]:
     return file_filter(view, call.project_path(text, "file")) or call.listed_file(view, text, "file").__eq__
 
@@ -108,7 +147,8 @@ def _by_file(view: View, hits: Sequence[Hit], length: int) -> list[str]:
     for hit in hits:
         rows.setdefault(hit.file, []).append(shown(_row(hit, length)))
     lines = []
-    for file, own in rows.items():
+    for file, every in rows.items():
+        own = list(dict.fromkeys(every))  # One statement may declare several of the names.
         unsaved = UNSAVED if view.is_unsaved(file) else ""
         lines += [f"{shown(file)}:{own[0]}{unsaved}"] if len(own) == 1 else [shown(file) + unsaved, *own]
     return lines

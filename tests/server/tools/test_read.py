@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_server.calls.call import Call
+from ctxe_server.inputs.fields import structure
 from ctxe_server.tools import CATALOG
 from ctxe_server.tools.read import TOOL
 from tests.server.tools.pasting import paste, paste_in_shell
@@ -215,10 +216,10 @@ def test_unsaved_text_is_read_and_says_so(read, root, tools):
 
 
 def test_files_that_the_index_leaves_out(read, root):
-    files = {".gitignore": "gen.py\n", "gen.py": "def made(): ...\n", "a.toml": "x = 1\n", "e.py": "", "a:1": "colon\n"}
+    files = {".gitignore": "gen.py\n", "gen.py": "def made(): ...\n", "a.ini": "x = 1\n", "e.py": "", "a:1": "colon\n"}
     write_tree(root, files)
     assert read(path="gen.py", symbol="made")["parts"][0]["line"] == 1
-    assert read(path="a.toml")["text"] == "a.toml:1 (not outlined: unsupported language)\nx = 1"
+    assert read(path="a.ini")["text"] == "a.ini:1 (not outlined: unsupported language)\nx = 1"
     assert read(path="e.py")["text"] == "e.py is empty"
     assert read(path="a:1")["text"].endswith("colon")
 
@@ -226,7 +227,7 @@ def test_files_that_the_index_leaves_out(read, root):
 def test_only_a_file_that_is_shown_counts_as_spared(read, root, tools):
     def spared(**arguments):
         call = Call(CATALOG, tools.workspace, tools.caller, Cancellation())
-        TOOL.run(TOOL.arguments(**arguments), call)
+        TOOL.run(structure(TOOL.arguments, arguments), call)
         return {baseline.file: baseline.tokens for baseline in call.baselines.values()}
 
     whole = {str(root / "long.py"): estimate_tokens(LONG)}
@@ -308,3 +309,105 @@ def test_the_shell_reads_a_file_elsewhere_without_indexing(root, tmp_path, home)
     assert "step_299" in paste_in_shell(text, root)
     assert "Nearest: long" in ctxe("read", file, "lung", cwd=root).stdout
     assert not [path for path in home.rglob("*") if "index" in path.as_posix().removeprefix(home.as_posix())]
+
+
+def spans(result):
+    return [(part["file"], part["line"], part["endLine"]) for part in result["parts"]]
+
+
+def test_line_numbers_come_on_request_and_go_on_in_a_continuation(read, root, tools):
+    numbered = "pkg/shapes.py:1-3\n1: import functools\n2:\n3: UNIT = 1"
+    assert read(path="pkg/shapes.py:1-3", numbered=True)["text"] == numbered
+    assert ctxe("read", "-n", "pkg/shapes.py", "1-3", cwd=root).stdout == numbered + "\n"
+    first = read(symbol="long", numbered=True, budget=100)
+    assert (
+        paste(tools, first["text"])["text"].split("\n")[1].startswith(f"{first['parts'][0]['endLine'] + 1}:     step")
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"path": "long.py:2-3,7-9"},
+        {"path": ["long.py:2-3", "long.py#L7-L9", "long.py:2-3"]},
+        {"path": "long.py", "lines": "2 - 3, 7..9"},
+        {"path": "long.py", "lines": ["2-3", "7-9"]},
+    ],
+)
+def test_several_ranges(read, arguments):
+    assert spans(read(**arguments)) == [("long.py", 2, 3), ("long.py", 7, 9)]
+
+
+def test_two_numbers_are_a_range_in_lines_and_two_places_in_a_path(read):
+    assert spans(read(path="pkg/shapes.py", lines="10,32")) == [("pkg/shapes.py", 10, 32)]
+    assert spans(read(path="pkg/shapes.py:10,32")) == [("pkg/shapes.py", 9, 10), ("pkg/shapes.py", 31, 32)]
+
+
+def test_outlines_names_and_ranges_come_in_one_call_and_a_wrong_path_costs_only_itself(read, root):
+    paths = ["long.py", "lonk.py", "pkg/shapes.py::Square::area", "long.py:5-6"]
+    result = read(path=paths)
+    assert spans(result) == [("long.py", 1, 301), ("pkg/shapes.py", 25, 28), ("long.py", 5, 6)]
+    assert "lonk.py does not exist; did you mean long.py" in result["text"]
+    assert json.loads(ctxe("read", *paths, "--json", cwd=root).stdout)["parts"] == result["parts"]
+
+
+def test_names_come_from_each_path_that_has_them(read, root):
+    write_tree(root, {"land.py": "UNIT = 2\n", "third.py": "UNIT = 3\n"})
+    result = read(path=["land.py", "pkg", "long.py"], symbol=["UNIT", "describe"])
+    assert spans(result) == [("land.py", 1, 1), ("pkg/shapes.py", 3, 3), ("pkg/shapes.py", 9, 10)]
+    assert result["text"].endswith("None of these names is in long.py.")
+
+
+def test_a_range_is_cut_only_by_a_budget_that_was_given_or_at_its_own_limit(read, root, tools):
+    assert read(path="long.py:1-301")["text"] == "long.py:1-301\n" + LONG.rstrip()
+    assert "more lines" in read(path="long.py:1-301", budget=2000)["text"]
+    assert "more lines" in read(symbol="long")["text"]
+    write_tree(root, {"longer.py": LONG * 5})
+    result = read(path="longer.py", lines="1-")
+    assert 9900 < result["tokens"] <= 10_000
+    assert paste(tools, result["text"])["parts"][0]["endLine"] == 1505
+
+
+def test_a_line_in_something_long_gives_the_lines_around_it(read, root):
+    write_tree(root, {"words.py": "WORDS = [\n" + "".join(f"    {n},\n" for n in range(2, 300)) + "]\n"})
+    assert read(path="words.py:151")["text"].startswith("words.py:141-161 in WORDS 1-300\n    141,")
+    assert spans(read(path="words.py:1")) == [("words.py", 1, 300)]
+    assert spans(read(path="long.py:250,100")) == [("long.py", 230, 270), ("long.py", 80, 120)]
+    assert spans(read(path="long.py:250", budget=4000)) == [("long.py", 1, 301)]
+    small = read(path="long.py:250", budget=60)
+    assert "step_248 =" in small["text"] and small["tokens"] <= 60
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "kept"),
+    [
+        ("a.py", 'def f():\n    """Doc.\n\n    More."""\n\n    return "#"  # é\n', 'def f():\n\n    return "#"'),
+        ("b.py", '# Why.\ndef f():\n    """All there is."""\n', 'def f():\n    """All there is."""'),
+        ("a.tsx", "/** Doc. */\nlet a = <a>http://x</a>, b = /[/*]/; // c\n", "let a = <a>http://x</a>, b = /[/*]/;"),
+        ("a.c", "int/**/a; /* one\ntwo */ int b;\n", "int a;\n int b;"),
+        ("a.rs", "/// Doc.\nfn f() {}\n", "fn f() {}"),
+        ("a.vue", "<script>\n// c\nlet a\n</script>\n", "<script>\nlet a\n</script>"),
+        ("a.sh", "#!/bin/sh\n# c\necho $# a#b\n", "#!/bin/sh\necho $# a#b"),
+        ("a.yml", "# c\nrun: |\n  # kept\n  ls\n", "run: |\n  # kept\n  ls"),
+        ("a.sql", "-- c\nSELECT '--' /* d */;\n", "SELECT '--' ;"),
+    ],
+)
+def test_without_comments(read, root, name, source, kept):
+    write_tree(root, {name: source.encode()})
+    title, _, text = read(path=name, lines="1-", comments=False)["text"].partition("\n")
+    assert (text, title.endswith("(no comments)")) == (kept, True)
+
+
+def test_comments_that_cannot_be_told_stay_and_numbers_stay_true(read, root):
+    write_tree(root, {"a.lua": "-- c\n"})
+    assert read(path="a.lua:1-1", comments=False)["text"] == "a.lua:1 (comments kept: not parsed)\n-- c"
+    assert (
+        read(symbol="Square.area", comments=False, numbered=True)["text"].split("\n")[1] == "26:     @functools.cache"
+    )
+
+
+def test_names_of_one_statement_share_a_row_of_the_outline(read, root):
+    write_tree(root, {"a.vue": "<script setup>\nconst { a, b } = use()\nconst {\n  c,\n  d,\n} = other()\n</script>\n"})
+    rows = read(path="a.vue")["text"].split("\n")
+    assert rows[-2:] == ["2 const { a, b } = use()", "4-6 const { c, d, } = other()"]
+    assert sum("use()" in row for row in rows) == 1

@@ -33,7 +33,7 @@ class Loners(NamedTuple):
 def loners(view: View) -> Loners:
     bundles, ranks = view.bundles(), page_ranks(view)
     sources = view.overlay.union(path for path, _ in view.store.source_stamps())
-    code = {path for path in sources if (language := view.types.language(path)) and not language.prose}
+    code = {path for path in sources if (own := view.types.language(path)) and not own.prose and not own.schema}
     unimported = code - {target for bundle in bundles for target in bundle.targets}
     orphans, unconfirmed = [], []
     for path in sorted(unimported - {source for bundle in bundles for source, _ in bundle.sources}):
