@@ -36,15 +36,16 @@ class FileBytes:
         self._stream.close()
 
     @contextmanager
-    def unchanged(self) -> Iterator[None]:
-        """Make sure that what is read meanwhile is the content that `status` stands for."""
+    def unchanged(self, *, may_grow: bool = False) -> Iterator[None]:
+        """Make sure that what is read meanwhile is the content that `status` stands for. A log may grow."""
         if settled_stamp(self.status).endswith(UNSETTLED):
             # Another write in this clock tick would leave the times as they are.
             time.sleep(FINE_TICK_NS / 1e9)
         try:
             yield
         finally:
-            if stamp_of(os.fstat(self._stream.fileno())) != stamp_of(self.status):
+            now = os.fstat(self._stream.fileno())
+            if stamp_of(now) != stamp_of(self.status) and not (may_grow and now.st_size > self.size):
                 raise InputError(CHANGED)
 
     def read(self, start: int, end: int) -> bytes:

@@ -25,6 +25,7 @@ from ctxe_index.queries.names import (
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.source_file import (
+    JSON_EXTENSIONS,
     cells_of,
     indexed_file,
     named_file,
@@ -106,7 +107,7 @@ def in_place(call: Call, path: str, ranges: Sequence[Range]) -> list[Found]:
         return [Choice(file.path, f"{file.title()} is empty")]
     if file.symbols or cells_of(file):
         return [Outline(file)]
-    is_json = file.unparsed and file.extension in (".json", ".jsonl", ".ndjson")
+    is_json = file.unparsed and file.extension in JSON_EXTENSIONS
     cure = f"; {call.name_of('project_json_read')} pages it" if is_json else ""
     return [Excerpt(file, 1, len(file.lines), f"(not outlined: {file.unparsed or 'no symbols'}{cure})")]
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
 
 MAX_TEXT_BYTES = 16 << 20
+JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
 
 
 def split_place(call: Call, text: str) -> tuple[str, str | None]:
@@ -120,7 +121,8 @@ def _saved_text(call: Call, text: str) -> tuple[Saved, Source]:
         raise InputError(f"path {text} cannot be read: {error.strerror}") from None
     if source is None or is_binary(source.text[:8192].encode()):
         cause = "binary" if source else f"over {most >> 20} MiB"
-        raise InputError(f"path {text} is {cause}; read it with {call.name_of('project_slice_read')}")
+        tool = "project_json_read" if not source and file.suffix in JSON_EXTENSIONS else "project_slice_read"
+        raise InputError(f"path {text} is {cause}; read it with {call.name_of(tool)}")
     return Saved(file, status), source
 
 

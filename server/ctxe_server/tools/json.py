@@ -91,7 +91,7 @@ def run(arguments: Arguments, call: Call) -> JsonPage:
         room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 3 * len(json.dumps([name, again]))
         limits = Limits(arguments.limit or min(settings.max_hits, MAX_ENTRIES), _filling(room))
         try:
-            with file.unchanged():
+            with file.unchanged(may_grow=dialect is Dialect.LINES):
                 page = read_page(file, dialect, keys, place, limits, call.cancellation)
         except NoSuchValue as miss:
             raise InputError(_missing(arguments, call, keys, miss)) from None
@@ -99,7 +99,7 @@ def run(arguments: Arguments, call: Call) -> JsonPage:
         if page.has_more:
             result["nextCursor"] = cursors.seal(page.place)
         lines = [_heading(name, dialect, arguments.pointer, page), *_listing(page)]
-        result["text"] = "\n".join([*lines, *_ending(arguments, call, page, result, file.size)])
+        result["text"] = "\n".join([*lines, *_ending(arguments, call, page, result, dialect, file.size)])
         if page.entries or page.scalar:
             credit_file(call, file)
     return result
@@ -215,7 +215,7 @@ def _letters(escapes: re.Match[str]) -> str:
     return text if text.isprintable() and not text.isascii() else escapes[0]
 
 
-def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, size: int) -> list[str]:
+def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, dialect: Dialect, size: int) -> list[str]:
     def slice_from(start: int, length: int | None = None) -> str:
         return call.continuation(
             SLICE, path=arguments.path, start_bytes=start, length_bytes=length, root=arguments.root
@@ -235,20 +235,29 @@ def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, size
     elif page.has_more:
         left = counted(size - page.place.scan.position, "byte")
         onward = attrs.evolve(arguments, cursor=result["nextCursor"])
-        lines.append(f"{_progress(page)}, {left} left: {call.continuation(TOOL.name, **attrs.asdict(onward))}")
+        progress = _progress(page, arguments.pointer, dialect is Dialect.LINES)
+        lines.append(f"{progress}, {left} left: {call.continuation(TOOL.name, **attrs.asdict(onward))}")
     elif page.validation in ("incomplete", "cancelled"):
         lines.append("the rest of the file is not checked")
     return lines
 
 
-def _progress(page: Page) -> str:
+def _progress(page: Page, pointer: str, is_lines: bool) -> str:
     if page.validation == "cancelled":
         return "cancelled"
     if page.place.kind is None:
-        return "scan budget spent on the way to the pointer"
+        return f"scan budget spent on the way to the pointer{_reached(page.place, pointer, is_lines)}"
     if page.unfinished:
         return "the last value goes on; for its end and whatever follows"
     return "scan budget spent" if page.validation == "budget_exhausted" else "more entries"
+
+
+def _reached(place: Place, pointer: str, is_lines: bool) -> str:
+    """A page that ends before the pointer has no entries to show, so it says how far it came."""
+    if place.phase is Phase.BETWEEN_RECORDS:
+        return f", at record {place.count}"
+    parent = spell_pointer(parse_pointer(pointer)[: max(place.level - 1, 0) + is_lines])
+    return f", in entry {place.count - 1} of {_name(parent) if parent else 'the root'}" if place.count else ""
 
 
 def _missing(arguments: Arguments, call: Call, keys: Sequence[str], miss: NoSuchValue) -> str:

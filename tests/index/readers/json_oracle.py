@@ -59,12 +59,12 @@ def all_pages(path, keys=(), limits=Limits(1000)):  # noqa: B008
             cursors = Cursors(b"key", file, dialect, "")
             place = cursors.open(cursor) if cursor else Place()
             page = read_page(file, dialect, keys, place, limits, Cancellation())
+            cursor = cursors.seal(page.place) if page.has_more else None
         assert 0 <= page.place.scan.position - place.scan.position <= limits.scan_bytes
         assert len(page.entries) + len(page.bad_records) <= limits.entries
         pages.append(page)
         if not page.has_more:
             return pages
-        cursor = cursors.seal(page.place)
         assert cursor not in cursors_seen
         cursors_seen.add(cursor)
 

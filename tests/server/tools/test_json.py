@@ -226,3 +226,25 @@ def test_the_shell_pages_across_processes(root, home, writable):
     assert paste_in_shell(first.stdout, root).splitlines()[:2] == ["my d.json /a b: array, 2 items", "1: 2"]
     if writable and sys.platform != "win32":
         assert (home / "data/cursor.key").stat().st_mode & 0o077 == 0
+
+
+def test_a_cursor_outlives_the_growth_of_a_log_but_no_other_change(read, root, tools):
+    records = b"".join(b'{"n": %d}\n' % number for number in range(3))
+    text, log = read(records, "log.jsonl", limit=2)["text"], root / "log.jsonl"
+    with log.open("ab") as stream:
+        stream.write(b'{"n": 3}\n')
+    page = paste(tools, text)
+    assert [entry["preview"] for entry in page["entries"]] == ['{"n": 2}', '{"n": 3}'] and not page["hasMore"]
+    for rewritten in (records.replace(b"1", b"7") * 2, records.replace(b"2", b"7"), records[:-9]):
+        log.write_bytes(rewritten)
+        with pytest.raises(InputError, match="the file has changed"):
+            paste(tools, text)
+
+
+@pytest.mark.parametrize(
+    ("path", "pointer", "reached"), [("d.json", "/data/2999", " of /data,"), ("d.jsonl", "/2999", "at record ")]
+)
+def test_a_page_that_ends_before_the_pointer_says_how_far_it_came(read, monkeypatch, path, pointer, reached):
+    monkeypatch.setattr("ctxe_server.tools.json.Limits", partial(Limits, scan_bytes=2000))
+    document = {"data": [1] * 3000} if path == "d.json" else b"1\n" * 3000
+    assert reached in read(document, path, pointer=pointer)["text"]

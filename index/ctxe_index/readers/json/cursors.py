@@ -1,8 +1,13 @@
-"""A place in a document as a short word, signed so that it fits one state of one file, and one pointer."""
+"""A place in a document as a short word, signed so that it fits one state of one file, and one pointer.
+
+One in JSON Lines also fits the file once it has grown, if its start, its old end and the bytes before the place are
+as they were. Hashing all of it would cost each page what the cursor is there to save.
+"""
 
 import base64
 import hmac
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
@@ -13,10 +18,11 @@ from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.page import Phase, Place
 from ctxe_index.readers.json.scanner import Expect, Kind, ScanState, Skipping
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever a place is packed or understood differently."""
 SIGNATURE_BYTES = 10
-MAX_CURSOR_LENGTH = 128
+MAX_CURSOR_LENGTH = 160
+SAMPLE_BYTES = 4096
 REFUSAL = (
     "cursor does not fit: the file has changed, or the cursor is for another file, pointer or server;"
     " start again without cursor"
@@ -30,7 +36,9 @@ class Cursors:
     def __init__(self, key: bytes, file: FileBytes, dialect: Dialect, pointer: str) -> None:
         self._key = key
         reader = f"{VERSION} {dialect.name}"
-        subject = (reader.encode(), os.fsencode(file.path), stamp_of(file.status).encode(), pointer.encode())
+        self._file, self._may_grow = file, dialect is Dialect.LINES
+        state = str(file.status.st_ino) if self._may_grow else stamp_of(file.status)
+        subject = (reader.encode(), os.fsencode(file.path), state.encode(), pointer.encode())
         self._subject = b"".join(len(part).to_bytes(4) + part for part in subject)
 
     def seal(self, place: Place) -> str:
@@ -48,6 +56,7 @@ class Cursors:
             place.key_end - place.key_start,
             0 if place.value_start is None else place.value_start + 1,
             0 if place.first_fault is None else place.first_fault + 1,
+            *((self._file.size, self._stamp(), self._sample(position, self._file.size)) if self._may_grow else ()),
         )
         return self._signed(bytes(_pack(numbers)))
 
@@ -60,11 +69,23 @@ class Cursors:
         if not hmac.compare_digest(self._signed(payload).encode(), cursor.encode(errors="replace")):
             raise InputError(REFUSAL)
         position, bits, expect, skipping, phase, kind, level, count, key_start, key_length, *rest = _unpack(payload)
+        if self._may_grow:
+            *rest, size, stamp, sample = rest
+            has_grown = self._file.size > size and self._sample(position, size) == sample
+            if not has_grown and (size, stamp) != (self._file.size, self._stamp()):
+                raise InputError(REFUSAL)
         stack = f"{bits:b}"[1:].encode().translate(_BITS_TO_STACK)
         scan = ScanState(position, stack, Expect(expect), Skipping(skipping))
         value_start, first_fault = (number - 1 if number else None for number in rest)
         key_end = key_start + key_length
         return Place(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_end, value_start, first_fault)
+
+    def _stamp(self) -> int:
+        return zlib.crc32(stamp_of(self._file.status).encode())
+
+    def _sample(self, position: int, size: int) -> int:
+        ends = min(SAMPLE_BYTES, size), position, size
+        return zlib.crc32(b"".join(self._file.read(max(end - SAMPLE_BYTES, 0), end) for end in ends))
 
     def _signed(self, payload: bytes) -> str:
         signature = hmac.digest(self._key, self._subject + payload, "sha256")[:SIGNATURE_BYTES]

@@ -53,8 +53,9 @@ class Limits(NamedTuple):
     entries: int
     has_room: Callable[[Entry], bool] = lambda _: True
     """Asked for each entry in turn. A page takes its first entry whatever the answer."""
-    scan_bytes: int = 1 << 30
+    scan_bytes: int = 1 << 62
     seconds: float = 20.0
+    """What ends a page that has found nothing yet. A limit in bytes would end some that could still arrive."""
     spare_bytes: int = 16 << 20
     """What a page may scan when it already has an answer."""
     patient_bytes: int = 256 << 20
