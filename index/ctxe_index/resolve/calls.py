@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
-from ctxe_index.model.terms import NOWHERE, Call, Term
+from ctxe_index.model.terms import NOWHERE, Call
 from ctxe_index.resolve.members import Type, sources_of
+from ctxe_index.resolve.overloads import Overloading
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -85,16 +86,6 @@ class Calls:
                 return []
         return [function for function in found if isinstance(function, Function)]
 
-    def overloads_for(self, found: list[Entity], call: Call, context: Context) -> list[Entity]:
-        """Of several functions, the one that fits the call best; the nearest among equals."""
-        functions = {
-            Function(entity.context, scope): entity
-            for entity in found
-            if entity.binding.inner != NOWHERE
-            and (scope := entity.file.scopes[entity.binding.inner]).kind == "function"
-        }
-        return [functions[self._best(list(functions), call, context)]] if len(functions) == len(found) else found
-
     def labelled(self, label: terms.Label, context: Context) -> list[Entity]:
         """The parameter that a named argument is for, or else the field of the class that is called."""
         found: list[Entity] = []
@@ -109,9 +100,9 @@ class Calls:
 
     def expected_argument(self, call: Call, position: int, context: Context) -> Values:
         return merged(
-            self._parameter_type(parameter, function.context)
+            self.parameter_type(parameter, function.context)
             for function in self.targets(call, context)
-            for parameter, index in _pairs(function.context, function.scope, call)
+            for parameter, index in self._pairs(function.scope, call, context)
             if index == position
         )
 
@@ -130,7 +121,7 @@ class Calls:
         position = scope.parameters.index(binding)
         if scope.expected and (
             found := merged(
-                self._parameter_type(wanted[min(position, len(wanted) - 1)], function.context)
+                self.parameter_type(wanted[min(position, len(wanted) - 1)], function.context)
                 for function in self.expected_functions(scope, context)
                 if (wanted := function.scope.parameters) and (position < len(wanted) or Flag.REST in wanted[-1].flags)
             )
@@ -140,7 +131,7 @@ class Calls:
             if outer.owner is scope and outer.call:
                 call, caller = outer.call
                 if given := [
-                    call.arguments[index] for other, index in _pairs(context, scope, call) if other is binding
+                    call.arguments[index] for other, index in self._pairs(scope, call, caller) if other is binding
                 ]:
                     return resolver.guarded(binding, resolver.values, given[0], caller)
         return context.file.rules.parameter(resolver, parameter)
@@ -158,10 +149,11 @@ class Calls:
             return ()
         resolver, (call, caller), declared = self._resolver, inside.call, inside.outer
         # Lambdas come last, since they may need the answer themselves.
-        pairs = sorted(_pairs(inside, inside.owner, call), key=lambda pair: _is_lambda(call.arguments[pair[1]]))
+        pairs = self._pairs(inside.owner, call, caller)
+        pairs.sort(key=lambda pair: isinstance(call.arguments[pair[1]], terms.Function))
         for parameter, index in pairs:
             given = partial(resolver.values, call.arguments[index], caller)
-            if found := self.unify(name, self._parameter_type(parameter, declared), given, caller):
+            if found := self.unify(name, self.parameter_type(parameter, declared), given, caller):
                 return found
         if expected := caller.file.record.expected.get(call.end):
             wanted = partial(resolver.values, expected, caller)
@@ -206,7 +198,7 @@ class Calls:
         def parameter(position: int, value: Value) -> Values:
             functions = self.functions(value, context)[:1]
             return merged(
-                self._parameter_type(p, f.context) for f in functions for p in f.scope.parameters[position:][:1]
+                self.parameter_type(p, f.context) for f in functions for p in f.scope.parameters[position:][:1]
             )
 
         if isinstance(pattern, Static):
@@ -217,38 +209,34 @@ class Calls:
         if isinstance(pattern, Function) or (isinstance(pattern, Instance) and pattern.arguments):
             for function in self.functions(pattern, context)[:1]:
                 for position, binding in enumerate(function.scope.parameters):
-                    yield self._parameter_type(binding, function.context), partial(each, partial(parameter, position))
+                    yield self.parameter_type(binding, function.context), partial(each, partial(parameter, position))
                 yield self.returned(function), partial(each, result)
                 yield self.tested(function), partial(each, lambda v: self.tested(v) if isinstance(v, Function) else ())
 
     # Choosing
 
+    def overloading(self, context: Context) -> Overloading:
+        return context.file.rules.overloading(self._resolver, context)
+
+    def _pairs(self, function: Scope, call: Call, caller: Context) -> list[tuple[Binding, int]]:
+        """Each argument's parameter and position."""
+        pairing = self.overloading(caller).pair(function, call)
+        return [(parameter, position) for position, parameter in enumerate(pairing) if parameter]
+
     def _called(self, callees: Sequence[Value], call: Call, context: Context) -> list[Function]:
-        """One function from each set of overloads, unless the language ranks them itself."""
-        sets: dict[object, list[Function]] = {}
-        for callee in callees:
-            for function in self.functions(callee, context):
-                owner = function.scope.owner
-                key = (function.context.file, owner.scope, owner.name) if owner else function
-                sets.setdefault(key, []).append(function)
-        every = [function for overloads in sets.values() for function in overloads]
-        if len(every) > 1 and (ranked := context.file.rules.contenders(self._resolver, every, call, context)):
-            return ranked
-        return [self._best(overloads, call, context) for overloads in sets.values()]
-
-    def _best(self, overloads: list[Function], call: Call, context: Context) -> Function:
-        fitting = [function for function in overloads if _takes(function.scope, len(call.arguments))] or overloads
-        if len(fitting) == 1:
-            return fitting[0]
-        return max(fitting, key=lambda function: self._fit(function, call, context))
-
-    def _fit(self, function: Function, call: Call, context: Context) -> int:
-        score = 0
-        for parameter, index in _pairs(function.context, function.scope, call):
-            given = self._resolver.values(call.arguments[index], context)
-            wanted = self._parameter_type(parameter, function.context) if given else ()
-            score += max((self.likeness(value, other, context) for value in given for other in wanted), default=0)
-        return score
+        """The best overloads in a language that has them; else one signature of each declaration."""
+        every = [function for callee in callees for function in self.functions(callee, context)]
+        if len(every) < 2:
+            return every
+        overloading = self.overloading(context)
+        if context.file.rules.overloads and (best := overloading.best(every, call)):
+            return best
+        signatures: dict[object, list[Function]] = {}
+        for function in every:
+            owner = function.scope.owner
+            key = (function.context.file, owner.scope, owner.name) if owner else function
+            signatures.setdefault(key, []).append(function)
+        return [overloading.closest(functions, call) for functions in signatures.values()]
 
     def likeness(self, given: Value, wanted: Value, context: Context) -> int:
         """Above zero where a value fits a type, and well below where it cannot."""
@@ -283,35 +271,11 @@ class Calls:
         arguments = tuple(self._resolver.lazy(partial(argument, name), context) for name in names)
         return Instance(instance.context, instance.scope, arguments)
 
-    def _parameter_type(self, parameter: Binding, context: Context) -> Values:
+    def parameter_type(self, parameter: Binding, context: Context) -> Values:
+        """Of one argument: for a rest parameter, the type of its items."""
         declared = self._resolver.types(parameter.type, context)
         return merged(type_argument(value, -1) for value in declared) if Flag.REST in parameter.flags else declared
 
     def _bounds(self, variable: TypeVariable) -> list[Value]:
         binding, context = variable.parameter
         return [bound for bound in self._resolver.types(binding.type, context) if not isinstance(bound, TypeVariable)]
-
-
-def _pairs(context: Context, function: Scope, call: Call) -> Iterator[tuple[Binding, int]]:
-    """Each argument's parameter and position."""
-    if (paired := context.file.rules.pairs(function, call)) is not None:
-        yield from paired
-        return
-    parameters, labels = function.parameters, call.labels
-    rest = next((index for index, parameter in enumerate(parameters) if Flag.REST in parameter.flags), len(parameters))
-    for index in range(len(call.arguments)):
-        named = [parameter for parameter in parameters if parameter.name == labels[index]] if labels else []
-        if named:
-            yield named[0], index
-        elif min(index, rest) < len(parameters):
-            yield parameters[min(index, rest)], index
-
-
-def _takes(function: Scope, count: int) -> bool:
-    flags = [parameter.flags for parameter in function.parameters]
-    required = sum(not flag & (Flag.OPTIONAL | Flag.REST) for flag in flags)
-    return required <= count and (count <= len(flags) or any(Flag.REST in flag for flag in flags))
-
-
-def _is_lambda(argument: Term | None) -> bool:
-    return bool(isinstance(argument, terms.Function))

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Binding, Record, Scope
-from ctxe_index.model.terms import Call, Term, Use
+from ctxe_index.model.terms import Term, Use
+from ctxe_index.resolve.overloads import Overloading
 from ctxe_index.resolve.values import (
     Context,
     Entity,
@@ -48,6 +49,8 @@ class Rules:
     """Where a member needs no receiver: anywhere in its type, nowhere, or only directly in the type's body."""
     overloads = False
     """Whether functions of one name are different declarations, told apart by their arguments."""
+    overloading = Overloading
+    """The rules by which arguments pair with parameters, and choose among overloads."""
     ties_are_possible = False
     """Whether a use that `choose` leaves several meanings is only a possible use of each."""
     open_types = False
@@ -126,8 +129,7 @@ class Rules:
 
     def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         """The last word on what a use means."""
-        call = context.file.record.calls.get(use.at) if self.overloads and len(found) > 1 else None
-        return resolver.calls.overloads_for(found, call, context) if call else found
+        return found
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
         """All declarations of the same thing, this one included: a prototype and its definition, say."""
@@ -136,18 +138,6 @@ class Rules:
     def destinations(self, resolver: Resolver, meant: Entity, asker: File) -> list[Entity]:
         """Where go-to-definition leads for a declaration that a use means: from a prototype to its body, say."""
         return [meant]
-
-    # Calls
-
-    def pairs(self, function: Scope, call: Call) -> Iterable[tuple[Binding, int]] | None:
-        """Each argument's parameter and position. None pairs them by name, or else by position."""
-        return None
-
-    def contenders(
-        self, resolver: Resolver, overloads: list[Function], call: Call, context: Context
-    ) -> list[Function] | None:
-        """The overloads that a call may run, for a language that ranks them itself. See `overloads.py`."""
-        return None
 
     # Values
 

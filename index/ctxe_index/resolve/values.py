@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxe_index.model.origins import Origin, origin_of
 from ctxe_index.model.record import Binding, Record, Scope
-from ctxe_index.model.terms import Call
+from ctxe_index.model.terms import NOWHERE, Call
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.rules import Rules
@@ -55,6 +55,12 @@ class Entity(NamedTuple):
     @property
     def scope(self) -> Scope:
         return self.context.file.scopes[self.binding.scope]
+
+    @property
+    def function(self) -> Function | None:
+        """The function that it declares."""
+        inner = self.context.file.scopes[self.binding.inner] if self.binding.inner != NOWHERE else None
+        return Function(self.context, inner) if inner and inner.kind == "function" else None
 
     @property
     def identity(self) -> tuple[str, int]:

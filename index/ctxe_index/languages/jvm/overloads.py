@@ -1,88 +1,191 @@
-"""Which of several functions a call runs."""
+"""Which overloads a call may run in Kotlin and Java, and what it costs to pass a value as a type."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.conversions import BOXING, Conversions, erasure
-from ctxe_index.languages.jvm.vocabulary import TRAILING
-from ctxe_index.model.record import Binding, Flag, Scope
-from ctxe_index.model.terms import Call
-from ctxe_index.resolve.overloads import UNKNOWN, Fit, unbeaten
-from ctxe_index.resolve.values import Context, Function, Values, merged, type_argument
+from ctxe_index.languages.jvm.prelude import BOXES
+from ctxe_index.languages.jvm.vocabulary import ARRAY, FUNCTIONS, NULL, SMALL_NUMBER, TRAILING, jdk
+from ctxe_index.model.record import Binding, Flag
+from ctxe_index.model.terms import NOWHERE, Call
+from ctxe_index.resolve.members import Type, same_type
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Fit, Overloading, plus
+from ctxe_index.resolve.values import (
+    PRELUDE,
+    External,
+    Function,
+    Instance,
+    Static,
+    TypeVariable,
+    Value,
+    Values,
+    type_argument,
+)
 
 if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+    pass
 
+TO_OBJECT = 60
+BOXING = 100
 _STRICT, _LOOSE, _VARIADIC = range(3)
+NUMBERS = ("byte", "short", "int", "long", "float", "double")
+"""Each widens to those after it."""
+
+_UNBOXED = {box: primitive for primitive, box in BOXES.items()}
+_FINAL = {"String", "StringBuilder", "StringBuffer", "Class", "Optional", "Pattern", "URL", "URI", ARRAY, *_UNBOXED}
+_INTEGERS = {"int": EXACT, "long": 1, "short": 2, "byte": 2}
 
 
-def paired(function: Scope, call: Call) -> list[tuple[Binding, int]] | None:
-    """Each argument's parameter and position, or None where the function does not take these arguments."""
-    parameters = function.parameters
-    rest = next((index for index, parameter in enumerate(parameters) if Flag.REST in parameter.flags), len(parameters))
-    pairs: list[tuple[Binding, int]] = []
-    for index, label in enumerate(call.labels or [""] * len(call.arguments)):
-        if label == TRAILING:
-            taking = parameters[-1:]
-        elif label:
-            taking = tuple(parameter for parameter in parameters if parameter.name == label)
-        else:
-            taking = parameters[min(index, rest) :][:1]
-        if not taking or (Flag.REST not in taking[0].flags and any(taken is taking[0] for taken, _ in pairs)):
+def standard_name(value: Value) -> str:
+    """The name of a type that is not the project's."""
+    is_standard = isinstance(value, External) or (isinstance(value, Instance) and value.context.file.path == PRELUDE)
+    return value.name if is_standard and isinstance(value, Type) else ""
+
+
+def primitive_of(value: Value) -> str:
+    """The primitive type that a value is or boxes."""
+    name = standard_name(value)
+    return name if name in BOXES else "int" if name == SMALL_NUMBER.name else _UNBOXED.get(name, "")
+
+
+def as_instance(value: Value) -> Value:
+    """A class's name, as a value, stands for its one instance or its companion."""
+    if isinstance(value, Static) and isinstance(held := value.instance, Instance):
+        if held.scope.owner and Flag.SINGLETON in held.scope.owner.flags:
+            return held
+        if held.scope.companion != NOWHERE:
+            return Instance(held.context, held.context.file.scopes[held.scope.companion])
+    return value
+
+
+def erasure(types: Values) -> Hashable:
+    """Equal for the parameters of a method and of its override."""
+    return tuple(map(_erased, types))
+
+
+def _erased(value: Value) -> Hashable:
+    if name := standard_name(value):
+        return (name, erasure(type_argument(value, 0))) if name == ARRAY else name
+    if isinstance(value, Function):
+        return len(value.scope.parameters)
+    return value.scope if isinstance(value, Instance) else None
+
+
+class JvmOverloading(Overloading):
+    is_strict = True
+    widens = False
+    """Whether a number converts to a wider one."""
+
+    def labelled(self, parameters: Sequence[Binding], label: str) -> Binding | None:
+        return parameters[-1] if label == TRAILING and parameters else super().labelled(parameters, label)
+
+    def shape(self, types: Values) -> Hashable:
+        return erasure(types)
+
+    def rank(self, fit: Fit, call: Call) -> tuple[int, ...]:
+        return fit.is_expanded, len(fit.function.scope.parameters)
+
+    def conversion(self, given: Value, wanted: Value) -> Cost:
+        given = as_instance(given)
+        if isinstance(wanted, TypeVariable):
+            bounds = self.resolver.members.concrete(wanted, self.context) or self._jdk("Object")
+            return self.conversion(given, bounds[0])
+        if isinstance(given, TypeVariable):
+            bounds = self.resolver.members.concrete(given, self.context)
+            # With no bound, it may be a type argument that was not inferred.
+            return self.conversion(bounds[0], wanted) if bounds else UNKNOWN
+        if isinstance(given, Function):
+            return self._of_function(given, wanted)
+        if not isinstance(given, Type) or (isinstance(given, External) and not given.is_instance):
+            return UNKNOWN
+        name, target = standard_name(given), standard_name(wanted)
+        if name == NULL.name:
+            return None if target in BOXES and self.widens else self._of_null(wanted)
+        if name in BOXES or name == SMALL_NUMBER.name:
+            return self._of_primitive(name, wanted)
+        if target in BOXES:
+            return plus(self._of_primitive(_UNBOXED[name], wanted), BOXING) if name in _UNBOXED else None
+        if isinstance(wanted, Function):
+            return 1 if self.resolver.calls.functions(given, self.context) else UNKNOWN if _is_foreign(given) else None
+        return self._of_reference(given, wanted) if isinstance(wanted, Type) else UNKNOWN
+
+    def _of_null(self, wanted: Value) -> int:
+        """It goes to the most specific type."""
+        if standard_name(wanted) == "Object":
+            return TO_OBJECT
+        ancestors = list(self.resolver.members.lineage(wanted, self.context)) if isinstance(wanted, Type) else []
+        return max(1, TO_OBJECT // 2 - len(ancestors))
+
+    def _of_primitive(self, name: str, wanted: Value) -> Cost:
+        target = standard_name(wanted)
+        if name == SMALL_NUMBER.name:
+            return _INTEGERS[target] if target in _INTEGERS else self._of_primitive("int", wanted)
+        if target not in BOXES:
+            return plus(self.conversion(self._jdk(BOXES[name])[0], wanted), BOXING)
+        if name == target:
+            return EXACT
+        start = NUMBERS.index("short" if name == "char" else name) if name != "boolean" else len(NUMBERS)
+        return NUMBERS.index(target) - start if self.widens and target in NUMBERS[start + 1 :] else None
+
+    def _of_function(self, given: Function, wanted: Value) -> Cost:
+        if standard_name(wanted) == "Object":
+            return TO_OBJECT
+        if _is_foreign(wanted):
+            return UNKNOWN
+        functions = self.resolver.calls.functions(wanted, self.context)
+        owner, parameters = given.scope.owner, given.scope.parameters
+        if not functions or (owner and owner.kind in FUNCTIONS):
+            return 1 if functions else None
+        required = sum(Flag.OPTIONAL not in parameter.flags for parameter in parameters)
+        fits = required <= len(functions[0].scope.parameters) <= len(parameters)
+        return None if not fits else EXACT if isinstance(wanted, Function) else 1
+
+    def _of_reference(self, given: Type, wanted: Type) -> Cost:
+        name, target = standard_name(given), standard_name(wanted)
+        if name == target == ARRAY:
+            return self._of_items(type_argument(given, 0), type_argument(wanted, 0))
+        lineage = list(self.resolver.members.lineage(given, self.context))
+        for distance, ancestor in enumerate(lineage):
+            if _is_same(ancestor, wanted):
+                return min(distance, TO_OBJECT - 1)
+        if target == "Object":
+            return TO_OBJECT
+        # Nothing outside extends a type of the project's, and only the Jdk's own types are known in full.
+        if not target or target in _FINAL:
             return None
-        pairs.append((taking[0], index))
-    given = {parameter for parameter, _ in pairs}
-    return pairs if all(other in given or other.flags & (Flag.OPTIONAL | Flag.REST) for other in parameters) else None
+        return UNKNOWN if any(map(_is_foreign, lineage)) else None
+
+    def _of_items(self, given: Values, wanted: Values) -> Cost:
+        names = {standard_name(value) for value in (*given, *wanted)}
+        if given and wanted and not names.isdisjoint(BOXES):
+            return EXACT if len(names) == 1 else None if self.widens or names <= BOXES.keys() else UNKNOWN
+        cost = self.cost_of_values(given, wanted)
+        return cost and min(cost, TO_OBJECT - 1)
+
+    def _jdk(self, name: str) -> list[Type]:
+        return [value for value in self.resolver.types(jdk(name), self.context) if isinstance(value, Type)]
 
 
-class Ranking:
-    """`in_phases` is Java's rule: boxing counts only if nothing fits without it, and then varargs likewise."""
+class JavaOverloading(JvmOverloading):
+    widens = passes_arrays = True
 
-    def __init__(self, resolver: Resolver, call: Call, context: Context, *, in_phases: bool) -> None:
-        self._resolver, self._call, self._context, self._in_phases = resolver, call, context, in_phases
-        self._conversions = Conversions(resolver, context, widens=in_phases)
+    def rank(self, fit: Fit, call: Call) -> tuple[int, ...]:
+        return (_phase(fit),)
 
-    def best(self, functions: Sequence[Function]) -> list[Function]:
-        """Several where what is known of the arguments cannot decide. An override comes before what it overrides."""
-        holders = list(dict.fromkeys(_holder(function) for function in functions))
-        fits = [fit for function in functions if (fit := self._fit(function, holders.index(_holder(function))))]
-        if self._in_phases:
-            phase = min((fit.rank[0] for fit in fits if UNKNOWN not in fit.costs), default=_VARIADIC)
-            fits = [fit for fit in fits if fit.rank[0] <= phase]
-        return unbeaten(fits)
-
-    def _fit(self, function: Function, depth: int) -> Fit | None:
-        if (pairs := paired(function.scope, self._call)) is None:
-            return None
-        parameters = function.scope.parameters
-        is_variadic = any(Flag.REST in parameter.flags for parameter in parameters)
-        costs, shapes = [], []
-        for parameter, index in pairs:
-            given = self._resolver.values(self._call.arguments[index], self._context)
-            wanted = self._resolver.types(parameter.type, function.context)
-            cost = self._conversions.cost(given, wanted)
-            if Flag.REST in parameter.flags:
-                if self._in_phases and len(pairs) == len(parameters) and cost is not None:
-                    is_variadic = False  # It may be the array itself.
-                else:
-                    wanted = _items(wanted)
-                    cost = self._conversions.cost(given, wanted)
-            if cost is None:
-                return None
-            costs.append(cost)
-            shapes.append(erasure(wanted))
-        boxes = self._in_phases and max(costs, default=0) >= BOXING
-        phase = _VARIADIC if is_variadic else _LOOSE if boxes else _STRICT
-        return Fit(function, costs, shapes, (phase, len(parameters) - len(pairs), depth))
+    def shortlist(self, fits: list[Fit]) -> list[Fit]:
+        """Boxing counts only if nothing fits without it, and then varargs likewise."""
+        phase = min((_phase(fit) for fit in fits if UNKNOWN not in fit.costs), default=_VARIADIC)
+        return [fit for fit in fits if _phase(fit) <= phase]
 
 
-def _items(arrays: Values) -> Values:
-    return merged(type_argument(array, 0) for array in arrays)
+def _phase(fit: Fit) -> int:
+    return _VARIADIC if fit.is_expanded else _LOOSE if max(fit.costs, default=0) >= BOXING else _STRICT
 
 
-def _holder(function: Function) -> Scope | None:
-    owner = function.scope.owner
-    scope = function.context.file.scopes[owner.scope] if owner else None
-    return scope if scope and scope.kind == "type" else None
+def _is_foreign(value: Value) -> bool:
+    return isinstance(value, External) and value.name not in BOXES
+
+
+def _is_same(one: Type, other: Type) -> bool:
+    return same_type(one, other) or "" != standard_name(one) == standard_name(other)

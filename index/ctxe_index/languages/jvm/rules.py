@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm import packages
-from ctxe_index.languages.jvm.conversions import NUMBERS, primitive_of, standard_name
-from ctxe_index.languages.jvm.overloads import Ranking, paired
+from ctxe_index.languages.jvm.overloads import NUMBERS, JvmOverloading, primitive_of, standard_name
 from ctxe_index.languages.jvm.vocabulary import (
     ARRAY,
     CALL_MEMBER,
@@ -21,8 +20,8 @@ from ctxe_index.languages.jvm.vocabulary import (
     jdk,
 )
 from ctxe_index.model import terms
-from ctxe_index.model.record import Binding, Flag, Scope
-from ctxe_index.model.terms import TYPE, VALUE, Call, Term, Use
+from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.terms import TYPE, VALUE, Term, Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     PRELUDE,
@@ -70,8 +69,7 @@ class JvmRules(Rules):
     overloads = True
     ties_are_possible = True
     call_member = CALL_MEMBER
-    in_phases: ClassVar[bool]
-    """See `Ranking`."""
+    overloading = JvmOverloading
 
     # Names
 
@@ -157,17 +155,6 @@ class JvmRules(Rules):
         return [resolver.stand_in(name, ExternalClass(name), context)]
 
     # Calls
-
-    def pairs(self, function: Scope, call: Call) -> Iterable[tuple[Binding, int]] | None:
-        return paired(function, call)
-
-    def contenders(self, resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
-        return Ranking(resolver, call, context, in_phases=self.in_phases).best(overloads)
-
-    def fitting(self, resolver: Resolver, found: list[Entity], call: Call, context: Context) -> list[Entity]:
-        """Of functions, those that the call may run."""
-        functions = {function_of(entity): entity for entity in found}
-        return [functions[function] for function in self.contenders(resolver, list(functions), call, context)]
 
     def constructors(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         """What a use in the space of constructors means. An implicit constructor is known by its class."""

@@ -11,13 +11,13 @@ from ctxe_index.model.answers import Calls, Declaration, Hover, Occurrence, Refe
 from ctxe_index.model.origins import is_library
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.model.terms import NOWHERE, Call, Use
+from ctxe_index.model.terms import NOWHERE, Use
 from ctxe_index.queries.navigation import describing, hierarchy
 from ctxe_index.queries.navigation.describing import Describer, declarations, principal
 from ctxe_index.queries.navigation.overrides import Overrides
 from ctxe_index.queries.navigation.search import FILES_PER_BATCH, Choice, Hits, Search, is_possible
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import Entity, File, Function
+from ctxe_index.resolve.values import Entity, File
 
 if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
@@ -267,8 +267,10 @@ class Navigator:
                     continue
                 call = file.record.calls[use.at]
                 run = hits.resolver.ask(hits.resolver.calls.targets, call, file.context) if rules.overloads else []
-                if len(run) == 1 and hits.resolver.ask(_refusals, hits.resolver, run, call, file):
-                    continue
+                if len(run) == 1 and not hits.resolver.ask(
+                    hits.resolver.calls.overloading(file.context).best, run, call
+                ):
+                    continue  # It runs a constructor that the language implies.
                 meant = [(f.context.file.path, f.scope.owner and f.scope.owner.at) in own for f in run]
                 if any(meant) or not rules.overloads:
                     yield occurrence, all(meant)
@@ -276,11 +278,6 @@ class Navigator:
     def _module_declaration(self, path: str) -> Declaration | None:
         file = self.resolver.successor().file(path)
         return describing.declaration(file, file.record.module) if file else None
-
-
-def _refusals(resolver: Resolver, functions: list[Function], call: Call, file: File) -> list[Function]:
-    """The functions, if the language finds that none takes the call: a constructor that it implies may."""
-    return functions if file.rules.contenders(resolver, functions, call, file.context) == [] else []
 
 
 def _offset(file: File, found: Declaration) -> int:

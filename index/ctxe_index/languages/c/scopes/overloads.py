@@ -2,113 +2,81 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.c.scopes.vocabulary import POINTER
-from ctxe_index.model.record import Flag
-from ctxe_index.model.terms import Call
+from ctxe_index.languages.c.scopes.vocabulary import POINTER, CNotes
+from ctxe_index.model import terms
+from ctxe_index.model.record import Binding, Flag
+from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type
-from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, shape_of, unbeaten
-from ctxe_index.resolve.values import Context, External, Function, Instance, TypeVariable, Value, Values, type_argument
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Overloading, shape_of
+from ctxe_index.resolve.values import External, Function, Instance, Value, Values, type_argument
 
 if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+    pass
 
 _PROMOTED, _CONVERTED, _CONSTRUCTED, _ELLIPSIS = range(1, 5)
 _NUMBER_WORDS = frozenset(["bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"])
 _PROMOTIONS = {"bool": "int", "char": "int", "short": "int", "float": "double"}
+_WITH_ONE_ARGUMENT = Call(terms.UNKNOWN, (None,))
 
 
-def contenders(resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
-    counted = [function for function in overloads if _takes(function, len(call.arguments))]
-    if len(counted) < 2:
-        return counted or overloads
-    given = [resolver.values(argument, context) for argument in call.arguments]
-    fits = [fit for function in counted if (fit := _fit(resolver, function, given, context))]
-    return unbeaten(fits) or counted
+class CppOverloading(Overloading):
+    def best(self, functions: Iterable[Function], call: Call) -> list[Function]:
+        """C has no overloads, and a macro among the arguments may stand for any number of them."""
+        functions = list(functions)
+        return (CNotes.of(self.context.file.record).is_cpp and super().best(functions, call)) or functions
 
+    def cost(self, argument: Term | None, parameter: Binding, wanted: Values) -> Cost:
+        is_ellipsis = Flag.REST in parameter.flags and not parameter.type
+        return _ELLIPSIS if is_ellipsis else super().cost(argument, parameter, wanted)
 
-def _takes(function: Function, count: int) -> bool:
-    flags = [parameter.flags for parameter in function.scope.parameters]
-    required = sum(not flag & (Flag.OPTIONAL | Flag.REST) for flag in flags)
-    return required <= count and (count <= len(flags) or any(Flag.REST in flag for flag in flags))
+    def conversion(self, given: Value, wanted: Value) -> Cost:
+        if not isinstance(given, Type) or not isinstance(wanted, Type):
+            return None if isinstance(given, Function) and _is_number(wanted) else UNKNOWN
+        if _is_pointer(given) and _is_pointer(wanted):
+            return self._of_pointer(type_argument(given, 0), type_argument(wanted, 0))
+        if ancestor := self.resolver.members.as_ancestor(given, wanted, self.context):
+            if ancestor is given and given.arguments and shape_of((given,)) != shape_of((wanted,)):
+                return UNKNOWN
+            return EXACT if ancestor is given else _CONVERTED
+        if _is_number(given) and _is_number(wanted):
+            return _PROMOTED if _PROMOTIONS.get(given.name) == wanted.name else _CONVERTED
+        if _is_pointer(given) and _is_number(wanted):
+            return _CONVERTED if wanted.name == "bool" else None
+        if _is_enum(given) and _is_number(wanted):
+            return _CONVERTED
+        if not (_is_plain(given) and _is_plain(wanted)) or (given.name == "int" and _is_pointer(wanted)):
+            return UNKNOWN if not isinstance(wanted, Instance) or not _is_plain(given) else _CONSTRUCTED
+        return _CONSTRUCTED if self._may_convert(given, wanted) else None
 
-
-def _fit(resolver: Resolver, function: Function, given: list[Values], context: Context) -> Fit | None:
-    costs, shapes, parameters = [], [], function.scope.parameters
-    for position, values in enumerate(given):
-        parameter = parameters[min(position, len(parameters) - 1)]
-        wanted = resolver.types(parameter.type, function.context)
-        cost: int | None = UNKNOWN
-        if Flag.REST in parameter.flags and not parameter.type:
-            cost = _ELLIPSIS
-        elif len(values) == 1 == len(wanted):
-            cost = _cost(resolver, values[0], wanted[0], context)
-        if cost is None:
-            return None
-        costs.append(cost)
-        shapes.append(shape_of(wanted))
-    # A template may be switched off by its constraints, so it beats nothing that is no template.
-    if function.scope.type_parameters:
-        costs = [
-            UNKNOWN if isinstance(shape, tuple) and TypeVariable in shape else c
-            for c, shape in zip(costs, shapes, strict=True)
-        ]
-    return Fit(function, costs, shapes, (bool(function.scope.type_parameters),))
-
-
-def _cost(resolver: Resolver, given: Value, wanted: Value, context: Context) -> int | None:
-    """None where the value cannot become the type."""
-    if not isinstance(given, Type) or not isinstance(wanted, Type):
-        return None if isinstance(given, Function) and _is_number(wanted) else UNKNOWN
-    if _is_pointer(given) and _is_pointer(wanted):
-        return _pointer_cost(resolver, type_argument(given, 0), type_argument(wanted, 0), context)
-    if ancestor := resolver.members.as_ancestor(given, wanted, context):
-        if ancestor is given and given.arguments and shape_of((given,)) != shape_of((wanted,)):
+    def _of_pointer(self, given: Values, wanted: Values) -> Cost:
+        if len(given) != 1 or len(wanted) != 1 or not isinstance(given[0], Type) or not isinstance(wanted[0], Type):
             return UNKNOWN
-        return EXACT if ancestor is given else _CONVERTED
-    if _is_number(given) and _is_number(wanted):
-        return _PROMOTED if _PROMOTIONS.get(given.name) == wanted.name else _CONVERTED
-    if _is_pointer(given) and _is_number(wanted):
-        return _CONVERTED if wanted.name == "bool" else None
-    if _is_enum(given) and _is_number(wanted):
-        return _CONVERTED
-    if not (_is_plain(given) and _is_plain(wanted)) or (given.name == "int" and _is_pointer(wanted)):
-        return UNKNOWN if not isinstance(wanted, Instance) or not _is_plain(given) else _CONSTRUCTED
-    return _CONSTRUCTED if _may_convert(resolver, given, wanted, context) else None
+        if ancestor := self.resolver.members.as_ancestor(given[0], wanted[0], self.context):
+            return EXACT if ancestor is given[0] else _PROMOTED
+        if wanted[0].name == "void":
+            return _CONVERTED
+        lineage = self.resolver.members.lineage(given[0], self.context)
+        return None if _is_plain(wanted[0]) and all(map(_is_plain, lineage)) else UNKNOWN
 
+    def _may_convert(self, given: Type, wanted: Type) -> bool:
+        """By a constructor or a conversion operator, or by way of a base that the project does not declare."""
+        for ancestor in self.resolver.members.lineage(given, self.context):
+            names = ancestor.scope.names if isinstance(ancestor, Instance) else ()
+            if not _is_plain(ancestor) or any(name.startswith("operator ") for name in names):
+                return True
+        return any(
+            self.resolver.guarded((constructor.scope, "converts"), self._constructs, constructor, given)
+            for constructor in self.resolver.members.get(wanted, wanted.name, self.context)
+            if isinstance(constructor, Function) and self.takes(constructor.scope, _WITH_ONE_ARGUMENT)
+        )
 
-def _pointer_cost(resolver: Resolver, given: Values, wanted: Values, context: Context) -> int | None:
-    if len(given) != 1 or len(wanted) != 1 or not isinstance(given[0], Type) or not isinstance(wanted[0], Type):
-        return UNKNOWN
-    if ancestor := resolver.members.as_ancestor(given[0], wanted[0], context):
-        return EXACT if ancestor is given[0] else _PROMOTED
-    if wanted[0].name == "void":
-        return _CONVERTED
-    lineage = resolver.members.lineage(given[0], context)
-    return None if _is_plain(wanted[0]) and all(map(_is_plain, lineage)) else UNKNOWN
-
-
-def _may_convert(resolver: Resolver, given: Type, wanted: Type, context: Context) -> bool:
-    """By a constructor or a conversion operator, or by way of a base that the project does not declare."""
-    for ancestor in resolver.members.lineage(given, context):
-        names = ancestor.scope.names if isinstance(ancestor, Instance) else ()
-        if not _is_plain(ancestor) or any(name.startswith("operator ") for name in names):
-            return True
-    if not isinstance(wanted, Instance):
-        return False
-    constructors = resolver.members.get(wanted, wanted.name, context)
-    return any(
-        _takes(function, 1)
-        and resolver.guarded((function.scope, "converts"), _accepts, resolver, function, given, context)
-        for function in constructors
-        if isinstance(function, Function)
-    )
-
-
-def _accepts(resolver: Resolver, constructor: Function, given: Value, context: Context) -> list[bool]:
-    fit = _fit(resolver, constructor, [(given,)], context)
-    return [True] if fit and fit.costs[0] != _CONSTRUCTED else []
+    def _constructs(self, constructor: Function, given: Value) -> list[bool]:
+        """C++ applies at most one user-defined conversion."""
+        wanted = self.resolver.calls.parameter_type(constructor.scope.parameters[0], constructor.context)
+        return [] if self.cost_of_values((given,), wanted) in (None, _CONSTRUCTED) else [True]
 
 
 def _is_pointer(value: Value) -> bool:
@@ -124,5 +92,5 @@ def _is_enum(value: Value) -> bool:
 
 
 def _is_plain(value: Value) -> bool:
-    """Whether all is known of a type. An outside name may be an alias of anything."""
+    """Whether all is known of a type. An external name may be an alias of anything."""
     return isinstance(value, Instance) or _is_number(value) or _is_pointer(value)

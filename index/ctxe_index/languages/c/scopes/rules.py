@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c import grammar
-from ctxe_index.languages.c.scopes import linkage, overloads, visibility
+from ctxe_index.languages.c.scopes import linkage, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
 from ctxe_index.languages.c.scopes.macros import Lowering
+from ctxe_index.languages.c.scopes.overloads import CppOverloading
 from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.scopes.vocabulary import (
     ARROW,
@@ -53,6 +54,7 @@ class CRules(Rules):
     prelude, prelude_extension = PRELUDE, ".cc"
     members_in_scope = "always"
     overloads = ties_are_possible = True
+    overloading = CppOverloading
     call_member = "operator()"
 
     def lower(self, source: bytes, extension: str) -> Record:
@@ -103,13 +105,8 @@ class CRules(Rules):
         found = narrowed(found, lambda entity: entity.binding.space != TAG)
         if found[0].binding.kind == "method":
             found = _unhidden(use, found)
-        functions = {
-            Function(entity.context, entity.file.scopes[entity.binding.inner]): entity
-            for entity in found
-            if entity.binding.kind in FUNCTIONS
-        }
-        if call and len(functions) == len(found) and (run := self.contenders(resolver, list(functions), call, context)):
-            return [functions[function] for function in run]
+        if call and all(entity.binding.kind in FUNCTIONS for entity in found):
+            return CppOverloading(resolver, context).among(found, call)
         return found
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
@@ -120,12 +117,6 @@ class CRules(Rules):
         return linkage.nearest(defined, asker.path) or [meant]
 
     # Values
-
-    def contenders(
-        self, resolver: Resolver, functions: list[Function], call: Call, context: Context
-    ) -> list[Function] | None:
-        is_cpp = CNotes.of(context.file.record).is_cpp
-        return overloads.contenders(resolver, functions, call, context) if is_cpp else functions
 
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
         match term:

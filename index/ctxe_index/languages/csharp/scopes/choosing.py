@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ctxe_index.languages.csharp.scopes.conversions import Conversions
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
+from ctxe_index.languages.csharp.scopes.overloads import CSharpOverloading
 from ctxe_index.languages.csharp.scopes.vocabulary import CSharpNotes, Extension
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, Call, Use
 from ctxe_index.resolve.overloads import UNKNOWN, kind_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Function, Instance, Static, Value
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Value
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -27,7 +27,8 @@ class Choice:
     def __init__(self, resolver: Resolver, use: Use, context: Context) -> None:
         self._resolver, self._use, self._context = resolver, use, context
         self._notes = CSharpNotes.of(context.file.record)
-        self._call: Call | None = context.file.record.calls.get(use.at)
+        self._overloading = CSharpOverloading(resolver, context)
+        self._call = context.file.record.calls.get(use.at)
 
     def among(self, found: list[Entity]) -> list[Entity]:
         use = self._use
@@ -99,7 +100,7 @@ class Choice:
             if not is_static and Flag.STATIC in own[0].binding.flags and (extensions := self._extension_members()):
                 return extensions
         standard = [entity for entity in methods if entity.file.path == PRELUDE]
-        if chosen := self._fitting(own, call) or self._extension_members():
+        if chosen := self._overloading.among(own, call) or self._extension_members():
             return chosen
         return standard or (own if self._is_all_there_is(own) else [])
 
@@ -111,16 +112,11 @@ class Choice:
         lineage = self._resolver.members.lineage(receiver, self._context)
         return all(isinstance(base, Instance) and base.context.file.path != PRELUDE for base in lineage)
 
-    def _fitting(self, methods: list[Entity], call: Call) -> list[Entity]:
-        functions = {Function(e.context, e.file.scopes[e.binding.inner]): e for e in methods}
-        ranked = Conversions(self._resolver, self._context).contenders(list(functions), call) if functions else []
-        return [functions[function] for function in ranked]
-
     def _extension_members(self) -> list[Entity]:
         use, resolver, context = self._use, self._resolver, self._context
         if not isinstance(use, terms.Member):
             return []
-        conversions = Conversions(resolver, context)
+
         for group in filter(None, Lookup(resolver, context.file).extensions(use)):
             costs: dict[Entity, int] = {}
             for receiver in resolver.values(use.receiver, context)[:1]:
@@ -131,7 +127,7 @@ class Choice:
                     if (
                         wanted
                         and not isinstance(given, Static)
-                        and (cost := conversions.cost(given, wanted[0])) is not None
+                        and (cost := self._overloading.conversion(given, wanted[0])) is not None
                     ):
                         costs[self._seen_through(given, extension, file)] = cost
             found = [
@@ -140,7 +136,7 @@ class Choice:
                 if self._has_arity(entity)
             ]
             if self._call and all(entity.binding.inner != NOWHERE for entity in found):
-                found = self._fitting(found, self._call)
+                found = self._overloading.among(found, self._call)
             if found:
                 # An outside type may not derive from what is extended, and may have such a member itself.
                 doubt = [resolver.stand_in(use.name, None, context)] * (costs[found[0]] == UNKNOWN)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp import grammar, projects
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
-from ctxe_index.languages.csharp.scopes.conversions import Conversions, is_value_type
 from ctxe_index.languages.csharp.scopes.declarations import Lowering
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
+from ctxe_index.languages.csharp.scopes.overloads import CSharpOverloading, is_value_type
 from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
 from ctxe_index.languages.csharp.scopes.vocabulary import (
@@ -25,7 +25,7 @@ from ctxe_index.languages.csharp.scopes.vocabulary import (
 )
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Record
-from ctxe_index.model.terms import NOWHERE, Call, Term, Use
+from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.overloads import kind_of, shape_of, standard_name
 from ctxe_index.resolve.rules import Rules, extension_key
 from ctxe_index.resolve.values import (
@@ -58,6 +58,7 @@ class CSharpRules(Rules):
     prelude_extension = ".cs"
     members_in_scope = "always"
     overloads = True
+    overloading = CSharpOverloading
     ties_are_possible = True
     open_types = True
     named_arguments = True
@@ -114,9 +115,6 @@ class CSharpRules(Rules):
         ]
         own = next((entity for entity in alike if entity.identity == declared.identity), declared)
         return [entity for entity in alike if _signature(resolver, entity) == _signature(resolver, own)] or [declared]
-
-    def contenders(self, resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
-        return Conversions(resolver, context).contenders(overloads, call)
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         short = declared.binding.name.removesuffix("Attribute")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ctxe_index.languages.jvm.overloads import paired
+from ctxe_index.languages.jvm.overloads import JavaOverloading
 from ctxe_index.languages.jvm.prelude import JDK_SOURCE
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, Accessor
@@ -27,7 +27,7 @@ _ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)|is[A-Z]\w*")
 class JavaRules(JvmRules):
     prelude = JDK_SOURCE
     prelude_extension = ".java"
-    in_phases = True
+    overloading = JavaOverloading
 
     def lower(self, source: bytes, extension: str) -> Record:
         from ctxe_index.languages.java.grammar import parse_java
@@ -112,10 +112,11 @@ class JavaRules(JvmRules):
         found = [entity for entity in found if entity.file is context.file or Flag.PRIVATE not in entity.binding.flags]
         if not (call := context.file.record.calls.get(use.at)):
             return found
+        overloading = JavaOverloading(resolver, context)
         if len(found) == 1 and not self._may_inherit_unseen(resolver, found[0]):
             is_kotlin = found[0].file.rules is not self  # Whose extensions take their receiver as an argument.
-            return found if is_kotlin or paired(function_of(found[0]).scope, call) is not None else []
-        return self.fitting(resolver, found, call, context)
+            return found if is_kotlin or overloading.takes(function_of(found[0]).scope, call) else []
+        return overloading.among(found, call)
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         """Kotlin uses accessors as a property."""

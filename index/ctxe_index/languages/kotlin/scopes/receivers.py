@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.conversions import Conversions, as_instance
+from ctxe_index.languages.jvm.overloads import as_instance
 from ctxe_index.model.record import Scope
 from ctxe_index.resolve.overloads import UNKNOWN
 from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, TypeVariable, Value, Values, merged
@@ -47,9 +47,11 @@ def applied_to(resolver: Resolver, extension: Entity, receiver: Values, context:
     wanted = declared_receiver(resolver, Function(home, scope))
     # `Colour.entries` has a class for its receiver.
     given = tuple(_enum_or_instance(value) for value in map(as_instance, receiver))
-    conversions = Conversions(resolver, context, widens=False)
+    overloading = resolver.calls.overloading(context)
     costs = (
-        [cost for value in given if (cost := conversions.cost((value,), wanted)) is not None] if given else [UNKNOWN]
+        [cost for value in given if (cost := overloading.cost_of_values((value,), wanted)) is not None]
+        if given
+        else [UNKNOWN]
     )
     if not costs:
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.conversions import standard_name
+from ctxe_index.languages.jvm.overloads import standard_name
 from ctxe_index.languages.jvm.rules import JvmRules, in_jdk
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, ExternalClass, Receiver
 from ctxe_index.languages.kotlin.scopes.platforms import counterparts
@@ -25,7 +25,6 @@ class KotlinRules(JvmRules):
     prelude = KOTLIN_SOURCE
     prelude_extension = ".kt"
     named_arguments = True
-    in_phases = False
 
     def lower(self, source: bytes, extension: str) -> Record:
         from ctxe_index.languages.kotlin.grammar import parse_kotlin

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ctxe_index.languages.jvm.conversions import as_instance
+from ctxe_index.languages.jvm.overloads import as_instance
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
 from ctxe_index.languages.jvm.vocabulary import FUNCTIONS, METHOD
 from ctxe_index.languages.kotlin.scopes.receivers import applied_to, implicit_receivers
@@ -196,7 +196,7 @@ class Tower:
         for entity in others if callees else ():
             for value in resolver.evaluation.value_of(entity) if entity.binding.space == TYPE else ():
                 callees |= dict.fromkeys(resolver.calls.functions(value, context), entity)
-        chosen = self._rules.contenders(resolver, list(callees), self._call, context) if callees else []
+        chosen = resolver.calls.overloading(context).best(callees, self._call)
         return list(dict.fromkeys(callees[function] for function in chosen)) or list(filter(self._is_callable, others))
 
     def _is_callable(self, entity: Entity) -> bool:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.swift.scopes.arguments import Arguments, holder_name
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
+from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading, holder_name
 from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, Call, Use
 from ctxe_index.resolve.overloads import kind_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Function, Static, Value
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Static, Value
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -20,16 +20,12 @@ if TYPE_CHECKING:
 _FUNCTIONS = ("method", "function", "constructor")
 
 
-def function_of(entity: Entity) -> Scope | None:
-    inner = entity.binding.inner
-    return entity.file.scopes[inner] if inner != NOWHERE and entity.file.scopes[inner].kind == "function" else None
-
-
 class Choice:
     def __init__(self, resolver: Resolver, use: Use, context: Context) -> None:
         self._resolver, self._use, self._context = resolver, use, context
         self._lookup = Lookup(resolver, context.file)
-        self._call: Call | None = context.file.record.calls.get(use.at)
+        self._overloading = SwiftOverloading(resolver, context)
+        self._call = context.file.record.calls.get(use.at)
 
     def among(self, found: list[Entity]) -> list[Entity]:
         use = self._use
@@ -92,8 +88,8 @@ class Choice:
 
     def _most_fitting_extensions(self, members: list[Entity]) -> list[Entity]:
         """Without those whose `where` clause fails. One in doubt yields to one that holds, and has its labels."""
-        arguments = Arguments(self._resolver, self._context)
-        verdicts = {entity: arguments.meets_constraints(entity) for entity in members}
+
+        verdicts = {entity: self._overloading.meets_constraints(entity) for entity in members}
         sure = {
             _labels(e) for e in members if verdicts[e] and e.binding.scope in SwiftNotes.of(e.file.record).constraints
         }
@@ -122,14 +118,14 @@ class Choice:
 
     def _fitting(self, found: list[Entity]) -> list[Entity]:
         values = [entity for entity in found if entity.binding.kind not in _FUNCTIONS]
-        functions = {Function(entity.context, scope): entity for entity in found if (scope := function_of(entity))}
+        functions = [entity for entity in found if entity.function]
         if labels := SwiftNotes.of(self._context.file.record).selectors.get(self._use.at):
-            return _nearest([e for f, e in functions.items() if tuple(p.name for p in f.scope.parameters) == labels])
+            return _nearest([entity for entity in functions if _labels(entity) == labels])
         if not self._call:
             return _nearest(values or found)
-        if ranked := Arguments(self._resolver, self._context).contenders(list(functions), self._call):
-            return [functions[function] for function in ranked]
-        standard = [entity for entity in functions.values() if entity.file.path == PRELUDE]
+        if ranked := self._overloading.among(functions, self._call):
+            return ranked
+        standard = [entity for entity in functions if entity.file.path == PRELUDE]
         return standard[:1] or _nearest([entity for entity in values if self._may_be_called(entity, self._call)])
 
     def _may_be_called(self, entity: Entity, call: Call) -> bool:
@@ -144,8 +140,8 @@ class Choice:
 
 
 def _labels(entity: Entity) -> tuple[str, ...]:
-    scope = function_of(entity)
-    return tuple(parameter.name for parameter in scope.parameters) if scope else ()
+    function = entity.function
+    return tuple(parameter.name for parameter in function.scope.parameters) if function else ()
 
 
 def _nearest(found: list[Entity]) -> list[Entity]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from ctxe_index.languages.swift.mending import parse_swift
-from ctxe_index.languages.swift.scopes.arguments import Arguments, parameters_for
-from ctxe_index.languages.swift.scopes.choosing import Choice, function_of
+from ctxe_index.languages.swift.scopes.choosing import Choice
 from ctxe_index.languages.swift.scopes.declarations import Lowering
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
+from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading
 from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.swift.scopes.vocabulary import Literal, OptionalOf, Payload, Result, Spread, SwiftNotes
 from ctxe_index.model import terms
-from ctxe_index.model.record import Binding, Flag, Record, Scope
+from ctxe_index.model.record import Flag, Record, Scope
 from ctxe_index.model.terms import TYPE, Call, Term, Use
 from ctxe_index.resolve.overloads import kind_of, standard_name
 from ctxe_index.resolve.rules import Rules, extension_key
@@ -44,6 +44,7 @@ class SwiftRules(Rules):
     prelude_extension = ".swift"
     members_in_scope = "always"
     overloads = True
+    overloading = SwiftOverloading
     ties_are_possible = True
     open_types = True
     named_arguments = True
@@ -93,12 +94,6 @@ class SwiftRules(Rules):
             return [declared]
         entities = [Entity(other, declared.context) for other in others if Flag.HIDDEN not in other.flags]
         return [declared, *(other for other in entities if _signature(other) == _signature(declared))]
-
-    def pairs(self, function: Scope, call: Call) -> Iterable[tuple[Binding, int]]:
-        return [(parameter, index) for index, parameter in enumerate(parameters_for(function, call) or ())]
-
-    def contenders(self, resolver: Resolver, overloads: list[Function], call: Call, context: Context) -> list[Function]:
-        return Arguments(resolver, context).contenders(overloads, call)
 
     def other_names(self, declared: Entity) -> Iterable[str]:
         is_added = declared.binding.kind == "constructor" and declared.scope.extends
@@ -193,7 +188,7 @@ def _constrained(resolver: Resolver, name: str, use: Use, context: Context) -> V
 
 
 def _signature(entity: Entity) -> object:
-    binding, function = entity.binding, function_of(entity)
+    binding, function = entity.binding, entity.function and entity.function.scope
     taken = [(p.name, _spelling(p.type)) for p in function.parameters] if function else None
     return binding.kind, binding.flags, taken, function and _spelling(function.returns)
 

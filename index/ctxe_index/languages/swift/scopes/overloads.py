@@ -10,9 +10,18 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type, same_type
-from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Fit, kind_of, shape_of, standard_name, unbeaten
+from ctxe_index.resolve.overloads import (
+    EXACT,
+    UNKNOWN,
+    Cost,
+    Fit,
+    Overloading,
+    Pairing,
+    kind_of,
+    plus,
+    standard_name,
+)
 from ctxe_index.resolve.values import (
-    Context,
     Entity,
     External,
     Function,
@@ -25,13 +34,13 @@ from ctxe_index.resolve.values import (
 )
 
 if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+    pass
 
 _NEAR, _GENERIC, _TO_ANY = 1, 50, 90
 _LITERAL_TYPES = {"Int": [*INTEGERS, *REALS], "Double": REALS, "String": ["Character", "Substring"], "Array": ["Set"]}
 
 
-def parameters_for(function: Scope, call: Call) -> list[Binding] | None:
+def _parameters_for(function: Scope, call: Call) -> list[Binding] | None:
     """Each argument's parameter, or None where the labels do not fit. A function value has no labels."""
     labels = call.labels or ("",) * len(call.arguments)
     if not function.owner or function.owner.inner != function.index:
@@ -51,7 +60,7 @@ def parameters_for(function: Scope, call: Call) -> list[Binding] | None:
             return None
         left = left[left.index(taker) + 1 :]
         paired.append(taker)
-    return None if any(map(_is_required, left)) else paired
+    return paired
 
 
 def _closure_taker(parameters: list[Binding]) -> Binding | None:
@@ -65,39 +74,20 @@ def _is_required(parameter: Binding) -> bool:
     return not parameter.flags & (Flag.OPTIONAL | Flag.REST)
 
 
-class Arguments:
-    """For the calls of one context."""
+class SwiftOverloading(Overloading):
+    def pair(self, function: Scope, call: Call) -> Pairing:
+        return _parameters_for(function, call) or [None] * len(call.arguments)
 
-    def __init__(self, resolver: Resolver, context: Context) -> None:
-        self._resolver, self._context = resolver, context
+    def rank(self, fit: Fit, call: Call) -> tuple[int, ...]:
+        is_awaited = call.end in SwiftNotes.of(self.context.file.record).awaited
+        return _is(Flag.ASYNC, fit.function) != is_awaited, *super().rank(fit, call), fit.omitted
 
-    def contenders(self, overloads: list[Function], call: Call) -> list[Function]:
-        """The overloads come from the most derived type on. A lone one whose labels fit needs no look at types."""
-        labelled = [(f, paired) for f in overloads if (paired := parameters_for(f.scope, call)) is not None]
-        if len(labelled) < 2:
-            return [function for function, _ in labelled]
-        fits: list[Fit] = []
-        for function, parameters in labelled:
-            if (fit := self._fit(function, parameters, call)) and not any(_hides(earlier, fit) for earlier in fits):
-                fits.append(fit)
-        return unbeaten(fits) or [function for function, _ in labelled]
+    def hides(self, nearer: Function, other: Function) -> bool:
+        """A requirement also hides its default. Constrained extensions of one type tie."""
+        is_inherited = holder_name(nearer.context.owner) != holder_name(other.context.owner)
+        return is_inherited or _is(Flag.REQUIREMENT, nearer) != _is(Flag.REQUIREMENT, other)
 
-    def _fit(self, function: Function, parameters: list[Binding], call: Call) -> Fit | None:
-        costs, shapes = [], []
-        for parameter, argument in zip(parameters, call.arguments, strict=True):
-            wanted = self._resolver.types(parameter.type, function.context)
-            if Flag.REST in parameter.flags:
-                wanted = type_argument(wanted[0], 0)
-            if (cost := self._argument_cost(argument, wanted)) is None:
-                return None
-            costs.append(cost)
-            shapes.append(shape_of(wanted))
-        is_async = bool(function.scope.owner and Flag.ASYNC in function.scope.owner.flags)
-        is_odd = is_async != (call.end in SwiftNotes.of(self._context.file.record).awaited)
-        left_out = max(len(function.scope.parameters) - len(parameters), 0)
-        return Fit(function, costs, shapes, (is_odd, bool(function.scope.type_parameters), left_out))
-
-    def _argument_cost(self, argument: Term | None, wanted: Values) -> int | None:
+    def cost(self, argument: Term | None, parameter: Binding, wanted: Values) -> Cost:
         if not argument or len(wanted) != 1:
             return UNKNOWN
         is_wrapped = standard_name(wanted[0]) == "Optional"
@@ -107,17 +97,14 @@ class Arguments:
         if plain is None:
             return UNKNOWN
         if root := implicit_root(argument):
-            has_it = root.member.name == "init" or self._resolver.members.find(
-                Static(plain), root.member, self._context
-            )
+            has_it = root.member.name == "init" or self.resolver.members.find(Static(plain), root.member, self.context)
             is_known = kind_of(plain) and not standard_name(plain) and root.member.name not in ("none", "some")
             return _NEAR if has_it else None if is_known or isinstance(plain, Function) else UNKNOWN
         if isinstance(argument, terms.Function):
-            return self._closure_cost(self._context.file.scopes[argument.scope], plain)
+            return self._closure_cost(self.context.file.scopes[argument.scope], plain)
         if isinstance(argument, Literal) and standard_name(plain) in _LITERAL_TYPES.get(argument.default_type, ()):
             return int(standard_name(plain) != argument.default_type) + is_wrapped
-        given = self._resolver.values(argument, self._context)
-        cost = self._cost(given[0], wanted[0]) if len(given) == 1 else UNKNOWN
+        cost = super().cost(argument, parameter, wanted)
         if cost is None and isinstance(argument, Literal) and self._takes_literals(plain):
             return _GENERIC
         return cost
@@ -129,60 +116,56 @@ class Arguments:
             given = (
                 context.arguments[name]() if name in context.arguments else (context.this,) if name == "Self" else ()
             )
-            for wanted in merged(self._resolver.types(bound, member.file.context) for bound in bounds):
-                costs.append(self._cost(given[0], wanted) if given and given[0] else UNKNOWN)
+            for wanted in merged(self.resolver.types(bound, member.file.context) for bound in bounds):
+                costs.append(self.conversion(given[0], wanted) if given and given[0] else UNKNOWN)
         return False if None in costs else None if UNKNOWN in costs else True
 
     def _takes_literals(self, wanted: Value) -> bool:
-        lineage = self._resolver.members.lineage(wanted, self._context) if isinstance(wanted, Type) else ()
+        lineage = self.resolver.members.lineage(wanted, self.context) if isinstance(wanted, Type) else ()
         return any(base.name.startswith(("ExpressibleBy", "OptionSet")) for base in lineage)
 
-    def _closure_cost(self, closure: Scope, wanted: Value) -> int | None:
+    def _closure_cost(self, closure: Scope, wanted: Value) -> Cost:
         if not isinstance(wanted, Function):
             is_bounded = isinstance(wanted, TypeVariable) and wanted.parameter.binding.type
             return UNKNOWN if isinstance(wanted, External | TypeVariable) and not is_bounded else None
         given, taken = len(closure.parameters), len(wanted.scope.parameters)
         is_spelled = given and Flag.HIDDEN not in closure.parameters[0].flags
-        return (
-            _NEAR
-            if given == taken
-            else UNKNOWN
-            if given and (taken == 1 or (given < taken and not is_spelled))
-            else None
-        )
+        may_fit = given and (taken == 1 or (given < taken and not is_spelled))
+        return _NEAR if given == taken else UNKNOWN if may_fit else None
 
-    def _cost(self, given: Value, wanted: Value) -> int | None:
-        """None where the value cannot be converted."""
-        members = self._resolver.members
+    def conversion(self, given: Value, wanted: Value) -> Cost:
+        members = self.resolver.members
         if isinstance(wanted, TypeVariable):
-            costs = [self._cost(given, bound) for bound in members.concrete(wanted, self._context)]
+            costs = [self.conversion(given, bound) for bound in members.concrete(wanted, self.context)]
             return None if None in costs else UNKNOWN if UNKNOWN in costs else _GENERIC
         if isinstance(wanted, External) and wanted.name == "Any":
             return _TO_ANY
         if standard_name(wanted) == "Optional" != standard_name(given):
-            inner = next((self._cost(given, held) for held in type_argument(wanted, 0)), UNKNOWN)
-            return inner if inner is None or inner == UNKNOWN else inner + _NEAR
+            inner = next((self.conversion(given, held) for held in type_argument(wanted, 0)), UNKNOWN)
+            return plus(inner, _NEAR)
         if isinstance(given, Static) and isinstance(wanted, Static):
-            return self._cost(given.instance, wanted.instance)
+            return self.conversion(given.instance, wanted.instance)
         if isinstance(given, TypeVariable) or (isinstance(given, External) and not given.is_instance):
             return UNKNOWN
         if not isinstance(given, Type) or not isinstance(wanted, Type):
             is_open = isinstance(given, External) or isinstance(wanted, External) or type(given) is type(wanted)
             return UNKNOWN if is_open or isinstance(wanted, Static) else None
-        lineage = list(members.lineage(given, self._context))
+        lineage = list(members.lineage(given, self.context))
         for distance, ancestor in enumerate(lineage):
             if same_type(ancestor, wanted) or ancestor.name == wanted.name == "":
                 return self._with_arguments(distance, ancestor, wanted)
         is_protocol = kind_of(wanted) == "interface" or standard_name(wanted).endswith(("Sequence", "Collection"))
-        has_outside_base = any(isinstance(ancestor, External) for ancestor in lineage)
+        has_external_base = any(isinstance(ancestor, External) for ancestor in lineage)
         if isinstance(wanted, External):
             return UNKNOWN
-        is_unsure = (standard_name(wanted) and is_protocol) or (is_protocol and has_outside_base and not kind_of(given))
+        is_unsure = (standard_name(wanted) and is_protocol) or (
+            is_protocol and has_external_base and not kind_of(given)
+        )
         return UNKNOWN if is_unsure else None
 
-    def _with_arguments(self, distance: int, given: Type, wanted: Type) -> int | None:
+    def _with_arguments(self, distance: int, given: Type, wanted: Type) -> Cost:
         for held, asked in zip(given.arguments, wanted.arguments, strict=False):
-            cost = self._cost(held()[0], asked()[0]) if held() and asked() else UNKNOWN
+            cost = self.conversion(held()[0], asked()[0]) if held() and asked() else UNKNOWN
             if cost is None or cost == UNKNOWN:
                 return cost
             distance += cost
@@ -193,9 +176,5 @@ def holder_name(scope: Scope | None) -> str:
     return "" if scope is None else scope.owner.name if scope.owner else terms.last_name(scope.extends)
 
 
-def _hides(earlier: Fit, later: Fit) -> bool:
-    """A member hides its like in a base, and a requirement its default. Constrained extensions of one type tie."""
-    one, other = earlier.function, later.function
-    flags = [Flag.REQUIREMENT in function.scope.owner.flags if function.scope.owner else 0 for function in (one, other)]
-    is_nearer = holder_name(one.context.owner) != holder_name(other.context.owner) or flags[0] != flags[1]
-    return is_nearer and earlier.shapes == later.shapes and earlier.rank == later.rank
+def _is(flag: Flag, function: Function) -> bool:
+    return function.scope.owner is not None and flag in function.scope.owner.flags
