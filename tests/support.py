@@ -88,6 +88,12 @@ def git(root, *words):
     return subprocess.run(["git", *options, *words], cwd=root, check=True, capture_output=True, text=True).stdout
 
 
+def commit(root, subject, files):
+    write_tree(root, files)
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", subject)
+
+
 def write_sample(root):
     """A project on which each call of `EVERY_TOOL` has something to say."""
     said = {"uuid": "1", "sessionId": "s", "type": "user", "message": {"role": "user", "content": "hello"}}
@@ -97,6 +103,7 @@ def write_sample(root):
         "data.json": '{"sides": [1, 2]}',
         "talk.jsonl": json.dumps(said) + "\n",
     }
+    git(root, "init", "-q")
     return write_tree(root, files)
 
 
@@ -111,6 +118,7 @@ EVERY_TOOL = {
     "project_references": {"symbol": "Square"},
     "project_search": {"pattern": "area"},
     "project_map": {"query": "area of a square"},
+    "project_diff": {},
     "project_cost_probe": {"symbol": "Square"},
     "project_savings": {},
     "context_report": {"log": "talk.jsonl"},

@@ -43,6 +43,7 @@ CALLS = {
     "project_references": ({"symbol": "Cart"}, ["Cart"]),
     "project_search": ({"pattern": "total"}, ["total"]),
     "project_map": ({"query": "pay the total"}, ["pay the total"]),
+    "project_diff": ({}, []),
     "project_cost_probe": ({"symbol": "pay"}, ["pay"]),
     "project_index_status": ({}, []),
     "project_savings": ({}, []),
@@ -53,6 +54,7 @@ CALLS = {
 @pytest.fixture(autouse=True)
 def shop(root):
     write_log(write_shop(root) / "log.jsonl", LOG)
+    git(root, "init", "-q")
 
 
 def started(cwd, *flags, **options):
@@ -94,7 +96,7 @@ async def test_every_tool_gives_the_same_text_through_each_bridge(root):
 async def test_the_default_list_is_short_and_read_only(tools):
     async with in_process(tools) as client:
         listed = (await client.list_tools()).tools
-        assert " ".join(COMMANDS[tool.name] for tool in listed) == "find read refs search imports map slice json"
+        assert " ".join(COMMANDS[tool.name] for tool in listed) == "find read refs search imports map diff slice json"
         assert all(tool.annotations.read_only_hint for tool in listed)
         assert "ranking" not in listed[0].input_schema["properties"]
         assert "till.py" in await text_of(client, "project_symbols_find", name="pay", ranking=False)
@@ -103,7 +105,7 @@ async def test_the_default_list_is_short_and_read_only(tools):
 
 def test_the_default_list_and_instructions_fit_their_budget():
     tokenizer = pytest.importorskip("bpe_openai", reason="needs the extra `bench`").get_encoding("o200k_base")
-    assert len(tokenizer.encode_ordinary(listing().text)) <= 1100
+    assert len(tokenizer.encode_ordinary(listing().text)) <= 1000
 
 
 async def test_a_chosen_list_is_all_that_is_served(tools):

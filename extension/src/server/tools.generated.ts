@@ -370,6 +370,65 @@ export interface Tools {
       html?: string;
     };
   };
+  project_diff: {
+    arguments: {
+      revision?: string;
+      within?: Array<string>;
+      budget?: number;
+      limit?: number;
+      root?: string;
+    };
+    result: {
+      text: string;
+      changed: Array<{
+        name: string;
+        container?: string;
+        kind: string;
+        file: string;
+        line: number;
+        change: "added" | "removed" | "moved" | "signature" | "body";
+        oldFile?: string;
+      }>;
+      files: Array<{
+        file: string;
+        change: "added" | "removed" | "moved" | "modified";
+        oldFile?: string;
+        folded?: string;
+      }>;
+      callers: Array<{
+        file: string;
+        line: number;
+        column: number;
+        container?: string;
+        context: string;
+        certain: boolean;
+        symbol: string;
+        via?: string;
+        implements?: boolean;
+      }>;
+      broken: Array<{
+        file: string;
+        line: number;
+        column: number;
+        container?: string;
+        context: string;
+        certain: boolean;
+        symbol: string;
+        via?: string;
+        implements?: boolean;
+      }>;
+      tests: Array<{
+        file: string;
+        reason: string;
+      }>;
+      totals: {
+        changed: number;
+        files: number;
+        callers: number;
+        broken: number;
+      };
+    };
+  };
   project_cost_probe: {
     arguments: {
       symbol: string;

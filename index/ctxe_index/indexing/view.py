@@ -84,7 +84,7 @@ class View:
         texts: Mapping[str, Source],
         cancellation: Cancellation,
     ) -> None:
-        self.root, self.options, self.workers, self.kept, self.database = resources
+        self.root, self.options, self.workers, self.kept, self.database = self._resources = resources
         self.watch = watch
         self.meta = meta = store.meta()
         self.cancellation = cancellation
@@ -94,10 +94,17 @@ class View:
         self._complete = meta.stage == "complete"
         self._texts = texts
         self._sources: dict[str, Source | None] = dict(texts)
+        self._scans: dict[str, Scan] = {}
         self.loose = {path: text for path, text in texts.items() if self._joins_index(path)}
         """The text that stands in for a file on disk: unsaved, or pinned."""
         self.overlay = frozenset(filter(self.types.may_parse, self.loose))
         """The files whose stored facts are hidden, or that exist only as unsaved text."""
+
+    def with_texts(self, texts: Mapping[str, Source]) -> View:
+        """The project as it would be if these files held other text. One that is not on disk must be `unsaved`."""
+        other = View(self._resources, self.watch, self._store, {**self._texts, **texts}, self.cancellation)
+        other._sources = {**self._sources, **texts}
+        return other
 
     @property
     def store(self) -> Snapshot:
@@ -327,7 +334,10 @@ class View:
         source = self.source(path) if self.parses(path) else None
         if source is None or len(source.text) > self.options.max_scan_bytes:
             return Scan("", None, "unparsed", "too large or unreadable" if self.parses(path) else None)
-        return self.kept(LooseScans).of(path, self.types.extension(path), source, self.workers, self.cancellation)
+        if path not in self._scans:  # The shared cache may be smaller than this view's overlay.
+            scans = self.kept(LooseScans)
+            self._scans[path] = scans.of(path, self.types.extension(path), source, self.workers, self.cancellation)
+        return self._scans[path]
 
     def _provides(self, path: str) -> Sequence[str]:
         return self._loose_scan(path).provides

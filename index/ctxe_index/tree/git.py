@@ -7,6 +7,8 @@ from ctxe_index.base.source import open_regular
 
 GIT_SECONDS = 30
 MAX_POINTER_BYTES = 4096
+EMPTY_VARIABLE = "GIT_CTXE_EMPTY"
+"""For `--config-env`, to blank a setting."""
 
 
 class Repository(NamedTuple):
@@ -51,7 +53,7 @@ def tracked_files(folder: str) -> bytes:
     return run_git(folder, "ls-files", "-z", "--cached")
 
 
-def run_git(folder: str, *arguments: str) -> bytes:
+def run_git(folder: str, *arguments: str, input: bytes = b"") -> bytes:
     import subprocess
 
     # Without the first option, git runs the command that the repository's own config names.
@@ -63,10 +65,10 @@ def run_git(folder: str, *arguments: str) -> bytes:
         if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
     }
     # In a partial clone, git would fetch what is missing, through a program that the repository may name.
-    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", EMPTY_VARIABLE: ""}
     try:
         done = subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_SECONDS
+            command, cwd=folder, env=environment, input=input, capture_output=True, timeout=GIT_SECONDS
         )
     except subprocess.TimeoutExpired:
         raise GitTimeout(f"git took over {GIT_SECONDS} s") from None

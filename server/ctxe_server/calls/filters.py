@@ -47,6 +47,19 @@ def path_filter(
     return is_wanted
 
 
+def change_filter(view: View, call: Call, within: Sequence[str]) -> Test | None:
+    """As `path_filter`, for paths that may be gone from the working tree."""
+    paths = {item: call.project_path(item, "within") for item in within[:MAX_PATHS] if item and item[0] != "!"}
+    globs = [item if item not in paths or file_filter(view, paths[item]) else "" for item in within]
+    gone = {paths[item] for item, kept in zip(within, globs, strict=True) if item and not kept}
+    listed = path_filter(view, call, globs)
+    if not gone:
+        return listed
+    is_allowed = path_filter(view, call, [item for item in globs if item.startswith("!")]) or bool
+    is_listed = listed if listed and len(gone) < len(paths) else lambda _: False
+    return lambda path: is_listed(path) or (not gone.isdisjoint([path, *folders_above(path)]) and is_allowed(path))
+
+
 def _files_in(view: View, call: Call, text: str) -> Test:
     path = call.project_path(text, "within")
     if test := file_filter(view, path):

@@ -29,6 +29,7 @@ Prefer ctxe to grep and to reading whole files. Its answers are current, and say
 - Where a name is declared: `{project_symbols_find}`. Who uses it: `{project_references}`.
 - A message, route, key or any other text, in every file that git does not ignore: `{project_search}`.
 - Which files import a file, or what it imports: `{project_imports}`.
+- After editing, or to review a commit: changed symbols, untouched callers, broken uses, tests to run: `{project_diff}`.
 - A large log or bundle: `{project_slice_read}`. A large JSON file: `{project_json_read}`."""
 
 

@@ -12,6 +12,7 @@ from ctxe_server.client.session import Session, StrPath
 if TYPE_CHECKING:
     from ctxe_index.model.facts import Kind
     from ctxe_server.tools.context import ContextResult
+    from ctxe_server.tools.diff import Diff
     from ctxe_server.tools.files import Files
     from ctxe_server.tools.find import Found
     from ctxe_server.tools.imports import Edges, Items
@@ -143,6 +144,17 @@ class AsyncClient(Session):
         root: StrPath | None = None,
     ) -> Hits:
         return cast("Hits", await self._tool("project_search", locals()))
+
+    async def project_diff(
+        self,
+        revision: str | None = None,
+        *,
+        within: Sequence[StrPath] | None = None,
+        budget: int | None = None,
+        limit: int | None = None,
+        root: StrPath | None = None,
+    ) -> Diff:
+        return cast("Diff", await self._tool("project_diff", locals()))
 
     async def project_map(
         self,

@@ -13,6 +13,7 @@ COMMANDS = {
     "project_references": "refs",
     "project_search": "search",
     "project_map": "map",
+    "project_diff": "diff",
     "project_cost_probe": "probe",
     "project_savings": "savings",
     "context_report": "context",
@@ -25,6 +26,7 @@ EVERYDAY_TOOLS = (
     "project_search",
     "project_imports",
     "project_map",
+    "project_diff",
     "project_slice_read",
     "project_json_read",
 )

@@ -5,13 +5,7 @@ import pytest
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing import history
 from ctxe_index.tree.history import MAX_FILES
-from tests.support import git, indexed, open_index, write_tree
-
-
-def commit(root, subject, files):
-    write_tree(root, files)
-    git(root, "add", "-A")
-    git(root, "commit", "-qm", subject)
+from tests.support import commit, git, indexed, open_index
 
 
 def listed(root):

@@ -1,0 +1,1 @@
+"""What a change consists of, what it affects, and which tests concern it."""
