@@ -65,8 +65,11 @@ class Listed(NamedTuple):
 
 
 def reason_for(test: RankedTest) -> str:
-    reasons = dict.fromkeys(REASONS[kind].format(detail) for kind, detail in test.reasons if kind in REASONS)
-    return ", ".join(list(reasons)[:2]) or "no known link to the change"
+    reasons: dict[str, str] = {}
+    for kind, detail in test.reasons:
+        if kind in REASONS:  # One for each file or name.
+            reasons.setdefault(detail or kind, REASONS[kind].format(detail))
+    return ", ".join(list(reasons.values())[:2]) or "no known link to the change"
 
 
 class ReviewText:

@@ -90,7 +90,11 @@ def test_signatures_bodies_and_values_are_told_apart(tools, root):
     write_tree(root, {"shop/new.py": "def fresh(): ...\n"})
     result = tools("project_diff")
     assert changed(result) == {
-        "RATE": "body", "tax": "signature", "round_up": "body", "Cart.is_empty": "body", "fresh": "added"
+        "RATE": "body",
+        "tax": "signature",
+        "round_up": "body",
+        "Cart.is_empty": "body",
+        "fresh": "added",
     }
     assert "signature 4 tax: def tax(amount, rate) (was def tax(amount))" in result["text"]
     assert [entry["symbol"] for entry in result["callers"]][:3] == ["tax"] * 3

@@ -46,6 +46,8 @@ MAX_WORDS = 120
 MAX_IMPORT_STEPS = 3
 HALF_LIFE = 400
 """In commits."""
+COMMON_SHARE = 0.25
+"""A word that more of the files hold says nothing."""
 NAMED_SHARE = 0.2
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{3,}", re.ASCII)
@@ -179,8 +181,9 @@ class _Finder:
         for word in words:
             everywhere = self._view.words.holding(word)
             holders = everywhere & self._tests
-            for path in holders:
-                gains[path].append((1 / math.sqrt(len(holders) * math.sqrt(len(everywhere))), word))
+            rarity = 1 - len(everywhere) / (COMMON_SHARE * max(len(self._view.words.rows), 1))
+            for path in holders if rarity > 0 else ():
+                gains[path].append((rarity / math.sqrt(len(holders) * math.sqrt(len(everywhere))), word))
         totals = {path: sum(gain for gain, _ in own) for path, own in gains.items()}
         for path, total in totals.items():
             self._note(path, "names words", total / (max(totals.values()) + 0.3), max(gains[path])[1])
