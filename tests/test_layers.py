@@ -3,8 +3,6 @@
 import ast
 from pathlib import Path
 
-import pytest
-
 from ctxe_index.indexing import fingerprint
 
 TOP = Path(__file__).parent.parent
@@ -29,7 +27,9 @@ def test_the_server_does_not_reach_behind_a_view():
     assert users_of({"store", "tree", "database"}, "server") == set()
 
 
-def test_a_missing_folder_of_the_fingerprint_is_an_error(monkeypatch):
-    monkeypatch.setattr(fingerprint, "SHAPING_CODE", ("moved",))
-    with pytest.raises(FileNotFoundError):
-        fingerprint._code_version.__wrapped__()
+def test_all_code_that_could_shape_what_is_stored_is_in_a_fingerprint():
+    package = TOP / "index/ctxe_index"
+    of_index, of_records = (set(map(Path, files)) for files in fingerprint._code_files())
+    assert all("queries" in file.parts for file in set(package.rglob("*.py")) - of_index - of_records)
+    assert {package / "queries/graph/pagerank.py", package / "languages/go/reading.py"} <= of_index
+    assert package / "languages/go/scopes/rules.py" in of_records

@@ -11,8 +11,8 @@ from ctxe_index.model.options import IndexOptions
 from ctxe_index.tree.git import repository_at
 from ctxe_index.tree.git_config import environment_key
 
-# The code that shapes an index. Navigation's `scopes` store nothing there.
-SHAPING_CODE = ("base", "model", "tree", "text", "syntax", "languages", "store", "indexing", "queries/graph")
+# Only navigation runs this code, so it shapes records and no index. Of the queries, only the graph's store anything.
+NAVIGATION = ("scopes", "resolve", "conventions")
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
@@ -26,8 +26,7 @@ def file_stem(root: str, options: IndexOptions) -> str:
 
 @cache
 def lowering_version() -> bytes:
-    """Of all the package's code, so that no helper of a language's `lower` can be overlooked."""
-    return digest_of(ascii((digest_of(_code_in(_PACKAGE, ())), _parsers(), sys.version)).encode())
+    return digest_of(ascii((_code_version(), sys.version)).encode() + _contents(_code_files()[1]))
 
 
 def _short(value: object) -> str:
@@ -36,8 +35,7 @@ def _short(value: object) -> str:
 
 @cache
 def _code_version() -> tuple[bytes, list[str]]:
-    code = b"".join(_code_in(os.path.join(_PACKAGE, name), ("scopes",)) for name in SHAPING_CODE)
-    return digest_of(code), _parsers()
+    return digest_of(_contents(_code_files()[0])), _parsers()
 
 
 def _parsers() -> list[str]:
@@ -47,15 +45,24 @@ def _parsers() -> list[str]:
     return sorted(name for name in installed if name.startswith("tree_sitter"))
 
 
-def _code_in(folder: str, but: tuple[str, ...]) -> bytes:
-    """A folder that is missing is an error: taken as empty, it would keep outdated indexes valid."""
-    code = []
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith(("__pycache__", *but)):
-            continue
-        if entry.is_dir():
-            code.append(_code_in(entry.path, but))
-        else:
-            with open(entry.path, "rb") as stream:
-                code.append(stream.read())
-    return b"".join(code)
+@cache
+def _code_files() -> tuple[list[str], list[str]]:
+    """Those that shape an index, and those of navigation."""
+    files: tuple[list[str], list[str]] = [], []
+    waiting = [(_PACKAGE, False), (os.path.join(_PACKAGE, "queries", "graph"), False)]
+    for folder, is_navigation in waiting:  # The list grows by the folders in each.
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            navigates = is_navigation or entry.name.startswith(NAVIGATION)
+            if not entry.is_dir():
+                files[navigates].append(entry.path)
+            elif entry.name not in ("__pycache__", "queries"):
+                waiting.append((entry.path, navigates))
+    return files
+
+
+def _contents(files: list[str]) -> bytes:
+    contents = []
+    for file in files:
+        with open(file, "rb", buffering=0) as stream:
+            contents.append(stream.read())
+    return b"".join(contents)

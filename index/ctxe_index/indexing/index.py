@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from ctxe_index.base.caches import Keeper
@@ -30,6 +31,8 @@ T = TypeVar("T")
 POLL_SECONDS = 0.02
 CLOSE_SECONDS = 2
 TRIM_SECONDS = 60
+FIRST_ANSWER_SECONDS = 0.3
+"""Left to the questions that waited for a first index, before its words are read."""
 MAX_RECOVERIES = 4
 
 
@@ -199,11 +202,13 @@ class Index:
                 if all_words or not texts.is_much(job):
                     texts.update_words(job)
                 elif self._reading is None or self._reading.done.is_set():
-                    self._reading = Check(self._read_words, after=None)
+                    self._reading = Check(partial(self._read_words, is_awaited=barrier.words), after=None)
         self._watched = meta.identity, meta.folders_version
 
-    def _read_words(self) -> None:
+    def _read_words(self, *, is_awaited: bool) -> None:
         """Whatever fails here is left to the check that follows it."""
+        if self._is_server and not is_awaited:
+            self._closing.wait(FIRST_ANSWER_SECONDS)
         from ctxe_index.indexing.texts import update_words_aside
 
         with suppress(*STORE_ERRORS), self.database.locked(self._closing, "words"):

@@ -1,13 +1,18 @@
 """The stored index of words: a row for each listed file, and the segments that hold their words."""
 
+from __future__ import annotations
+
 import json
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from ctxe_index.model.rows import TextRow
-from ctxe_index.text.segments import Packed, Part
+
+if TYPE_CHECKING:
+    from ctxe_index.text.segments import Packed, Part
 
 SCHEMA = """
     CREATE TABLE texts(

@@ -37,7 +37,9 @@ class Writer(Snapshot):
         self._execute("PRAGMA secure_delete = ON")
 
     def set_meta(self, **values: object) -> None:
-        self._many("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
+        """A check that changes nothing writes nothing, and so need not wait for the disk."""
+        changed = [(key, value) for key, value in values.items() if value != self.value(key)]
+        self._many("INSERT OR REPLACE INTO meta VALUES (?, ?)", changed)
 
     def flush(self) -> None:
         """Write what was held back, to be written in order."""

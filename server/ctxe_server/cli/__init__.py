@@ -1,14 +1,13 @@
 """The command `ctxe`. Each subcommand is imported only when it is run."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from ctxe_server import __version__
-from ctxe_server.tools import CATALOG, COMMANDS
 
-TOOL_OF = {command: tool for tool, command in COMMANDS.items()}
 OTHER_COMMANDS = {
     "lsp": "Run the language server on standard input and output.",
     "mcp": "Run the MCP server on standard input and output.",
@@ -25,7 +24,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(COLLECT_AFTER, 2, 2)
     from ctxe_server.cli.terminal import guarded
 
-    return guarded(command, lambda: _run(command, rest))
+    status = guarded(command, lambda: _run(command, rest))
+    if argv is None:
+        # As the process's own command, it need not free each object on the way out, which takes a tenth of a find.
+        status = guarded(command, _flush) or status
+        os._exit(status)
+    return status
+
+
+def _flush() -> int:
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    return 0
 
 
 def _run(command: str, argv: list[str]) -> int:
@@ -38,17 +48,22 @@ def _run(command: str, argv: list[str]) -> int:
     if command in OWN_MODULE:
         status: int = import_module(f"{__name__}.{command}").main(argv)
         return status
-    if command in TOOL_OF:
+    from ctxe_server.tools import COMMANDS
+
+    tool_of = {command: tool for tool, command in COMMANDS.items()}
+    if command in tool_of:
         from ctxe_server.cli.tool_command import ToolCommand
 
-        return ToolCommand(TOOL_OF[command]).main(argv)
+        return ToolCommand(tool_of[command]).main(argv)
     from ctxe_index.base.errors import InputError
     from ctxe_server.inputs.fields import suggestion
 
-    raise InputError(f"no such command{suggestion(command, [*TOOL_OF, *OTHER_COMMANDS]) or '; see ctxe --help'}")
+    raise InputError(f"no such command{suggestion(command, [*tool_of, *OTHER_COMMANDS]) or '; see ctxe --help'}")
 
 
 def _usage() -> str:
-    summaries = {command: CATALOG.load(tool).summary for command, tool in TOOL_OF.items()} | OTHER_COMMANDS
+    from ctxe_server.tools import CATALOG, COMMANDS
+
+    summaries = {command: CATALOG.load(tool).summary for tool, command in COMMANDS.items()} | OTHER_COMMANDS
     rows = [f"  {command:8} {summary.partition('. ')[0].rstrip('.')}" for command, summary in summaries.items()]
     return "\n".join(["usage: ctxe COMMAND [ARGUMENTS]", "", *rows, "", "`ctxe COMMAND --help` lists its arguments."])
