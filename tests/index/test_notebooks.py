@@ -47,7 +47,8 @@ def test_lines_keep_their_numbers_in_the_json():
     ids=["plain", "windows", "one line", "one string", "images", "cut short"],
 )
 def test_cells_are_read_as_code(tmp_path, saved):
-    with closing(Tools(write_tree(tmp_path / "p", {**MODULES, "lab/survey.ipynb": saved}))) as tools:
+    files = {**MODULES, "lab/survey.ipynb": saved, "lab/.ipynb_checkpoints/survey-checkpoint.ipynb": saved}
+    with closing(Tools(write_tree(tmp_path / "p", files))) as tools:
         uses = tools("project_references", symbol="acidity")["uses"]
         expected = ["from soil import acidity", "return acidity(1)", "%timeit -n 3 acidity(probe())"]
         assert [use["context"] for use in uses] == expected

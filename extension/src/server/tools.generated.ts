@@ -373,7 +373,7 @@ export interface Tools {
   project_diff: {
     arguments: {
       revision?: string;
-      within?: Array<string>;
+      within?: string | Array<string>;
       budget?: number;
       limit?: number;
       root?: string;

@@ -7,7 +7,6 @@ on one line, the later ones move down.
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 NOTEBOOK = ".ipynb"
@@ -27,11 +26,11 @@ class Cell(NamedTuple):
     last: int
 
 
-@dataclass
 class _Written:
-    kind: str = "code"
-    pieces: list[tuple[int, str]] = field(default_factory=list)
-    """The strings of its source, each with its row in the JSON."""
+    def __init__(self) -> None:
+        self.kind = "code"
+        self.pieces: list[tuple[int, str]] = []
+        """The strings of its source, each with its row in the JSON."""
 
 
 def cells_as_script(text: str) -> str:

@@ -7,6 +7,7 @@ from ctxe_index.tree.git import repository_at
 OUTPUT_NAMES = frozenset(("dist", "out", "build", "coverage", ".next", ".venv", "venv", "target", ".dsh", ".cache"))
 INSTALLED_NAMES = ("node_modules", "site-packages")
 INSTALLED, OUTPUT, WORKTREE, SETTING = "installed packages", "build output", "another worktree", "in skipDirs"
+BACKUPS = "backups of notebooks"
 
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _MANIFESTS = frozenset(
@@ -25,7 +26,9 @@ def holds_manifest(names: Iterable[str]) -> bool:
 
 
 def foreign_kind(folder: str, names: Collection[str]) -> str | None:
-    """A virtual environment, or another worktree, which would list every file twice."""
+    """A virtual environment; or another worktree, or Jupyter's backups, which would list every file twice."""
+    if folder.endswith(".ipynb_checkpoints"):
+        return BACKUPS
     if ".git" in names:
         repository = repository_at(folder)
         return WORKTREE if repository.git_folder != repository.common_folder else None

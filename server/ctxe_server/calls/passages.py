@@ -205,6 +205,7 @@ def _in_project(view: View, call: Call, name: str, wanted: Narrowing) -> Sequenc
     keys, unread = keys_in_project(view, name, wanted)
     doubts = unread_configs(unread)
     if 0 < len(keys) <= KEYS_SHOWN:
+        call.lossy_files.update(match.file for match in keys if view.words.rows[match.file].lossy)
         excerpts = [excerpt for match in keys for excerpt in excerpts_of(indexed_file(view, match.file), match)]
         return [*excerpts, *(Choice(name, doubt) for doubt in doubts)]
     if keys:
