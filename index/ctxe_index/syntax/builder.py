@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import accumulate
 from sys import intern
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ctxe_index.model import terms
@@ -20,15 +21,17 @@ Handler = Callable[[Any, "Node"], Term | None]
 
 
 class Builder:
-    """A method `on_<node type>` handles that node and returns its term. Other nodes have their children visited.
+    """A function `on_<node type>` handles that node and returns its term. Other nodes have their children visited.
 
+    Handlers are methods, or functions in the modules of `class Lowering(Builder, parts=(types, expressions))`.
     Visit each node once: every visit of a name records a use.
     """
 
     handlers: ClassVar[dict[str, Handler]]
 
-    def __init_subclass__(cls) -> None:
-        cls.handlers = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
+    def __init_subclass__(cls, parts: Iterable[ModuleType] = ()) -> None:
+        found = ((name, getattr(holder, name)) for holder in (cls, *parts) for name in dir(holder) if name[:3] == "on_")
+        cls.handlers = {name[3:]: handler for name, handler in found}
 
     def __init__(self, source: bytes) -> None:
         self.source = source

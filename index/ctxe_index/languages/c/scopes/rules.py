@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.scopes import linkage, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
-from ctxe_index.languages.c.scopes.macros import Lowering
 from ctxe_index.languages.c.scopes.overloads import CppOverloading
 from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.scopes.vocabulary import (
@@ -58,7 +56,9 @@ class CRules(Rules):
     call_member = "operator()"
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Lowering(source, grammar.parse_file(source, extension)).run()
+        from ctxe_index.languages.c.scopes.lowering import lower
+
+        return lower(source, extension)
 
     # Names
 

@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.csharp import grammar, projects
+from ctxe_index.languages.csharp import projects
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
-from ctxe_index.languages.csharp.scopes.declarations import Lowering
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.overloads import CSharpOverloading, is_value_type
 from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
@@ -64,8 +63,9 @@ class CSharpRules(Rules):
     named_arguments = True
 
     def lower(self, source: bytes, extension: str) -> Record:
-        root, text = grammar.parse_csharp(source)
-        return Lowering(text).build(root)
+        from ctxe_index.languages.csharp.scopes.lowering import lower
+
+        return lower(source)
 
     # Names
 

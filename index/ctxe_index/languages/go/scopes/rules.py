@@ -9,10 +9,8 @@ from msgspec.structs import replace
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.go import modules
-from ctxe_index.languages.go.grammar import parse_go
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
 from ctxe_index.languages.go.scopes.methods import embedded, implementers
-from ctxe_index.languages.go.scopes.statements import Lowering
 from ctxe_index.languages.go.scopes.vocabulary import CALLED, CHANNEL, MAP, SLICE, GoNotes
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
@@ -64,7 +62,9 @@ class GoRules(Rules):
     call_member = CALLED
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Lowering(source).build(parse_go(source))
+        from ctxe_index.languages.go.scopes.lowering import lower
+
+        return lower(source)
 
     # Packages
 

@@ -30,10 +30,9 @@ class JavaRules(JvmRules):
     overloading = JavaOverloading
 
     def lower(self, source: bytes, extension: str) -> Record:
-        from ctxe_index.languages.java.grammar import parse_java
-        from ctxe_index.languages.java.scopes.declarations import Lowering
+        from ctxe_index.languages.java.scopes.lowering import lower
 
-        return Lowering(source).build(parse_java(source))
+        return lower(source)
 
     def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         if use.space == CONSTRUCTOR:

@@ -27,11 +27,9 @@ class KotlinRules(JvmRules):
     named_arguments = True
 
     def lower(self, source: bytes, extension: str) -> Record:
-        from ctxe_index.languages.kotlin.grammar import parse_kotlin
-        from ctxe_index.languages.kotlin.scopes.declarations import Lowering
+        from ctxe_index.languages.kotlin.scopes.lowering import lower
 
-        parsed = parse_kotlin(source)
-        return Lowering(source, parsed).build(parsed.root)
+        return lower(source)
 
     def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         if use.space == CONSTRUCTOR:

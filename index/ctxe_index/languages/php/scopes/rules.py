@@ -26,9 +26,9 @@ class PhpRules(Rules):
     named_arguments = True
 
     def lower(self, source: bytes, extension: str) -> Record:
-        from ctxe_index.languages.php.scopes.lowering import Lowering
+        from ctxe_index.languages.php.scopes.lowering import lower
 
-        return Lowering(source).build(grammar.parse_php(source))
+        return lower(source)
 
     def namespace_files(self, resolver: Resolver, key: str, name: str) -> Iterable[str]:
         path = grammar.qualified(key.partition(":")[2], name)

@@ -37,9 +37,9 @@ class RubyRules(Rules):
     constructor = grammar.CONSTRUCTOR
 
     def lower(self, source: bytes, extension: str) -> Record:
-        from ctxe_index.languages.ruby.scopes.lowering import Lowering
+        from ctxe_index.languages.ruby.scopes.lowering import lower
 
-        return Lowering(source).build(grammar.parse_ruby(source))
+        return lower(source)
 
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
         tree = resolver.project.tree

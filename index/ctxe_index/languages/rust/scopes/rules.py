@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.rust.grammar import parse_rust
 from ctxe_index.languages.rust.scopes import crates
-from ctxe_index.languages.rust.scopes.items import Lowering
 from ctxe_index.languages.rust.scopes.prelude import CALLED, SOURCE
 from ctxe_index.languages.rust.scopes.vocabulary import (
     FIELD,
@@ -52,7 +50,9 @@ class RustRules(Rules):
     call_member = CALLED
 
     def lower(self, source: bytes, extension: str) -> Record:
-        return Lowering(source).build(parse_rust(source))
+        from ctxe_index.languages.rust.scopes.lowering import lower
+
+        return lower(source)
 
     # Names
 

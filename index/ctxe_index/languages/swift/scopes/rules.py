@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import astuple
 
-from ctxe_index.languages.swift.mending import parse_swift
 from ctxe_index.languages.swift.scopes.choosing import Choice
-from ctxe_index.languages.swift.scopes.declarations import Lowering
 from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
 from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading
 from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
@@ -52,8 +50,9 @@ class SwiftRules(Rules):
     call_member = "callAsFunction"
 
     def lower(self, source: bytes, extension: str) -> Record:
-        root, text = parse_swift(source)
-        return Lowering(text).build(root)
+        from ctxe_index.languages.swift.scopes.lowering import lower
+
+        return lower(source)
 
     # Names
 
