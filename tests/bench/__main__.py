@@ -2,11 +2,11 @@
 
     python -m tests.bench
 
-Needs `ctags` (Universal), `rg` and `git`, and downloads Django and Home Assistant with pip.
+Needs `ctags` (Universal), `rg`, `git` and `npm`, and downloads the projects. RUNS=1 gives a first look.
 """
 
-from tests.bench import growth, speed, trust
+from tests.bench import growth, shell, speed, trust
 
-for benchmark in (speed, growth, trust):
+for benchmark in (speed, shell, growth, trust):
     benchmark.main()
     print()

@@ -1,21 +1,29 @@
 """How costs grow: with ten times the code, in a new worktree, while idle, and over 10,000 requests.
 
-python -m tests.bench.growth [size|worktree|idle|endurance...]    (Linux)
+python -m tests.bench.growth [size|packages|worktree|idle|endurance...]    (Linux)
 """
 
+import os
 import random
 import re
 import shutil
 import sys
 import time
+from functools import partial
 from statistics import median
 
 import psutil
 
 from tests.bench.projects import copy_of, project, scratch
 from tests.bench.speed import disk_mib, first_answer, heal_times, memory_mib, sampled_names, seconds
-from tests.support import git
+from tests.support import ctxe, git, write_tree
 from tests.wire import Wire
+
+PACKAGES = {
+    "Go": ("a/f{0}.go", "package a\nfunc F{0}() {{}}\n", "u/p{0}/u.go", 'package p\nimport "m/a"\nvar V = a.F{0}\n'),
+    "Java": ("a/C{0}.java", "package a;\nclass C{0} {{}}\n", "b/S{0}.java", "import a.*;\nclass S{0} {{}}\n"),
+    "C#": ("a/C{0}.cs", "namespace A;\nclass C{0} {{}}\n", "b/S{0}.cs", "using A;\nclass S{0} {{}}\n"),
+}
 
 
 def row(subject, figure):
@@ -40,6 +48,22 @@ def size():
         row(f"{subject}: ten Djangos / one", f"{large / small:.1f}")
 
 
+def packages():
+    """One package of 200 or 2,000 files, with half as many importers."""
+    for language, (member, body, user, use) in PACKAGES.items():
+        costs = []
+        for files in (200, 2000):
+            with scratch() as root, scratch() as home:
+                write_tree(root, {member.format(n): body.format(n) for n in range(files)} | {"go.mod": "module m\n"})
+                write_tree(root, {user.format(n): use.format(n) for n in range(files // 2)})
+                find = partial(ctxe, "find", "0", cwd=root, env={**os.environ, "CTXE_HOME": str(home)}, check=True)
+                cold, disk = seconds(find), disk_mib(home)
+                write_tree(root, {member.format(files): body.format(files)})
+                costs.append((cold, disk, seconds(find)))
+        ratios = ", ".join(f"{large / small:.1f}" for small, large in zip(*costs, strict=True))
+        row(f"a {language} package of ten times the files: first index, disk, a new file", ratios)
+
+
 def worktree():
     for name in ("django", "homeassistant"):
         with copy_of(name) as root, scratch() as home:
@@ -57,6 +81,7 @@ def worktree():
 def idle(wait=30):
     with scratch() as home, Wire(project("homeassistant"), home) as server:
         server.initialize().tool("project_index_status")
+        server.tool("project_search", pattern="setup")  # It waits for the words to be read.
         process = psutil.Process(server.process.pid)
         family = [process, *process.children()]
         before = sum(sum(member.cpu_times()[:2]) for member in family)
@@ -100,7 +125,7 @@ def endurance(steps=10_000):
         row(f"{subject} after 10,000 requests and 2,000 edits / after a tenth", f"{late / early:.2f} ({late:.0f} MiB)")
 
 
-PARTS = {part.__name__: part for part in (size, worktree, idle, endurance)}
+PARTS = {part.__name__: part for part in (size, packages, worktree, idle, endurance)}
 
 
 def main(parts=PARTS):

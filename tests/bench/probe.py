@@ -8,7 +8,9 @@ import subprocess
 from statistics import median
 
 from ctxe_index.model.languages import BY_EXTENSION
-from tests.bench.keyed import PROJECTS, keyed_project, o200k
+from tests.bench.keyed import keyed_project
+from tests.bench.keys import LIBRARIES
+from tests.bench.o200k import o200k
 
 NAMES = 100
 FIELDS = ("outputTokens", "naiveTokens", "grepTokens")
@@ -32,7 +34,7 @@ def accuracy(pairs):
 def main():
     print(f"Each count: the error of the sum; the median error; how many of {NAMES} are within 10%.\n")
     print("| project | median savedPct |", " | ".join(FIELDS), "|\n" + "| --- " * 5 + "|")
-    for project in PROJECTS:
+    for project in LIBRARIES:
         with keyed_project(project) as (root, key, client):
             names = random.Random(1).sample(sorted({symbol["name"] for symbol in key["symbols"]}), NAMES)
             probes = [client.project_cost_probe(name) for name in names]

@@ -20,8 +20,9 @@ from tests.support import ctxe, write_tree
 from tests.wire import Wire
 
 PROJECTS = ("django", "django-git", "homeassistant")
-CTAGS = ["ctags", "-R", "--languages=Python,JavaScript,TypeScript", "--excmd=number", "-f", "-"]
-RUNS = 3
+INSTALLED = ["--exclude=node_modules", "--exclude=.venv"]
+CTAGS = ["ctags", "-R", *INSTALLED, "--languages=Python,JavaScript,TypeScript", "--excmd=number", "-f", "-"]
+RUNS = int(os.environ.get("RUNS", 3))
 
 
 def seconds(action, *arguments, **keywords):
@@ -79,8 +80,9 @@ def measure(root, names):
     rg = median(seconds(output, ["rg", "-nwF", name, "."], root) for name in names[:9])
     with scratch() as home:
         (cold, cold_peak), (warm, _) = (first_answer(root, home, names[0]) for _ in range(2))
-        shell = partial(ctxe, "find", cwd=root, env={**os.environ, "CTXE_HOME": str(home)}, check=True)
-        shell_find = median(seconds(shell, name) for name in names[:9])
+        shell = partial(ctxe, cwd=root, env={**os.environ, "CTXE_HOME": str(home)}, check=True)
+        shell("search", names[0])  # The servers left before they had read the words.
+        shell_find = median(seconds(shell, "find", name) for name in names[:9])
         disk = disk_mib(home)
         with Wire(root, home) as server:
             find = partial(server.initialize().tool, "project_symbols_find")
@@ -107,20 +109,27 @@ def measure(root, names):
             "server, MiB": peak,
             "server after references and maps, MiB": last_peak,
             "disk, MiB": disk,
-            "disk after a map, MiB": disk_mib(home),
+            "disk after references and maps, MiB": disk_mib(home),
         }
 
 
-def main(projects=PROJECTS, runs=RUNS):
-    columns = []
+def medians(runs):
+    return {row: median(run[row] for run in runs) for row in runs[0]}
+
+
+def print_table(columns):
+    print("| | " + " | ".join(columns) + " |\n|" + " --- |" * (len(columns) + 1))
+    for row in next(iter(columns.values())):
+        print(f"| {row} | " + " | ".join(f"{column[row]:.3g}" for column in columns.values()) + " |", flush=True)
+
+
+def main(projects=PROJECTS):
+    columns = {}
     for name in projects:
         with copy_of(name) as root:
             names = sampled_names(root)
-            figures = [measure(root, names) for _ in range(runs)]
-        columns.append({row: median(run[row] for run in figures) for row in figures[0]})
-    print("| | " + " | ".join(projects) + " |\n|" + " --- |" * (len(projects) + 1))
-    for row in columns[0]:
-        print(f"| {row} | " + " | ".join(f"{column[row]:.3g}" for column in columns) + " |", flush=True)
+            columns[name] = medians([measure(root, names) for _ in range(RUNS)])
+    print_table(columns)
 
 
 if __name__ == "__main__":

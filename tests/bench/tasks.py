@@ -13,7 +13,9 @@ from statistics import median
 from typing import NamedTuple
 
 from ctxe_server.mcp.listing import listing
-from tests.bench.keyed import PROJECTS, keyed_project, o200k
+from tests.bench.keyed import keyed_project
+from tests.bench.keys import LIBRARIES
+from tests.bench.o200k import o200k
 from tests.bench.task_scripts import Place, Question, with_ripgrep, with_tools, with_whole_files
 
 QUESTIONS_A_KIND = 15
@@ -104,7 +106,7 @@ def _place(entry):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("projects", nargs="*", default=PROJECTS)
+    parser.add_argument("projects", nargs="*", default=LIBRARIES)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--losses", action="store_true", help="list each question that is wrong, or dearer than ripgrep"

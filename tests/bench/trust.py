@@ -5,7 +5,7 @@ python -m tests.bench.trust
 
 from tests.bench.growth import row
 from tests.bench.projects import scratch
-from tests.storms import EVERYTHING, Crowd, kill_at_random, module
+from tests.storms import EVERYTHING, Crowd, damage_at_random, kill_at_random, module
 from tests.support import write_tree
 from tests.wire import Wire
 
@@ -24,8 +24,10 @@ def stale_after_mass_change(root, home):
 def main():
     print("| | |\n| --- | --- |")
     with scratch() as root, scratch() as folder:
-        wrong, lost = kill_at_random(root, folder, rounds=100, longest_life=0.8)
+        wrong, lost = kill_at_random(root, folder, rounds=100, longest_life=1.2)
         row("`kill -9` at 100 random moments: wrong indexes; acknowledged calls lost", f"{wrong}; {lost}")
+    with scratch() as root, scratch() as folder:
+        row("a cache file cut or overwritten 200 times: wrong answers", damage_at_random(root, folder, rounds=200))
     with scratch() as root, scratch() as home:
         checked = Crowd(root, home).run(servers=5, shells=3, questions=150)
         row("5 servers and 3 shells under a writer: answers checked, with no error", checked)

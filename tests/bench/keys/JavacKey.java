@@ -1,6 +1,6 @@
 // Writes a key for `python -m tests.bench.languages` from javac's own resolution.
 //
-//     java tests/bench/JavacKey.java FOLDER CLASSPATH [COUNT [SEED]] > KEY
+//     java tests/bench/keys/JavacKey.java FOLDER CLASSPATH [COUNT [SEED]] > KEY
 //
 // It samples uniformly among the names that resolve inside the project, declarations aside. The name after `new` leads
 // to the constructor, or to the class where the constructor is implicit. Calls that do not compile are left out.

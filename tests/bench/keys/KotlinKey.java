@@ -1,6 +1,6 @@
 // Writes a key for `python -m tests.bench.languages` from the resolution of the Kotlin compiler's K1 front end.
 //
-//     java -cp kotlin-compiler.jar tests/bench/KotlinKey.java FOLDER CLASSPATH [COUNT [SEED]] > KEY
+//     java -cp kotlin-compiler.jar tests/bench/keys/KotlinKey.java FOLDER CLASSPATH [COUNT [SEED]] > KEY
 //
 // FOLDER is compiled as one JVM module, and CLASSPATH holds Kotlin's standard library. It samples uniformly among the
 // names that resolve inside the project. A primary constructor counts as its class.
