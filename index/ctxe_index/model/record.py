@@ -3,7 +3,7 @@
 import enum
 import sys
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
@@ -20,7 +20,7 @@ Mark = Literal["import", "write", "key"]
 NEVER = sys.maxsize
 
 Branch = tuple[int, int]
-"""What holds in a branch holds for certain up to the first offset, and may hold again from the second."""
+"""Where a fact from a branch applies: for certain up to the first offset, and possibly from the second on."""
 WHOLE_FILE: Branch = (NEVER, NEVER)
 
 
@@ -30,11 +30,11 @@ class Flag(enum.Flag):
     NONE = 0
     STATIC = enum.auto()
     ORDERED = enum.auto()
-    """Unseen before `since`; from there on it hides earlier namesakes in its scope."""
+    """Not visible before `since`; from there on it shadows earlier bindings of its name."""
     ASSIGNED = enum.auto()
     """Declared by being assigned to, so that later ones are writes."""
     PRIVATE = enum.auto()
-    """Unseen by the other files of its namespace."""
+    """Not visible in the other files of its namespace."""
     OPTIONAL = enum.auto()
     REST = enum.auto()
     """A parameter that takes the remaining arguments. Its type is a collection of them."""
@@ -140,7 +140,7 @@ class Scope(Struct, eq=False):
 
 
 class Fact(NamedTuple):
-    """From an offset on, a name or a dotted path has a value: by a test, or by assignment."""
+    """A narrowing or an assignment: from an offset on, a name or a dotted path has this value."""
 
     subject: Use
     value: Term | None
@@ -179,6 +179,12 @@ class Record:
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1]
+
+    def scopes_around(self, index: int) -> Iterator[Scope]:
+        """A scope and those that enclose it, from the innermost on."""
+        while index != NOWHERE:
+            yield self.scopes[index]
+            index = self.scopes[index].parent
 
     def bindings(self) -> list[Binding]:
         return [binding for scope in self.scopes for namesakes in scope.names.values() for binding in namesakes]

@@ -96,7 +96,7 @@ class Calls:
                 found += self._resolver.members.find(callee.instance, label, context)
         return found
 
-    # What a place calls for
+    # Expected types
 
     def expected_argument(self, call: Call, position: int, context: Context) -> Values:
         return merged(
@@ -107,7 +107,7 @@ class Calls:
         )
 
     def expected_functions(self, scope: Scope, context: Context) -> list[Function]:
-        """The function types that the place of a lambda calls for."""
+        """The function types that a lambda's context expects."""
         context = next((outer.outer for outer in context.chain() if outer.owner is scope and outer.outer), context)
         expected = self._resolver.values(scope.expected, context)
         return [function for value in expected for function in self.functions(value, context)]
@@ -161,7 +161,7 @@ class Calls:
         return ()
 
     def unify(self, name: str, patterns: Values, given: Lazy, context: Context, depth: int = 0) -> Values:
-        """What stands in the given values where the type parameter stands in the patterns."""
+        """Infer a type parameter by matching declared types that mention it against the given values."""
         if depth > _MAX_UNIFY_DEPTH and patterns:
             self._resolver.cut_short()
             return ()
@@ -239,7 +239,7 @@ class Calls:
         return [overloading.closest(functions, call) for functions in signatures.values()]
 
     def likeness(self, given: Value, wanted: Value, context: Context) -> int:
-        """Above zero where a value fits a type, and well below where it cannot."""
+        """A score for passing a value as a type: positive if it fits, 0 if unknown, negative if not."""
         if sources := sources_of(wanted):
             return max(self.likeness(given, source, context) for source in sources)
         if isinstance(given, Function):

@@ -128,14 +128,14 @@ class Evaluation:
     # Declarations as values
 
     def referred(self, use: Use, context: Context) -> Values:
-        """What a name or member is wherever it stands, with no regard to the flow of control."""
+        """The declared value of a name or member, without narrowing or later assignments."""
         resolver = self._resolver
         if found := resolver.meanings(use, context):
             return self.values_of(found)
         return self._external(use, context)
 
     def values_of(self, found: Sequence[Entity]) -> Values:
-        """Among the declarations in one scope, those that state a type speak for the rest."""
+        """Where some declarations in a scope state a type, the untyped ones there are ignored."""
         if len(found) == 1:
             return self.value_of(found[0])
         typed = {entity.scope for entity in found if entity.binding.type and entity.binding.kind != "type"}

@@ -1,4 +1,4 @@
-"""What a name is at one place, given the assignments and tests that come before it.
+"""The value of a name at one use, given the assignments and tests that come before it.
 
 There is no flow graph. Going back through the text, each assignment that may reach the place adds its value,
 until one is met that certainly does.

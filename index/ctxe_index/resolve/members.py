@@ -25,6 +25,7 @@ from ctxe_index.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    instance_of,
     merged,
 )
 
@@ -68,7 +69,7 @@ class Members:
         above = receiver if isinstance(receiver, Super) else None
         receiver = receiver.receiver if isinstance(receiver, Super) else receiver
         static = isinstance(receiver, Static)
-        this = receiver.instance if isinstance(receiver, Static) else receiver
+        this = instance_of(receiver)
         return [
             entity
             for concrete in self.concrete(this, context)
@@ -99,7 +100,7 @@ class Members:
         return (Instance(context, scope),)
 
     def lineage(self, value: Type, context: Context) -> Iterator[Type]:
-        """A type and then its ancestors, each after all that inherit from it."""
+        """The method resolution order: a type, then its ancestors, each after all that inherit from it."""
         yield value
         if isinstance(value, Instance):
             yield from self._resolver.remembered(self._ancestors, value, value.context)

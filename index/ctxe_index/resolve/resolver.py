@@ -150,7 +150,7 @@ class Resolver:
         return tuple(partial(self.types, term, context) for term in type_terms)
 
     def stand_in(self, name: str, value: Term | None, context: Context) -> Entity:
-        """A meaning for a name that nothing declares, such as a package."""
+        """A synthetic declaration for a name that has none, such as a package."""
         return Entity(Binding(name, "import", NOWHERE, 0, 0, 0, terms.ANY, Flag.HIDDEN, None, value), context)
 
     # Cycles

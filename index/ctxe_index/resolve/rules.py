@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from ctxe_index.model import terms
@@ -35,6 +36,11 @@ _PRIVATE = re.compile(r"\b(?:file)?private\b(?!\s*\(|\s+protected)[^\n]*\Z")
 def extension_key(type_name: str) -> str:
     """What a file puts in `Facts.provides` if it adds to a type of this name, or holds a part of one."""
     return f"extends:{type_name}"
+
+
+def read_prelude(beside: str, extension: str) -> tuple[str, str]:
+    """`Rules.prelude` and its extension, from the file `prelude<extension>` beside a module."""
+    return Path(beside).with_name(f"prelude{extension}").read_text("utf-8"), extension
 
 
 class Rules:
@@ -110,7 +116,7 @@ class Rules:
         return True
 
     def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
-        """What a name means that no scope binds. The prelude is tried after this."""
+        """The declarations of a name that no scope binds. The prelude is tried after this."""
         return []
 
     def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
@@ -124,11 +130,11 @@ class Rules:
         return []
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
-        """What a member means that the receiver lacks: a submodule, an extension function, a wrapped value's."""
+        """The fallback for a member that the receiver lacks: a submodule, an extension function, a wrapped value's."""
         return []
 
     def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
-        """The last word on what a use means."""
+        """Filter or replace the declarations that lookup found for a use: by overload or visibility, say."""
         return found
 
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
@@ -177,7 +183,7 @@ class Rules:
         return scope.type_parameters
 
     def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
-        """What a parameter is that has no type, by its declaration or by its place."""
+        """The value of a parameter that has no declared type, and gets none from its context."""
         return resolver.values(parameter.binding.value, parameter.context)
 
     # Searching
@@ -195,7 +201,7 @@ class Rules:
         return member.binding.name.startswith("#") or bool(_PRIVATE.search(header))
 
     def other_names(self, declared: Entity) -> Iterable[str]:
-        """Under which any file may use a declaration, such as a property by its getter's."""
+        """Other names that refer to a declaration, such as a getter's for a property."""
         return ()
 
     def extends_external(self, resolver: Resolver, member: Entity) -> bool:

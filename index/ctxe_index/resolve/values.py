@@ -178,3 +178,13 @@ def type_argument(value: Value, position: int) -> Values:
     """A negative position counts from the end."""
     arguments = value.arguments if isinstance(value, Instance | External | Tuple) else ()
     return arguments[position]() if -len(arguments) <= position < len(arguments) else ()
+
+
+def instance_of(value: Value) -> Value:
+    """For a class, its instance; else the value itself."""
+    return value.instance if isinstance(value, Static) else value
+
+
+def preferring(found: list[Entity], *tests: Callable[[Entity], object]) -> list[Entity]:
+    """Those that pass the first test that any passes; else all."""
+    return next(filter(None, (list(filter(test, found)) for test in tests)), found) if len(found) > 1 else found

@@ -11,7 +11,7 @@ def without_strays(source: bytes, skipped: bytes) -> bytes:
     tokens = [token for token in re.finditer(skipped + _BRACKETS, source, re.DOTALL) if token.lastgroup]
     if _is_balanced(b"".join(token[0] for token in tokens if token.lastgroup != "indent")):
         return source
-    mended = bytearray(source)
+    repaired = bytearray(source)
     strays: list[int] = []
     waiting: list[tuple[int, int]] = []
     indent = first_word = 0
@@ -30,8 +30,8 @@ def without_strays(source: bytes, skipped: bytes) -> bytes:
             else:
                 strays.append(at)
     for at in strays + [at for at, _ in waiting]:
-        mended[at] = ord(" ")
-    return bytes(mended)
+        repaired[at] = ord(" ")
+    return bytes(repaired)
 
 
 def _is_balanced(brackets: bytes) -> bool:

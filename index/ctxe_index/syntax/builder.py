@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 Handler = Callable[[Any, "Node"], Term | None]
 
 
+def giving(term: Term) -> Handler:
+    """A handler for nodes that all stand for one term, such as literals."""
+    return lambda builder, node: term
+
+
 class Builder:
     """A function `on_<node type>` handles that node and returns its term. Other nodes have their children visited.
 
@@ -101,12 +106,7 @@ class Builder:
         return self.inside(self.add_scope(kind, node, owner))
 
     def enclosing(self, *kinds: ScopeKind) -> Scope | None:
-        scope = self.scope
-        while scope.kind not in kinds:
-            if scope.parent == NOWHERE:
-                return None
-            scope = self.record.scopes[scope.parent]
-        return scope
+        return next((scope for scope in self.record.scopes_around(self.scope.index) if scope.kind in kinds), None)
 
     def this(self) -> Term | None:
         scope = self.enclosing("type")
@@ -160,7 +160,7 @@ class Builder:
         flags: Flag = Flag.NONE,
         space: int = ANY,
     ) -> Binding:
-        """The next parameter of the current function. With no type, it gets the one that its place calls for."""
+        """The next parameter of the current function. With no type, it gets one from the function's context."""
         binding = self.declare(name, "parameter", whole, type=type, flags=flags, space=space)
         self.scope.parameters += (binding,)
         return binding

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 Finding = tuple[Term | None, Term | None]
-"""A subject, and its value."""
+"""What a test shows: a subject, and its narrowed value."""
 
 
 class Test(NamedTuple):
@@ -124,7 +124,7 @@ class ConditionBuilder(Builder):
 
 
 def on_every(ways: Sequence[tuple[Finding, ...]]) -> tuple[Finding, ...]:
-    """What holds whichever way is taken. On each way the last finding about a subject counts."""
+    """Join paths of control flow: the findings that all have. On each path the last about a subject counts."""
     shared: list[Finding] = []
     for subject, _ in ways[0] if ways else ():
         if not any(terms.same_path(subject, other) for other, _ in shared):

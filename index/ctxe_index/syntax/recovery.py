@@ -17,7 +17,7 @@ Span = tuple[int, int]
 Plainer = Callable[[bytes], Iterator[bytes]]
 
 
-class Mender:
+class Recovery:
     """Tries each statement alone inside the headers that enclose it, and blanks those that do not parse.
 
     `skipped` is for `masked`. `plainer` gives simpler forms of a header that fails; without it, the header stays.
@@ -29,16 +29,16 @@ class Mender:
         self._grammar, self._plainer = grammar, plainer
         self._budget = _MAX_PARSED_BYTES
 
-    def mended(self) -> bytes:
-        self._mend_block((0, len(self._source)), b"", b"", 0)
+    def repaired(self) -> bytes:
+        self._repair_block((0, len(self._source)), b"", b"", 0)
         return bytes(self._source)
 
-    def _mend_block(self, block: Span, before: bytes, after: bytes, depth: int) -> None:
+    def _repair_block(self, block: Span, before: bytes, after: bytes, depth: int) -> None:
         for start, end in self._statements(*block):
             if not self._fits(before, bytes(self._source[start:end]), after):
-                self._mend_statement(start, end, before, after, depth)
+                self._repair_statement(start, end, before, after, depth)
 
-    def _mend_statement(self, start: int, end: int, before: bytes, after: bytes, depth: int) -> None:
+    def _repair_statement(self, start: int, end: int, before: bytes, after: bytes, depth: int) -> None:
         blocks = list(self._blocks(start, end)) if depth < _MAX_DEPTH else []
         if not self._fits(before, b"".join(self._around(start, end, blocks)), after):
             if blocks and not self._plainer:
@@ -55,7 +55,7 @@ class Mender:
             erase(self._source, blocks[0][1] + 1 if blocks else end, end)
         pieces = self._around(start, end, blocks)
         for index, block in enumerate(blocks, 1):
-            self._mend_block(block, before + b"".join(pieces[:index]), b"".join(pieces[index:]) + after, depth + 1)
+            self._repair_block(block, before + b"".join(pieces[:index]), b"".join(pieces[index:]) + after, depth + 1)
 
     def _fits(self, before: bytes, statement: bytes, after: bytes) -> bool:
         self._budget -= len(before) + len(statement) + len(after)

@@ -4,7 +4,7 @@ from ctxe_index.syntax.brackets import without_strays
 
 
 @pytest.mark.parametrize(
-    ("broken", "mended"),
+    ("broken", "repaired"),
     [
         ("a {\n  b {\n}\nc {\n}", "a {\n  b  \n}\nc {\n}"),
         ("a {\n  b(\n}\n", "a {\n  b \n}\n"),
@@ -14,5 +14,5 @@ from ctxe_index.syntax.brackets import without_strays
         ('a { "{"\n      }', 'a { "{"\n      }'),
     ],
 )
-def test_only_brackets_with_no_partner_go(broken, mended):
-    assert without_strays(broken.encode(), rb'"[^"]*"') == mended.encode()
+def test_only_brackets_with_no_partner_go(broken, repaired):
+    assert without_strays(broken.encode(), rb'"[^"]*"') == repaired.encode()

@@ -6,8 +6,8 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.languages.c.heads import macro_likeness
-from ctxe_index.languages.c.mending import mend
 from ctxe_index.languages.c.preprocessor import Preprocessed, preprocess
+from ctxe_index.languages.c.recovery import repair
 from ctxe_index.languages.c.tokens import COMMENT, LITERAL
 from ctxe_index.model.facts import Kind
 from ctxe_index.syntax.parsing import first_part, parse, text_of
@@ -58,14 +58,14 @@ class Declarator(NamedTuple):
         return self.layers[-1] if self.layers and self.layers[-1].type.endswith("function_declarator") else None
 
 
-def parse_file(source: bytes, extension: str, *, hollow: bool = False) -> Parsed:
+def parse_file(source: bytes, extension: str, *, skip_bodies: bool = False) -> Parsed:
     directives = preprocess(_LAUNCH.sub(rb"  (\1)  ", source) if b"<<<" in source else source)
     is_cpp = _looks_like_cpp(directives.code) if extension == ".h" else extension != ".c"
-    parsed = _parse_as(directives, is_cpp, hollow)
+    parsed = _parse_as(directives, is_cpp, skip_bodies)
     if extension == ".h" and not is_cpp and parsed.root.has_error:
         # Both readers must come to the same verdict, so bodies have no say in it.
         as_c, as_cpp = (_error_count(_parse_as(directives, guess, True).root) for guess in (False, True))
-        return _parse_as(directives, True, hollow) if as_cpp < as_c else parsed
+        return _parse_as(directives, True, skip_bodies) if as_cpp < as_c else parsed
     return parsed
 
 
@@ -78,8 +78,8 @@ def _error_count(root: Node) -> int:
     return count
 
 
-def _parse_as(directives: Preprocessed, is_cpp: bool, hollow: bool) -> Parsed:
-    code, lone_macros = mend(directives.code, is_cpp=is_cpp, hollow=hollow)
+def _parse_as(directives: Preprocessed, is_cpp: bool, skip_bodies: bool) -> Parsed:
+    code, lone_macros = repair(directives.code, is_cpp=is_cpp, skip_bodies=skip_bodies)
     return Parsed(parse(code, "cpp" if is_cpp else "c"), is_cpp, directives, lone_macros)
 
 

@@ -11,7 +11,7 @@ from ctxe_index.languages.c import tokens as lexicon
 from ctxe_index.languages.c.tokens import BUILTIN_TYPES, TYPE_OPERATORS, Tokens, is_word, words
 from ctxe_index.syntax.masking import erase
 
-Place = Literal["declarations", "parameters", "code"]
+Setting = Literal["declarations", "parameters", "code"]
 
 ATTRIBUTES = words("__attribute__ __attribute __declspec alignas _Alignas _Pragma __pragma")
 _CLASS_KEYS = words("struct union enum class")
@@ -72,7 +72,7 @@ class Heads:
             else:
                 return at
 
-    def mend(self, at: int, place: Place, class_name: bytes = b"") -> Head:
+    def repair(self, at: int, setting: Setting, class_name: bytes = b"") -> Head:
         """Drop the macros from the head that starts at a token."""
         texts = self.texts
         before: list[Word] = []
@@ -94,20 +94,20 @@ class Heads:
                 at, run, has_type = head.end, before, True
             elif text in (b"*", b"&") and (has_type or before):
                 at, run = at + 1, after
-            elif word := self._word(at, place, may_be_name=has_type or self._may_be_typed(before, at)):
+            elif word := self._word(at, setting, may_be_name=has_type or self._may_be_typed(before, at)):
                 run.append(word)
                 at = word.end
                 if word.group and not word.likeness:
                     break
             else:
                 break
-        return Head(self._settle(before, after if run is after else None, at, has_type, place, class_name))
+        return Head(self._settle(before, after if run is after else None, at, has_type, setting, class_name))
 
     def _may_be_typed(self, before: list[Word], at: int) -> bool:
         return any(word.likeness < 2 or not self.tokens.starts_line(at) for word in before)
 
     def _settle(
-        self, before: list[Word], after: list[Word] | None, at: int, has_type: bool, place: Place, class_name: bytes
+        self, before: list[Word], after: list[Word] | None, at: int, has_type: bool, setting: Setting, class_name: bytes
     ) -> int:
         text, found = self.texts[at], before + (after or [])
         if not found:
@@ -118,23 +118,23 @@ class Heads:
             if not has_type and text not in (b"and", b"or", b"xor", b"asm", b"__asm__", b"__asm"):
                 self._keep(found, 0)
             return at
-        if place == "declarations" and text == b";" and not has_type and len(found) == 1:
+        if setting == "declarations" and text == b";" and not has_type and len(found) == 1:
             if (last.end - last.first == 1 or last.likeness) and not self._is_typeless(last, class_name):
                 self._keep(found, 0)
                 self.drop(at, at + 1)
             return at
         types = 0 if has_type or self._is_typeless(last, class_name) else 1
         if after is not None:
-            kept = self._keep(before, types, place) + self._keep(after, 1, place)
+            kept = self._keep(before, types, setting) + self._keep(after, 1, setting)
         elif text == b"(" and (self.texts[at + 1] in (b"*", b"&", b"^") or self.wraps_name(at)):
-            kept = self._keep(before, types, place)
+            kept = self._keep(before, types, setting)
         else:
-            kept = self._keep(before, types + 1, place)
+            kept = self._keep(before, types + 1, setting)
         if types and kept and kept[0].group and (len(kept) > 1 or after is not None or text == b"("):
             self._unwrap(kept[0])
-        if kept and kept[-1].group and place == "declarations":
+        if kept and kept[-1].group and setting == "declarations":
             self._parameters(kept[-1].group)
-        return self.trailer(at) if is_named and place == "declarations" else at
+        return self.trailer(at) if is_named and setting == "declarations" else at
 
     def trailer(self, at: int) -> int:
         """Drop the macros between a declarator and the end of its declaration."""
@@ -155,9 +155,9 @@ class Heads:
 
     def _parameters(self, opener: int) -> None:
         for first, _ in self.tokens.items(opener):
-            self.mend(first, "parameters")
+            self.repair(first, "parameters")
 
-    def _word(self, at: int, place: Place, *, may_be_name: bool) -> Word | None:
+    def _word(self, at: int, setting: Setting, *, may_be_name: bool) -> Word | None:
         texts, tokens, end = self.texts, self.tokens, at
         end += texts[end] == b"::"
         while True:
@@ -175,7 +175,7 @@ class Heads:
                 break
             end += 1
         likeness = macro_likeness(texts[at]) if end == at + 1 else 0
-        if texts[end] != b"(" or self._opens_declarator(end) or (place == "declarations" and self.wraps_name(end)):
+        if texts[end] != b"(" or self._opens_declarator(end) or (setting == "declarations" and self.wraps_name(end)):
             return Word(at, end, 0, likeness)
         stop = tokens.after(end)
         if may_be_name and self._holds_parameters(end):
@@ -185,7 +185,7 @@ class Heads:
                 self.drop(stop - 1, stop)
                 return None
             likeness = 0
-        elif not may_be_name and not likeness and end == at + 1 and place != "parameters":
+        elif not may_be_name and not likeness and end == at + 1 and setting != "parameters":
             likeness = int(self._starts_declaration(stop))
         return Word(at, stop, end, likeness)
 
@@ -220,11 +220,11 @@ class Heads:
             return is_word(following) and following not in (b"new", b"delete")
         return b"~" in parts or parts == [class_name] or (parts[-2:-1] == [b"::"] and parts[-1] in parts[:-2])
 
-    def _keep(self, found: list[Word], count: int, place: Place = "declarations") -> list[Word]:
+    def _keep(self, found: list[Word], count: int, setting: Setting = "declarations") -> list[Word]:
         if len(found) <= count:
             return found
         ranked = sorted(found, key=lambda word: (-word.likeness, not (word.likeness and word.group)))
-        dropped = [word for word in ranked[: len(found) - count] if word.likeness or place != "parameters"]
+        dropped = [word for word in ranked[: len(found) - count] if word.likeness or setting != "parameters"]
         for word in dropped:
             self.drop(word.first, word.end)
             self.lone_macros.append(self.tokens.starts[word.first])

@@ -43,7 +43,7 @@ def extract(source: bytes, extension: str) -> Facts:
 class _Reader:
     def __init__(self, source: bytes, extension: str) -> None:
         self._source = source
-        self._parsed = grammar.parse_file(source, extension, hollow=True)
+        self._parsed = grammar.parse_file(source, extension, skip_bodies=True)
         self._lines = source.split(b"\n")
         self._line_starts = list(accumulate((len(line) + 1 for line in self._lines), initial=0))
         self._symbols = Collector()

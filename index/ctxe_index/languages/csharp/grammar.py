@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.csharp.conditionals import COMMENT_OR_LITERAL, Conditionals
 from ctxe_index.model.facts import Kind
 from ctxe_index.syntax.parsing import child, children, parse, text_of
-from ctxe_index.syntax.recovery import Mender
+from ctxe_index.syntax.recovery import Recovery
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,7 +31,7 @@ def parse_csharp(source: bytes) -> tuple[Node, bytes]:
     if root.has_error and (fitting := conditionals.fitting_branches()) != text:
         root = parse(text := fitting, "c_sharp")
     if root.has_error:
-        root = parse(text := Mender(text, COMMENT_OR_LITERAL, "c_sharp").mended(), "c_sharp")
+        root = parse(text := Recovery(text, COMMENT_OR_LITERAL, "c_sharp").repaired(), "c_sharp")
     return root, text
 
 

@@ -24,9 +24,9 @@ def parse_go(source: bytes) -> Node:
     if not root.has_error:
         return root
     # The grammar has no type parameters on methods.
-    mended = _GENERIC_METHOD.sub(lambda found: found[1].ljust(len(found[0])), source)
-    mended = without_strays(mended, _COMMENT_OR_LITERAL)
-    return root if mended == source else parse(mended, "go")
+    repaired = _GENERIC_METHOD.sub(lambda found: found[1].ljust(len(found[0])), source)
+    repaired = without_strays(repaired, _COMMENT_OR_LITERAL)
+    return root if repaired == source else parse(repaired, "go")
 
 
 def build_constraint(source: bytes, package_clause: Node) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.model.facts import Kind
 from ctxe_index.syntax.masking import blank
 from ctxe_index.syntax.parsing import child, header, parse
-from ctxe_index.syntax.recovery import Mender
+from ctxe_index.syntax.recovery import Recovery
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,7 +40,7 @@ def parse_java(source: bytes) -> Node:
     if not root.has_error:
         return root
     source = _BEYOND_GRAMMAR.sub(lambda found: blank(found[0]), source)
-    return parse(Mender(source, _SKIPPED, "java").mended(), "java")
+    return parse(Recovery(source, _SKIPPED, "java").repaired(), "java")
 
 
 def modifiers(node: Node) -> set[str]:

@@ -1,12 +1,8 @@
 """Which overloads a call may run in Kotlin and Java, and what it costs to pass a value as a type."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING
 
-from ctxe_index.languages.jvm.prelude import BOXES
-from ctxe_index.languages.jvm.vocabulary import ARRAY, FUNCTIONS, NULL, SMALL_NUMBER, TRAILING, jdk
+from ctxe_index.languages.jvm.vocabulary import ARRAY, BOXES, FUNCTIONS, NULL, SMALL_NUMBER, TRAILING, jdk
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE, Call
 from ctxe_index.resolve.members import Type, same_type
@@ -22,9 +18,6 @@ from ctxe_index.resolve.values import (
     Values,
     type_argument,
 )
-
-if TYPE_CHECKING:
-    pass
 
 TO_OBJECT = 60
 BOXING = 100
@@ -107,7 +100,7 @@ class JvmOverloading(Overloading):
         if target in BOXES:
             return plus(self._of_primitive(_UNBOXED[name], wanted), BOXING) if name in _UNBOXED else None
         if isinstance(wanted, Function):
-            return 1 if self.resolver.calls.functions(given, self.context) else UNKNOWN if _is_foreign(given) else None
+            return 1 if self.resolver.calls.functions(given, self.context) else UNKNOWN if _is_external(given) else None
         return self._of_reference(given, wanted) if isinstance(wanted, Type) else UNKNOWN
 
     def _of_null(self, wanted: Value) -> int:
@@ -131,7 +124,7 @@ class JvmOverloading(Overloading):
     def _of_function(self, given: Function, wanted: Value) -> Cost:
         if standard_name(wanted) == "Object":
             return TO_OBJECT
-        if _is_foreign(wanted):
+        if _is_external(wanted):
             return UNKNOWN
         functions = self.resolver.calls.functions(wanted, self.context)
         owner, parameters = given.scope.owner, given.scope.parameters
@@ -151,10 +144,10 @@ class JvmOverloading(Overloading):
                 return min(distance, TO_OBJECT - 1)
         if target == "Object":
             return TO_OBJECT
-        # Nothing outside extends a type of the project's, and only the Jdk's own types are known in full.
+        # No external type extends one of the project's, and only the JDK's own types are known in full.
         if not target or target in _FINAL:
             return None
-        return UNKNOWN if any(map(_is_foreign, lineage)) else None
+        return UNKNOWN if any(map(_is_external, lineage)) else None
 
     def _of_items(self, given: Values, wanted: Values) -> Cost:
         names = {standard_name(value) for value in (*given, *wanted)}
@@ -183,7 +176,7 @@ def _phase(fit: Fit) -> int:
     return _VARIADIC if fit.is_expanded else _LOOSE if max(fit.costs, default=0) >= BOXING else _STRICT
 
 
-def _is_foreign(value: Value) -> bool:
+def _is_external(value: Value) -> bool:
     return isinstance(value, External) and value.name not in BOXES
 
 

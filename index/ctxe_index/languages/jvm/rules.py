@@ -1,9 +1,6 @@
 """The rules that Java and Kotlin share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.overloads import NUMBERS, JvmOverloading, primitive_of, standard_name
@@ -22,6 +19,7 @@ from ctxe_index.languages.jvm.vocabulary import (
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Scope
 from ctxe_index.model.terms import TYPE, VALUE, Term, Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
     PRELUDE,
@@ -40,9 +38,6 @@ from ctxe_index.resolve.values import (
     type_argument,
 )
 
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
-
 _STANDARD_ROOTS = ("java", "javax", "kotlin")
 
 
@@ -52,11 +47,8 @@ def in_jdk(resolver: Resolver, name: str) -> list[Entity]:
 
 
 def scopes_around(use: Use, file: File) -> Iterator[Scope]:
-    """From the innermost on, without the file's own."""
-    index = use.scope
-    while index:
-        yield file.scopes[index]
-        index = file.scopes[index].parent
+    """Without the file's own."""
+    return (scope for scope in file.record.scopes_around(use.scope) if scope.index)
 
 
 def function_of(entity: Entity) -> Function:
@@ -132,7 +124,7 @@ class JvmRules(Rules):
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Namespace):
-            return self.in_package(resolver, receiver.key, use, context.file) or self.beyond(
+            return self.in_package(resolver, receiver.key, use, context.file) or self._undeclared(
                 resolver, receiver.key, use, context
             )
         is_instance = isinstance(receiver, Instance | TypeVariable | Super) or (
@@ -145,7 +137,7 @@ class JvmRules(Rules):
         bases = resolver.types(jdk("Object"), context) if use.space & METHOD else ()
         return [entity for base in bases for entity in resolver.members.find(base, use, context)]
 
-    def beyond(self, resolver: Resolver, package: str, use: Use, context: Context) -> list[Entity]:
+    def _undeclared(self, resolver: Resolver, package: str, use: Use, context: Context) -> list[Entity]:
         """What a name in a package is that the project does not declare."""
         name = use.name
         if not name[:1].isupper():

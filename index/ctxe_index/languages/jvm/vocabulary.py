@@ -19,6 +19,8 @@ CALL_MEMBER = "()"
 TRAILING = "{}"
 """The label of a lambda after a call's parentheses."""
 ARRAY = "$Array"
+BOXES = {name: name.title() for name in ("long", "double", "float", "short", "byte", "boolean")}
+BOXES |= {"int": "Integer", "char": "Character"}
 
 
 @dataclass

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.syntax.masking import blank, masked
 from ctxe_index.syntax.parsing import child, first_part, parse, parse_part
-from ctxe_index.syntax.recovery import Mender, Span
+from ctxe_index.syntax.recovery import Recovery, Span
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -77,9 +77,9 @@ def parse_kotlin(source: bytes) -> Parsed:
         lifted += [(found.start("guard") + len("if "), found.end())] if found["guard"] else []
     root = _parse(text)
     if root.has_error:
-        root = _parse(text := _with_known_faults_mended(bytes(text)))
+        root = _parse(text := _with_known_faults_repaired(bytes(text)))
     if root.has_error:
-        text = bytearray(Mender(bytes(text), _SKIPPED, "kotlin", _plainer).mended())
+        text = bytearray(Recovery(bytes(text), _SKIPPED, "kotlin", _plainer).repaired())
         root = _parse(text)
     # `f<T>(x)` is taken for two comparisons.
     generic = {found.start(): found.end() for found in _TYPE_ARGUMENTS.finditer(code) if _compares(root, found.start())}
@@ -120,7 +120,7 @@ def _delegations(code: bytes) -> Iterator[re.Match[bytes]]:
             yield found
 
 
-def _with_known_faults_mended(source: bytes) -> bytearray:
+def _with_known_faults_repaired(source: bytes) -> bytearray:
     code, text = masked(source, _SKIPPED), bytearray(source)
     for found in (*_SOFT_KEYWORD.finditer(code), *_KEYWORD_LOOKALIKE.finditer(code)):
         text[found.start()] = ord("_")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.model.facts import Kind
 from ctxe_index.syntax.brackets import without_strays
-from ctxe_index.syntax.parsing import first_part, parse, text_of
+from ctxe_index.syntax.parsing import child, first_part, parse, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,21 +45,12 @@ class Use(NamedTuple):
 
 def parse_php(source: bytes) -> Node:
     root = parse(source, "php", "language_php")
-    mended = without_strays(source, _NOT_CODE) if root.has_error else source
-    return root if mended == source else parse(mended, "php", "language_php")
+    repaired = without_strays(source, _NOT_CODE) if root.has_error else source
+    return root if repaired == source else parse(repaired, "php", "language_php")
 
 
-def qualified(*parts: str) -> str:
-    return "\\".join(filter(None, parts))
-
-
-def parts_of(node: Node | None) -> list[Node]:
-    """The named children, comments and HTML left out."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
-
-
-def child_typed(node: Node, *types: str) -> Node | None:
-    return next((child for child in node.named_children if child.type in types), None)
+def qualified(*names: str) -> str:
+    return "\\".join(filter(None, names))
 
 
 def split_name(node: Node) -> tuple[str, Node]:
@@ -81,10 +72,10 @@ def namespace_name(definition: Node) -> str:
 
 
 def uses_in(statement: Node) -> Iterator[Use]:
-    shared = child_typed(statement, "namespace_name")
+    shared = child(statement, "namespace_name")
     form = "class"
-    for clause in parts_of(statement.child_by_field_name("body") or statement):
-        if clause.type == "namespace_use_clause" and (written := child_typed(clause, *NAMES)):
+    for clause in parts(statement.child_by_field_name("body") or statement):
+        if clause.type == "namespace_use_clause" and (written := child(clause, *NAMES)):
             keyword = clause.child_by_field_name("type") or statement.child_by_field_name("type")
             # Outside a group, the grammar gives the statement's keyword to its first clause.
             form = text_of(keyword).lower() if keyword else "class" if shared else form
@@ -100,12 +91,12 @@ def called_name(call: Node) -> str:
 
 
 def arguments_of(call: Node) -> list[Node]:
-    return [parts[-1] for argument in parts_of(call.child_by_field_name("arguments")) if (parts := parts_of(argument))]
+    return [inner[-1] for argument in parts(call.child_by_field_name("arguments")) if (inner := parts(argument))]
 
 
 def defined_by(call: Node) -> tuple[Node, Node] | None:
     """The name and value in `define('NAME', value)`."""
     arguments = arguments_of(call) if called_name(call) == "define" else []
-    if len(arguments) < 2 or len(content := parts_of(arguments[0])) != 1 or content[0].type != "string_content":
+    if len(arguments) < 2 or len(content := parts(arguments[0])) != 1 or content[0].type != "string_content":
         return None
     return (content[0], arguments[1]) if _IDENTIFIER.fullmatch(text_of(content[0])) else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.model.facts import Import
-from ctxe_index.syntax.parsing import text_of
+from ctxe_index.syntax.parsing import parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,7 +35,7 @@ def spelled(node: Node, known: Mapping[str, str]) -> str | None:
         case "binary_expression" if (sign := node.child_by_field_name("operator")) and sign.type != ".":
             return None
         case "string" | "encapsed_string" | "parenthesized_expression" | "binary_expression":
-            pieces = [spelled(part, known) for part in grammar.parts_of(node)]
+            pieces = [spelled(part, known) for part in parts(node)]
             if None in pieces or any("\0" in (piece or "") for piece in pieces[1:]):
                 return None
             return "".join(filter(None, pieces))

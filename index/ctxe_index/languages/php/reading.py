@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar, paths
 from ctxe_index.languages.php.imports import declaration_key, folder_key, namespace_key
 from ctxe_index.model.facts import Facts, Import, Kind
-from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
+from ctxe_index.syntax.parsing import (
+    TOP,
+    Collector,
+    Owner,
+    doc_start,
+    header,
+    last_row,
+    parts,
+    short_head,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -67,10 +77,10 @@ class _Reader:
                 signature = short_head(self._source, node.start_byte, defined[1].start_byte, node.end_byte)
                 self._define(node, *defined, owner, signature)
             case written if written in _INCLUSIONS:
-                for argument in grammar.parts_of(node):
+                for argument in parts(node):
                     statement = paths.inclusion(paths.spelled(argument, self._paths), node.start_point[0] + 1)
                     self._imports += [statement] if statement else []
-            case "assignment_expression" if len(sides := grammar.parts_of(node)) == 2:
+            case "assignment_expression" if len(sides := parts(node)) == 2:
                 self._note_path(text_of(sides[0]), sides[1])
                 self._waiting.append((sides[1], owner))
             case "expression_statement" | "declaration_list" | "enum_declaration_list" | "ERROR" | "program":
@@ -94,7 +104,7 @@ class _Reader:
         name = node.child_by_field_name("name")
         is_constructor = name and text_of(name).lower() == grammar.CONSTRUCTOR
         self._with_body(node, owner, "constructor" if is_constructor else "method")
-        for parameter in grammar.parts_of(node.child_by_field_name("parameters")) if is_constructor else ():
+        for parameter in parts(node.child_by_field_name("parameters")) if is_constructor else ():
             if parameter.type == "property_promotion_parameter" and (written := parameter.child_by_field_name("name")):
                 inside = owner._replace(depth=owner.depth + 1)
                 self._add(
@@ -105,7 +115,7 @@ class _Reader:
         elements = [child for child in node.named_children if child.type.endswith("_element")]
         kind: Kind = "constant" if node.type == "const_declaration" else "field"
         for element in elements:
-            name, *value = grammar.parts_of(element)
+            name, *value = parts(element)
             own = short_head(self._source, element.start_byte, (value or [name])[0].start_byte, element.end_byte)
             signature = f"{self._head(node, elements[0].start_byte)} {own}"
             self._add(node, grammar.bare_name(name), owner, kind, signature)

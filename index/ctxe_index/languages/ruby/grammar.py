@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.syntax.parsing import first_part, parse, text_of
+from ctxe_index.syntax.parsing import first_part, parse, parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,12 +35,8 @@ def parse_ruby(source: bytes) -> Node:
     return parse(source, "ruby")
 
 
-def parts_of(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
-
-
 def arguments_of(call: Node) -> list[Node]:
-    return parts_of(call.child_by_field_name("arguments"))
+    return parts(call.child_by_field_name("arguments"))
 
 
 def called(call: Node) -> str:
@@ -89,8 +85,8 @@ def constant_path(node: Node | None) -> list[Node] | None:
     return path if path and (not node or node.type == "self") else None
 
 
-def qualified(*parts: str) -> str:
-    return "::".join(filter(None, parts))
+def qualified(*names: str) -> str:
+    return "::".join(filter(None, names))
 
 
 def declared_path(node: Node, nesting: Sequence[str]) -> str | None:
@@ -104,8 +100,8 @@ def declared_path(node: Node, nesting: Sequence[str]) -> str | None:
     if not nesting or text_of(node).startswith("::"):
         return qualified(*names)
     for outer in reversed(nesting) if len(names) > 1 else ():
-        if names[0] in (parts := outer.split("::")):
-            return qualified(*parts[: parts.index(names[0])], *names)
+        if names[0] in (inner := outer.split("::")):
+            return qualified(*inner[: inner.index(names[0])], *names)
     return qualified(nesting[-1], *names)
 
 
@@ -124,7 +120,7 @@ def is_wrapper(definition: Node) -> bool:
     """Whether a class or module is opened only to declare constants in it."""
     if definition.child_by_field_name("superclass"):
         return False
-    statements = parts_of(definition.child_by_field_name("body"))
+    statements = parts(definition.child_by_field_name("body"))
     return bool(statements) and all(map(_adds_no_member, statements))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.ruby import grammar
-from ctxe_index.syntax.parsing import text_of
+from ctxe_index.syntax.parsing import parts, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +30,7 @@ def spelled(node: Node, known: Mapping[str, str]) -> str | None:
         case "binary" if (sign := node.child_by_field_name("operator")) and sign.type != "+":
             return None
         case "string" | "interpolation" | "parenthesized_statements" | "binary":
-            return _joined("", grammar.parts_of(node), known)
+            return _joined("", parts(node), known)
         case "call" if arguments := grammar.arguments_of(node):
             match grammar.called(node), len(arguments):
                 case "File.join", _:

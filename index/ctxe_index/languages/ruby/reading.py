@@ -9,7 +9,17 @@ from ctxe_index.languages.ruby.grammar import Name
 from ctxe_index.languages.ruby.imports import constant_key, function_key, members_key, prefix_key
 from ctxe_index.model.facts import Facts, Import, Kind
 from ctxe_index.resolve.rules import extension_key
-from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, header, last_row, short_head, text_of
+from ctxe_index.syntax.parsing import (
+    TOP,
+    Collector,
+    Owner,
+    doc_start,
+    header,
+    last_row,
+    parts,
+    short_head,
+    text_of,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,7 +28,7 @@ _LOADERS = ("require", "require_relative", "load", "autoload")
 _LOAD_PATHS = ("$LOAD_PATH", "$:")
 
 
-class _Place(NamedTuple):
+class _Nesting(NamedTuple):
     owner: Owner = TOP
     nesting: tuple[str, ...] = ()
     """The full names of the classes and modules around it."""
@@ -37,18 +47,18 @@ class _Reader:
         self._provides: set[str] = set()
         self._paths: dict[str, str] = {}
         self._load_path: tuple[str, ...] = ()
-        self._waiting = [(grammar.parse_ruby(source), _Place())]
+        self._waiting = [(grammar.parse_ruby(source), _Nesting())]
 
     def read(self) -> Facts:
         while self._waiting:
             self._read(*self._waiting.pop())
         return Facts(self._symbols.in_order(), self._imports, sorted(self._provides))
 
-    def _enter(self, node: Node | None, place: _Place) -> None:
+    def _enter(self, node: Node | None, place: _Nesting) -> None:
         if node:
             self._waiting += [(child, place) for child in reversed(node.named_children) if child.named_child_count]
 
-    def _read(self, node: Node, place: _Place) -> None:
+    def _read(self, node: Node, place: _Nesting) -> None:
         match node.type:
             case "class" | "module":
                 self._type(node, place)
@@ -62,24 +72,24 @@ class _Reader:
                 self._assignment(node, place)
             case "call":
                 self._call(node, place)
-            case "binary" if (sides := grammar.parts_of(node))[0].type == "global_variable":
+            case "binary" if (sides := parts(node))[0].type == "global_variable":
                 self._extend_load_path(text_of(sides[0]), sides[1:])
             case _:
                 self._enter(node, place)
 
-    def _type(self, node: Node, place: _Place) -> None:
+    def _type(self, node: Node, place: _Nesting) -> None:
         name, base = node.child_by_field_name("name"), node.child_by_field_name("superclass")
         kind: Kind = "class" if node.type == "class" else "namespace"
         inside = self._constant(node, name, place, kind, self._head(node, base or name or node))
         if not grammar.is_wrapper(node):
             self._provides.update(map(members_key, inside.nesting[-1:]))
         self._enter(node.child_by_field_name("body"), inside)
-        for value in grammar.parts_of(base):
+        for value in parts(base):
             self._record_fields(value, inside.owner)
             self._enter(value, inside)
 
-    def _constant(self, node: Node, written: Node | None, place: _Place, kind: Kind, signature: str) -> _Place:
-        """Returns the place inside it."""
+    def _constant(self, node: Node, written: Node | None, place: _Nesting, kind: Kind, signature: str) -> _Nesting:
+        """Returns the nesting inside it."""
         path = written and grammar.declared_path(written, place.nesting)
         name = written and grammar.name_in(written.child_by_field_name("name") or written)
         if not name:
@@ -90,9 +100,9 @@ class _Reader:
         while (prefix := prefix.rpartition("::")[0]) and prefix not in place.nesting:
             self._provides.add(prefix_key(prefix))
         owner = Owner(path.rpartition("::")[0].replace("::", "."), place.owner.depth)
-        return _Place(self._add(node, name, owner, kind, signature), (*place.nesting, path))
+        return _Nesting(self._add(node, name, owner, kind, signature), (*place.nesting, path))
 
-    def _method(self, node: Node, place: _Place) -> None:
+    def _method(self, node: Node, place: _Nesting) -> None:
         written = node.child_by_field_name("name")
         if not written or not (name := grammar.name_in(written)):
             return
@@ -110,7 +120,7 @@ class _Reader:
         inside = place.owner._replace(depth=owner.depth + 1, kind=kind)
         self._enter(node, place._replace(owner=inside, singleton=False))
 
-    def _assignment(self, node: Node, place: _Place) -> None:
+    def _assignment(self, node: Node, place: _Nesting) -> None:
         left, value = node.child_by_field_name("left"), node.child_by_field_name("right")
         if not left or not value:
             return
@@ -127,7 +137,7 @@ class _Reader:
             # A block does not nest constants.
             place = inside._replace(nesting=place.nesting)
         else:
-            for target in grammar.parts_of(left) if left.type == "left_assignment_list" else [left]:
+            for target in parts(left) if left.type == "left_assignment_list" else [left]:
                 if grammar.constant_path(target):
                     self._constant(node, target, place, "constant", signature)
                 elif target.type == "global_variable":
@@ -138,7 +148,7 @@ class _Reader:
         for name in grammar.record_fields(value):
             self._symbols.add(owner, name.text, "property", name.point, name.point[0], name.point[0], f":{name.text}")
 
-    def _call(self, node: Node, place: _Place) -> None:
+    def _call(self, node: Node, place: _Nesting) -> None:
         called = grammar.called(node)
         receiver, _, method = called.rpartition(".")
         if called in grammar.READERS or called in grammar.WRITERS:
@@ -171,8 +181,8 @@ class _Reader:
             if relative := paths.from_here(paths.spelled(folder, self._paths)):
                 self._load_path = (relative, *self._load_path)
 
-    def _on(self, receiver: Node | None, place: _Place) -> _Place:
-        """The place of what `def Receiver.name`, `class << Receiver` and their like add to a class."""
+    def _on(self, receiver: Node | None, place: _Nesting) -> _Nesting:
+        """The nesting of what `def Receiver.name`, `class << Receiver` and their like add to a class."""
         if not (names := list(map(text_of, grammar.constant_path(receiver) or ()))):
             return place
         self._provides.add(extension_key(names[-1]))

@@ -36,9 +36,9 @@ def parse_rust(source: bytes) -> Node:
     root = parse(source, "rust")
     if not root.has_error:
         return root
-    mended = _NEWER_QUALIFIER.sub(lambda found: found[1].ljust(len(found[0])), source)
-    mended = without_strays(mended, _COMMENT_OR_LITERAL)
-    return root if mended == source else parse(mended, "rust")
+    repaired = _NEWER_QUALIFIER.sub(lambda found: found[1].ljust(len(found[0])), source)
+    repaired = without_strays(repaired, _COMMENT_OR_LITERAL)
+    return root if repaired == source else parse(repaired, "rust")
 
 
 def plain_name(node: Node) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ctxe_index.base.paths import folder_of, join
 from ctxe_index.languages.rust import cargo, modules
-from ctxe_index.languages.rust.modules import Place
+from ctxe_index.languages.rust.modules import ModuleId
 from ctxe_index.model.facts import Import
 from ctxe_index.model.links import EXTERNAL, OUTSIDE, UNRESOLVED, Link, Tree, resolved
 
@@ -14,7 +14,7 @@ STANDARD_CRATES = ("std", "core", "alloc", "proc_macro", "test")
 
 
 def link(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
-    here, specifier = Place(path, statement.names), statement.specifier
+    here, specifier = ModuleId(path, statement.names), statement.specifier
     if statement.form == USE:
         return _use(tree, here, specifier.split("::"))
     if statement.form == CRATE:
@@ -34,10 +34,10 @@ def crate_named(tree: Tree, path: str, name: str) -> Link | None:
     return found or (EXTERNAL[0] if name in STANDARD_CRATES else None)
 
 
-def _use(tree: Tree, here: Place, segments: list[str]) -> Sequence[Link]:
+def _use(tree: Tree, here: ModuleId, segments: list[str]) -> Sequence[Link]:
     """The file of the last module on the path."""
     head = segments[0]
-    root = Place(modules.crate_root(tree, here.file))
+    root = ModuleId(modules.crate_root(tree, here.file))
     package = cargo.package_of(tree, root.file)
     starts = [] if not head else [here]
     starts += [root] if package and package.is_2015 else []
@@ -49,12 +49,12 @@ def _use(tree: Tree, here: Place, segments: list[str]) -> Sequence[Link]:
         if modules.children(tree, start, head) is not None:
             return _descend(tree, start, segments)
     if crate := crate_named(tree, here.file, head):
-        return _descend(tree, Place(crate.target), segments[1:]) if crate.target else [crate]
+        return _descend(tree, ModuleId(crate.target), segments[1:]) if crate.target else [crate]
     # With a manifest all crates are known, so the path starts at an item that is in scope, such as an enum.
     return resolved(here.file) if head[:1].isupper() else UNRESOLVED if package else EXTERNAL
 
 
-def _descend(tree: Tree, module: Place, segments: list[str]) -> Sequence[Link]:
+def _descend(tree: Tree, module: ModuleId, segments: list[str]) -> Sequence[Link]:
     name, *rest = segments or [""]
     if name in ("self", "crate"):
         return _descend(tree, module, rest)

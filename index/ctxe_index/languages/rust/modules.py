@@ -14,7 +14,7 @@ _PLACED_MODULE = re.compile(r"((?>#\[(?>[^\[\]]|\[[^\[\]]*\])*+\]\s*+)++)(?:pub[
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*//.*")
 
 
-class Place(NamedTuple):
+class ModuleId(NamedTuple):
     """A module: its file, and the inline modules that lead to it there."""
 
     file: str
@@ -43,39 +43,39 @@ def provides(tree: Tree, path: str, key: str) -> bool:
     return path in tree.cached(_providers, key)
 
 
-def children(tree: Tree, parent: Place, name: str) -> list[Place] | None:
+def children(tree: Tree, parent: ModuleId, name: str) -> list[ModuleId] | None:
     """None where the module declares no such child. Platforms may each have their own file for one."""
     file, inline = parent
-    found = [Place(file, (*inline, name))] if provides(tree, file, inline_module_key(*inline, name)) else None
+    found = [ModuleId(file, (*inline, name))] if provides(tree, file, inline_module_key(*inline, name)) else None
     if provides(tree, file, placed_module_key(*inline, name)):
         paths = [path for module, path in tree.cached(_attributes, file) if module == name]
-        found = [*(found or ()), *(Place(path) for path in placed_files(tree, parent, paths) if path)]
+        found = [*(found or ()), *(ModuleId(path) for path in placed_files(tree, parent, paths) if path)]
     if provides(tree, file, file_module_key(*inline, name)):
-        found = [*map(Place, usual_files(tree, parent, name)), *(found or ())]
+        found = [*map(ModuleId, usual_files(tree, parent, name)), *(found or ())]
     return found
 
 
-def usual_files(tree: Tree, parent: Place, name: str) -> list[str]:
+def usual_files(tree: Tree, parent: ModuleId, name: str) -> list[str]:
     """The file of `mod name;`, if it is there."""
     stems = ["/".join(filter(None, (folder, *parent.inline, name))) for folder in _folders(tree, parent.file)]
     return [path for stem in stems for path in (f"{stem}.rs", f"{stem}/mod.rs") if tree.is_file(path)][:1]
 
 
-def placed_files(tree: Tree, parent: Place, attributes: list[str]) -> list[str | None]:
+def placed_files(tree: Tree, parent: ModuleId, attributes: list[str]) -> list[str | None]:
     """The files that `path` attributes name, if they are there. None is outside the root."""
     folders = _folders(tree, parent.file) if parent.inline else [folder_of(parent.file)]
     paths = [join(folder, *parent.inline, attribute) for attribute in attributes for folder in folders]
     return [path for path in paths if path is None or tree.is_file(path)]
 
 
-def parent_of(tree: Tree, module: Place) -> Place | None:
-    return Place(module.file, module.inline[:-1]) if module.inline else tree.cached(_declarer, module.file)
+def parent_of(tree: Tree, module: ModuleId) -> ModuleId | None:
+    return ModuleId(module.file, module.inline[:-1]) if module.inline else tree.cached(_declarer, module.file)
 
 
 def ancestry(tree: Tree, path: str) -> list[str]:
     """The file, the one that declares it, and so on up."""
     files = [path]
-    while (parent := parent_of(tree, Place(files[-1]))) and parent.file not in files:
+    while (parent := parent_of(tree, ModuleId(files[-1]))) and parent.file not in files:
         files.append(parent.file)
     return files
 
@@ -105,7 +105,7 @@ def _folders(tree: Tree, file: str) -> list[str]:
     return [file.removesuffix(".rs"), folder_of(file)] if may_be_root else [file.removesuffix(".rs")]
 
 
-def _declarer(tree: Tree, file: str) -> Place | None:
+def _declarer(tree: Tree, file: str) -> ModuleId | None:
     package = package_of(tree, file)
     if package and file in package.roots:
         return None
@@ -113,7 +113,7 @@ def _declarer(tree: Tree, file: str) -> Place | None:
     for folder in folders_above(stem):
         *inline, name = stem.removeprefix(child_of(folder, "")).split("/")
         for path in tree.providers(file_module_key(*inline, name)):
-            parent = Place(path, tuple(inline))
+            parent = ModuleId(path, tuple(inline))
             is_near = folder in (folder_of(path), path.removesuffix(".rs")) and path != file
             if is_near and file in usual_files(tree, parent, name):
                 return parent
@@ -122,11 +122,11 @@ def _declarer(tree: Tree, file: str) -> Place | None:
     return tree.cached(_placer, file)
 
 
-def _placer(tree: Tree, file: str) -> Place | None:
+def _placer(tree: Tree, file: str) -> ModuleId | None:
     """The file whose `path` attribute, outside inline modules, names this one."""
     for path in tree.providers(placed_key(file)):
         if any(join(folder_of(path), attribute) == file for _, attribute in tree.cached(_attributes, path)):
-            return Place(path)
+            return ModuleId(path)
     return None
 
 

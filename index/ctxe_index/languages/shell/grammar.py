@@ -20,10 +20,10 @@ _PATTERN = re.compile(rb"(\$\{\w+[#%/])(?>\\.|\$\{[^{}\n]*\}|[^}\n])*+(?=\})")
 
 def parse_shell(source: bytes) -> Node:
     root = parse(source, "bash")
-    return parse(_FUNCTION.sub(_mended, source), "bash") if root.has_error else root
+    return parse(_FUNCTION.sub(_repaired, source), "bash") if root.has_error else root
 
 
-def _mended(function: re.Match[bytes]) -> bytes:
+def _repaired(function: re.Match[bytes]) -> bytes:
     """As it is if it parses alone to its end; or else with plain patterns; or else with an empty body."""
     for text in (function[0], _PATTERN.sub(lambda found: found[1].ljust(len(found[0]), b"_"), function[0])):
         first = parse(text, "bash").children[0]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.swift import grammar, modules
 from ctxe_index.languages.swift.grammar import name_of
-from ctxe_index.languages.swift.mending import parse_swift, without_directives
+from ctxe_index.languages.swift.recovery import parse_swift, without_directives
 from ctxe_index.model.facts import Facts, Import, Kind
 from ctxe_index.resolve.rules import extension_key
 from ctxe_index.syntax.parsing import (

@@ -1,36 +1,62 @@
+import ast
 import pickle
 import re
+from pathlib import Path
 from textwrap import dedent
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.conventions import rules_of
 from ctxe_index.indexing import records
-from ctxe_index.model.languages import language_of
+from ctxe_index.model.languages import BY_EXTENSION, language_of
 from ctxe_index.model.record import Flag
 from ctxe_index.queries.navigation.navigator import Navigator
 from tests.index.queries.navigation.test_python import WAYS_TO_A_BOX
 from tests.index.queries.navigation.test_typescript import WAYS_IN_JAVASCRIPT, WAYS_IN_TYPESCRIPT
 from tests.support import indexed, open_index, write_tree
 
-SAMPLES = [
-    (extension, re.findall(r"\w+|\s+|.", dedent(code).replace("$0", "")))
-    for extension, ways in {".py": WAYS_TO_A_BOX, ".tsx": WAYS_IN_TYPESCRIPT, ".js": WAYS_IN_JAVASCRIPT}.items()
-    for code in ways.values()
-]
+
+def _samples():
+    """By extension: the tokens of each file in the fixtures of all languages."""
+    ways = {".py": WAYS_TO_A_BOX, ".tsx": WAYS_IN_TYPESCRIPT, ".js": WAYS_IN_JAVASCRIPT}
+    texts = [(extension, code) for extension, codes in ways.items() for code in codes.values()]
+    for module in sorted(Path(__file__).parents[2].glob("languages/*/test_*.py")):
+        for node in ast.walk(ast.parse(module.read_text("utf-8"))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                texts += FILE_OF_A_FIXTURE.findall(dedent(node.value))
+    samples = {}
+    for extension, text in texts:
+        if rules_of(language_of(f"a{extension}")):
+            code = re.sub(r"(?m)^[ #/^~]*[\^~]\n", "", dedent(text).replace("$0", ""))
+            samples.setdefault(extension, []).append(re.findall(r"\w+|\s+|.", code))
+    return samples
 
 
-@settings(max_examples=500)
-@given(st.sampled_from(SAMPLES), st.integers(0, 80), st.integers(0, 5), st.sampled_from(["", "(", "}", ".", "é", "\n"]))
-def test_damaged_source_is_lowered_with_each_name_where_the_text_has_it(sample, at, removed, typed):
-    extension, tokens = sample
-    source = "".join([*tokens[:at], typed, *tokens[at + removed :]]).encode()
+FILE_OF_A_FIXTURE = re.compile(r"(?ms)^(?:#|//)- \S*(\.\w+)\n(.+?)(?=^(?:#|//)- |\Z)")
+SAMPLES = _samples()
+SPELLINGS = {"Companion": "companion", "[]": "["}
+TYPED = ["", "(", ")", "{", "}", "[", "<", ".", ",", ":", "=", '"', "é", "\n"]
+
+
+def test_every_language_with_navigation_has_samples():
+    sampled = {language_of(f"a{extension}").module for extension in SAMPLES}
+    assert sampled == {language.module for language in BY_EXTENSION.values() if rules_of(language)}
+
+
+@pytest.mark.parametrize("extension", sorted(SAMPLES))
+@settings(max_examples=100)
+@given(data=st.data())
+def test_damaged_source_is_lowered_with_each_name_where_the_text_has_it(extension, data):
+    tokens = data.draw(st.sampled_from(SAMPLES[extension]))
+    at, removed = data.draw(st.integers(0, len(tokens))), data.draw(st.integers(0, 5))
+    source = "".join([*tokens[:at], data.draw(st.sampled_from(TYPED)), *tokens[at + removed :]]).encode()
     record = pickle.loads(pickle.dumps(rules_of(language_of(f"a{extension}")).lower(source, extension)))
     names = [(use.name, use.at) for uses in record.uses.values() for use in uses]
     names += [(binding.name, binding.at) for binding in record.bindings() if Flag.HIDDEN not in binding.flags]
-    assert [(name, at) for name, at in names if not source.startswith(name.encode(), at)] == []
+    assert [(name, at) for name, at in names if not source.startswith(SPELLINGS.get(name, name).encode(), at)] == []
 
 
 def test_records_are_kept_until_their_file_changes_or_others_need_the_room(root, monkeypatch):

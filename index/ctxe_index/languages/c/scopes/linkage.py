@@ -1,9 +1,6 @@
 """Joins prototypes and forward declarations with their definitions, as a linker would."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
 
 from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.c.reading import using_key
@@ -11,11 +8,9 @@ from ctxe_index.languages.c.scopes.visibility import includes
 from ctxe_index.languages.c.scopes.vocabulary import CNotes, Signature
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, Instance, Namespace, Static
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, Instance, Namespace, Static, preferring
 
 FUNCTIONS = ("function", "method", "constructor")
 CLASSES = ("class", "struct", "enum")
@@ -34,7 +29,7 @@ def definitions(resolver: Resolver, declaration: Entity) -> list[Entity]:
     if declaration.binding.kind in CLASSES:
         # A type in a source file is that file's own, unless the file includes the declaration.
         found = [other for other in found if len(graph.above(other.file.path)) > 1 or _includes(resolver, other, path)]
-    return narrowed(
+    return preferring(
         found,
         lambda other: other.file.path == path,
         lambda other: _includes(resolver, other, path) or other.file.path in graph.below(path),
@@ -43,12 +38,7 @@ def definitions(resolver: Resolver, declaration: Entity) -> list[Entity]:
 
 def nearest(found: list[Entity], path: str) -> list[Entity]:
     """Of definitions in several files, such as one for each platform, those that a file most likely links with."""
-    return narrowed(found, lambda one: one.file.path == path, lambda one: folder_of(one.file.path) == folder_of(path))
-
-
-def narrowed(found: list[Entity], *tests: Callable[[Entity], bool]) -> list[Entity]:
-    """Those that pass the first test that any passes; else all."""
-    return next(filter(None, (list(filter(test, found)) for test in tests)), found) if len(found) > 1 else found
+    return preferring(found, lambda one: one.file.path == path, lambda one: folder_of(one.file.path) == folder_of(path))
 
 
 def namesakes(resolver: Resolver, entity: Entity) -> list[Entity]:

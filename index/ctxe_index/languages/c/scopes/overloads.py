@@ -1,9 +1,6 @@
 """Which of C++'s overloads a call may run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c.scopes.vocabulary import POINTER, CNotes
 from ctxe_index.model import terms
@@ -12,9 +9,6 @@ from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Overloading, shape_of
 from ctxe_index.resolve.values import External, Function, Instance, Value, Values, type_argument
-
-if TYPE_CHECKING:
-    pass
 
 _PROMOTED, _CONVERTED, _CONSTRUCTED, _ELLIPSIS = range(1, 5)
 _NUMBER_WORDS = frozenset(["bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned"])

@@ -1,14 +1,10 @@
 """Where C and C++ differ from the resolver's defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.c.scopes import linkage, visibility
-from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete, narrowed
+from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete
 from ctxe_index.languages.c.scopes.overloads import CppOverloading
-from ctxe_index.languages.c.scopes.prelude import PRELUDE
 from ctxe_index.languages.c.scopes.vocabulary import (
     ARROW,
     DEREFERENCE,
@@ -25,7 +21,8 @@ from ctxe_index.languages.c.signatures import declaration_start
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Record
 from ctxe_index.model.terms import NOWHERE, Call, Term, Use
-from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
     Context,
     Entity,
@@ -37,19 +34,17 @@ from ctxe_index.resolve.values import (
     Value,
     Values,
     merged,
+    preferring,
     type_argument,
 )
 from ctxe_index.syntax import comments
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 _OPERATORS = {ARROW: "->", DEREFERENCE: "*", "item": "[]"}
 _STD = key_in(GLOBAL, "std")
 
 
 class CRules(Rules):
-    prelude, prelude_extension = PRELUDE, ".cc"
+    prelude, prelude_extension = read_prelude(__file__, ".cc")
     members_in_scope = "always"
     overloads = ties_are_possible = True
     overloading = CppOverloading
@@ -100,9 +95,9 @@ class CRules(Rules):
         if all(entity.binding.kind == "namespace" for entity in found):
             return found[:1]
         call = context.file.record.calls.get(use.at)
-        found = narrowed(found, lambda entity: _is_in_force(entity, use, context.file, is_called=bool(call)))
+        found = preferring(found, lambda entity: _is_in_force(entity, use, context.file, is_called=bool(call)))
         # A function or a typedef hides a tag of its name.
-        found = narrowed(found, lambda entity: entity.binding.space != TAG)
+        found = preferring(found, lambda entity: entity.binding.space != TAG)
         if found[0].binding.kind == "method":
             found = _unhidden(use, found)
         if call and all(entity.binding.kind in FUNCTIONS for entity in found):
@@ -170,7 +165,7 @@ def _completed(resolver: Resolver, found: list[Entity], asker: File) -> list[Ent
     if any(entity.binding.kind in CLASSES for entity in rest):
         return rest
     seen = visibility.includes(resolver).below(asker.path)
-    defined = narrowed(linkage.definitions(resolver, forwards[0]), lambda entity: entity.file.path in seen)
+    defined = preferring(linkage.definitions(resolver, forwards[0]), lambda entity: entity.file.path in seen)
     return rest + (defined if len({entity.file for entity in defined}) == 1 else forwards[:1])
 
 

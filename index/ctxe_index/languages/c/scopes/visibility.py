@@ -1,21 +1,16 @@
 """What a file sees through its includes, and what the files that include it add to that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from ctxe_index.languages.c.reading import macro_namespace_key, using_key
 from ctxe_index.languages.c.scopes.vocabulary import GLOBAL
 from ctxe_index.model import terms
 from ctxe_index.model.record import Scope
-from ctxe_index.model.terms import NOWHERE, Term, Use
+from ctxe_index.model.terms import Term, Use
+from ctxe_index.resolve.project import Project
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import PRELUDE, Entity, File, Namespace
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.project import Project
-    from ctxe_index.resolve.resolver import Resolver
 
 
 class Includes:
@@ -111,10 +106,7 @@ def namespaces(file: File, key: str) -> list[Scope]:
 
 
 def keys_around(file: File, index: int) -> Iterator[str]:
-    while index != NOWHERE:
-        scope = file.scopes[index]
-        yield from [scope.key] if scope.key else []
-        index = scope.parent
+    return (scope.key for scope in file.record.scopes_around(index) if scope.key)
 
 
 def through_includers(resolver: Resolver, use: Use, asker: File) -> list[Entity]:

@@ -1,10 +1,6 @@
 """Which of the declarations of a name a use means in C#."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -15,10 +11,8 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, Call, Use
 from ctxe_index.resolve.overloads import UNKNOWN, kind_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Value, preferring
 
 _TYPE_KINDS = ("class", "struct", "interface", "enum", "type")
 
@@ -40,7 +34,7 @@ class Choice:
         if found and (named := self._type_of_the_same_name(found[0])):
             return named
         if self._call and not self._call.is_new:
-            return self._called(_preferring(found, self._is_accessible), self._call)
+            return self._called(preferring(found, self._is_accessible), self._call)
         return found or self._extension_members()
 
     def _with_suffix(self) -> list[Entity]:
@@ -63,13 +57,9 @@ class Choice:
         return not (is_of_interface and receiver and kind_of(receiver) in ("class", "struct"))
 
     def _is_accessible(self, entity: Entity) -> bool:
-        if Flag.PRIVATE not in entity.binding.flags:
-            return True
-        scopes, holder = self._context.file.scopes, entity.scope
-        index: int = self._use.scope
-        while index != NOWHERE and scopes[index] is not holder and not (holder.key and holder.key == scopes[index].key):
-            index = scopes[index].parent
-        return index != NOWHERE
+        holder, around = entity.scope, self._context.file.record.scopes_around(self._use.scope)
+        is_inside = (scope is holder or (holder.key and holder.key == scope.key) for scope in around)
+        return Flag.PRIVATE not in entity.binding.flags or any(is_inside)
 
     def _type_of_the_same_name(self, member: Entity) -> list[Entity]:
         """Beside a property `Color Color`, the name in `Color.Red` is the type's."""
@@ -96,7 +86,7 @@ class Choice:
             is_static = any(
                 isinstance(value, Static) for value in self._resolver.values(self._use.receiver, self._context)
             )
-            own = _preferring(own, lambda entity: (Flag.STATIC in entity.binding.flags) == is_static)
+            own = preferring(own, lambda entity: (Flag.STATIC in entity.binding.flags) == is_static)
             if not is_static and Flag.STATIC in own[0].binding.flags and (extensions := self._extension_members()):
                 return extensions
         standard = [entity for entity in methods if entity.file.path == PRELUDE]
@@ -105,7 +95,7 @@ class Choice:
         return standard or (own if self._is_all_there_is(own) else [])
 
     def _is_all_there_is(self, own: list[Entity]) -> bool:
-        """A lone method is meant even by a call that does not fit it, unless an outside base may have another."""
+        """A lone method is meant even by a call that does not fit it, unless an external base may have another."""
         receiver = own[0].context.this if len(own) == 1 else None
         if not isinstance(receiver, Instance) or own[0].binding.name in ("Equals", "ToString", "GetHashCode"):
             return len(own) == 1 and receiver is None
@@ -138,7 +128,7 @@ class Choice:
             if self._call and all(entity.binding.inner != NOWHERE for entity in found):
                 found = self._overloading.among(found, self._call)
             if found:
-                # An outside type may not derive from what is extended, and may have such a member itself.
+                # An external type may not derive from what is extended, and may have such a member itself.
                 doubt = [resolver.stand_in(use.name, None, context)] * (costs[found[0]] == UNKNOWN)
                 return [entity for entity in found if costs[entity] == costs[found[0]]] + doubt
         return []
@@ -161,7 +151,3 @@ def all_parts(resolver: Resolver, declared: Entity) -> list[Entity]:
     parts = resolver.members.parts(Instance(context, context.file.scopes[binding.inner]), context)
     owners = [Entity(part.scope.owner, part.context) for part in parts if part.scope.owner]
     return sorted(owners, key=lambda owner: owner.identity)
-
-
-def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
-    return list(filter(test, found)) or found

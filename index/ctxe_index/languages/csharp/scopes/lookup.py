@@ -1,19 +1,15 @@
 """Finds C#'s types, namespaces and extension members: outwards through the namespaces, each with its usings."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ctxe_index.languages.csharp import keys, projects
 from ctxe_index.languages.csharp.scopes.vocabulary import CSharpNotes, Extension, ExternalName, Usings
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 class _Level(NamedTuple):
@@ -53,7 +49,7 @@ class Lookup:
         ]
         return [entity for entity in found if len(found) > 1 and self.is_near(entity.file.path)] or found
 
-    def outside(self, name: str) -> list[Entity]:
+    def external(self, name: str) -> list[Entity]:
         """A member of a namespace that the project opens too, but does not declare it in."""
         resolver, file = self._resolver, self._file
         return resolver.standard(file.rules, name) or [resolver.stand_in(name, ExternalName(name), file.context)]
@@ -138,7 +134,5 @@ class Lookup:
 
 
 def _namespace_of(extension: Extension, file: File) -> str:
-    namespaces, index = CSharpNotes.of(file.record).namespaces, extension.holder
-    while index not in namespaces:
-        index = file.scopes[index].parent
-    return namespaces[index]
+    namespaces, around = CSharpNotes.of(file.record).namespaces, file.record.scopes_around(extension.holder)
+    return next(namespaces[scope.index] for scope in around if scope.index in namespaces)

@@ -1,20 +1,12 @@
 """How well an argument fits a parameter in C#, and so which overloads a call may run."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
-from ctxe_index.languages.csharp.scopes.vocabulary import ByReference, TargetTyped
+from ctxe_index.languages.csharp.scopes.vocabulary import WIDENINGS, ByReference, TargetTyped
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type, same_type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Fit, Overloading, kind_of, plus, standard_name
 from ctxe_index.resolve.values import External, Function, Instance, TypeVariable, Value, Values, type_argument
-
-if TYPE_CHECKING:
-    pass
 
 _NEAR, _CONVERTED, _TO_OBJECT = 1, 60, 90
 _SEALED = ("String", "Uri")

@@ -1,18 +1,14 @@
 """Where C# differs from the resolver's defaults."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.csharp import projects
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.overloads import CSharpOverloading, is_value_type
-from ctxe_index.languages.csharp.scopes.prelude import PRELUDE as PRELUDE_SOURCE
-from ctxe_index.languages.csharp.scopes.prelude import WIDENINGS
 from ctxe_index.languages.csharp.scopes.vocabulary import (
+    WIDENINGS,
     Arithmetic,
     ByReference,
     CSharpNotes,
@@ -26,7 +22,8 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Record
 from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.overloads import kind_of, shape_of, standard_name
-from ctxe_index.resolve.rules import Rules, extension_key
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import Rules, extension_key, read_prelude
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -43,9 +40,6 @@ from ctxe_index.resolve.values import (
     type_argument,
 )
 
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
-
 _REFERENCE_TAG = re.compile(r'<(?:see|seealso|paramref|typeparamref) \w+="([^"]*)"\s*/>')
 _NAMED_TAG = re.compile(r'<(?:param|typeparam|exception) \w+="([^"]*)"\s*>')
 _TAG = re.compile(r"</?[a-z]+(?: [^<>]*)?/?>")
@@ -53,8 +47,7 @@ _OBJECT_MEMBERS = ("ToString", "Equals", "GetHashCode", "GetType")
 
 
 class CSharpRules(Rules):
-    prelude = PRELUDE_SOURCE
-    prelude_extension = ".cs"
+    prelude, prelude_extension = read_prelude(__file__, ".cs")
     members_in_scope = "always"
     overloads = True
     overloading = CSharpOverloading
@@ -84,7 +77,7 @@ class CSharpRules(Rules):
     def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         if isinstance(receiver, Namespace):
             lookup = Lookup(resolver, context.file)
-            return lookup.in_namespace(receiver.key, use) or lookup.outside(use.name)
+            return lookup.in_namespace(receiver.key, use) or lookup.external(use.name)
         if isinstance(receiver, External) and not receiver.is_instance and not use.space & terms.VALUE:
             return resolver.standard(self, use.name)
         if isinstance(receiver, Function) and use.name == "Invoke":
@@ -135,9 +128,9 @@ class CSharpRules(Rules):
             case NonNull():
                 return merged(map(_plain, resolver.values(term.value, context)))
             case Result():
-                # The common resolver takes a call of an outside name for a construction, which here needs `new`.
-                is_outside = any(isinstance(callee, External) for callee in resolver.values(term.call.callee, context))
-                return () if is_outside else resolver.values(term.call, context)
+                # The common resolver takes a call of an external name for a construction, which here needs `new`.
+                is_external = any(isinstance(callee, External) for callee in resolver.values(term.call.callee, context))
+                return () if is_external else resolver.values(term.call, context)
             case Arithmetic():
                 return _arithmetic(resolver.values(term.left, context), resolver.values(term.right, context))
             case ExternalName():

@@ -12,6 +12,47 @@ GENERIC_METHOD = 128
 
 INDEXER = "this"
 
+KEYWORD_TYPES = {
+    "bool": "Boolean",
+    "byte": "Byte",
+    "sbyte": "SByte",
+    "char": "Char",
+    "short": "Int16",
+    "ushort": "UInt16",
+    "int": "Int32",
+    "uint": "UInt32",
+    "long": "Int64",
+    "ulong": "UInt64",
+    "nint": "IntPtr",
+    "nuint": "UIntPtr",
+    "float": "Single",
+    "double": "Double",
+    "decimal": "Decimal",
+    "string": "String",
+    "object": "Object",
+    "void": "Void",
+}
+
+_REALS = "Single Double Decimal"
+WIDENINGS = {
+    narrow: wider.split()
+    for narrow, wider in {
+        "SByte": f"Int16 Int32 Int64 {_REALS}",
+        "Byte": f"Int16 UInt16 Int32 UInt32 Int64 UInt64 {_REALS}",
+        "Int16": f"Int32 Int64 {_REALS}",
+        "UInt16": f"Int32 UInt32 Int64 UInt64 {_REALS}",
+        "Char": f"UInt16 Int32 UInt32 Int64 UInt64 {_REALS}",
+        "Int32": f"Int64 {_REALS}",
+        "UInt32": f"Int64 UInt64 {_REALS}",
+        "Int64": _REALS,
+        "UInt64": _REALS,
+        "Single": "Double",
+        "Double": "",
+        "Decimal": "",
+    }.items()
+}
+"""The implicit conversions between numbers, the best first."""
+
 
 class Nullable(Term, frozen=True):
     """`T?`, which wraps only a value type."""

@@ -1,18 +1,13 @@
 """Method sets: what embedding promotes, and which types satisfy an interface."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from ctxe_index.model import terms
 from ctxe_index.model.record import Scope
 from ctxe_index.model.terms import Term
 from ctxe_index.resolve.members import Type
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Context, Entity, Instance, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 def embedded(resolver: Resolver, value: Value, context: Context) -> Iterator[list[Type]]:

@@ -1,9 +1,6 @@
 """Where Go differs from the resolver's defaults. A package is the files of one folder that share its name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,7 +13,8 @@ from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import Use
-from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -30,34 +28,14 @@ from ctxe_index.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    instance_of,
     merged,
     type_argument,
 )
 
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
-
-_PRELUDE = """package standard
-type Seq[V any] func(yield func(V) bool)
-type Seq2[K, V any] func(yield func(K, V) bool)
-type Pointer[T any] interface { Load() *T; Swap(*T) *T }
-func Clone[S any](s S) S
-func Compact[S any](s S) S
-func Concat[S any](s ...S) S
-func DeleteFunc[S any](s S, f any) S
-func Collect[E any](s Seq[E]) []E
-func Sorted[E any](s Seq[E]) []E
-func SortedFunc[E any](s Seq[E], f any) []E
-func Backward[E any](s []E) Seq2[int, E]
-func Keys[K, V any](m map[K]V) Seq[K]
-func AsType[E any](err error) (E, bool)
-func OnceValue[T any](f func() T) func() T
-"""
-
 
 class GoRules(Rules):
-    prelude = _PRELUDE
-    prelude_extension = ".go"
+    prelude, prelude_extension = read_prelude(__file__, ".go")
     open_types = True
     call_member = CALLED
 
@@ -115,7 +93,7 @@ class GoRules(Rules):
             is_map = _collection(resolver, receiver, context)
             return resolver.names.lookup(terms.Name(use.name, use.at, use.scope, use.space), context) if is_map else []
         # The shallowest embedded type that has the name promotes it.
-        for level in embedded(resolver, receiver.instance if isinstance(receiver, Static) else receiver, context):
+        for level in embedded(resolver, instance_of(receiver), context):
             if found := [entity for value in level for entity in resolver.members.find(value, use, context)]:
                 return found
         return []

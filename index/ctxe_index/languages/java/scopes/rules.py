@@ -1,32 +1,26 @@
 """How Java looks names up."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from ctxe_index.languages.jvm.overloads import JavaOverloading
-from ctxe_index.languages.jvm.prelude import JDK_SOURCE
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, Accessor
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Record, Scope
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Use, in_space
 from ctxe_index.resolve.names import visible_at
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import read_prelude
 from ctxe_index.resolve.values import Context, Entity, External, Instance, Static, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)|is[A-Z]\w*")
 
 
 class JavaRules(JvmRules):
-    prelude = JDK_SOURCE
-    prelude_extension = ".java"
+    prelude, prelude_extension = read_prelude(__file__, ".java")
     overloading = JavaOverloading
 
     def lower(self, source: bytes, extension: str) -> Record:
@@ -100,10 +94,10 @@ class JavaRules(JvmRules):
             and not (found and found[0].binding.kind == "constant")
         ):
             subjects = resolver.values(use.receiver, context)
-            is_foreign_enum = any(isinstance(value, External) and value.name[:1].isupper() for value in subjects)
+            is_external_enum = any(isinstance(value, External) and value.name[:1].isupper() for value in subjects)
             return (
                 []
-                if is_foreign_enum
+                if is_external_enum
                 else self.lookup(resolver, terms.Name(use.name, use.at, use.scope, VALUE), context)
             )
         if use.space != METHOD or not all(entity.binding.kind in FUNCTIONS for entity in found):
@@ -123,7 +117,7 @@ class JavaRules(JvmRules):
         return (spelled[1][0].lower() + spelled[1][1:],) if spelled and spelled[1] else ()
 
     def _may_inherit_unseen(self, resolver: Resolver, method: Entity) -> bool:
-        """Whether a base from outside may have another overload."""
+        """Whether an external base may have another overload."""
         if method.scope.kind != "type" or not method.in_project:
             return False
         this = method.context.this

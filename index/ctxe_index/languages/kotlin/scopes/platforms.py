@@ -1,18 +1,12 @@
 """An `expect` declaration and each platform's `actual` one are the same thing, and so are their members."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ctxe_index.languages.jvm import packages
 from ctxe_index.languages.jvm.vocabulary import JvmNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Entity, File
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 def counterparts(resolver: Resolver, declared: Entity) -> list[Entity]:

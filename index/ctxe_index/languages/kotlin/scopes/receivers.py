@@ -1,18 +1,13 @@
 """Kotlin's receivers: the implicit ones, and those that an extension takes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.overloads import as_instance
 from ctxe_index.model.record import Scope
 from ctxe_index.resolve.overloads import UNKNOWN
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, TypeVariable, Value, Values, merged
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 def declared_receiver(resolver: Resolver, function: Function) -> Values:

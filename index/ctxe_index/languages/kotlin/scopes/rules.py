@@ -1,29 +1,28 @@
 """How Kotlin looks names up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.jvm.overloads import standard_name
 from ctxe_index.languages.jvm.rules import JvmRules, in_jdk
-from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, ExternalClass, Receiver
+from ctxe_index.languages.jvm.vocabulary import ARRAY, CONSTRUCTOR, ExternalClass, Receiver
 from ctxe_index.languages.kotlin.scopes.platforms import counterparts
-from ctxe_index.languages.kotlin.scopes.prelude import IN_JDK, KOTLIN_SOURCE, PRIMITIVES
 from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
 from ctxe_index.languages.kotlin.scopes.tower import Tower
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import TYPE, VALUE, Term, Use, in_space
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import read_prelude
 from ctxe_index.resolve.values import Context, Entity, Value, Values, type_argument
 
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+_PRIMITIVES = {name: name.lower() for name in ("Int", "Long", "Short", "Byte", "Float", "Double", "Char", "Boolean")}
+_IN_JDK = {"Any": "Object", "Array": ARRAY, "MutableEntry": "Entry"} | {
+    f"Mutable{name}": name for name in ("List", "Set", "Map", "Collection", "Iterable", "Iterator")
+}
 
 
 class KotlinRules(JvmRules):
-    prelude = KOTLIN_SOURCE
-    prelude_extension = ".kt"
+    prelude, prelude_extension = read_prelude(__file__, ".kt")
     named_arguments = True
 
     def lower(self, source: bytes, extension: str) -> Record:
@@ -43,9 +42,9 @@ class KotlinRules(JvmRules):
         return list(resolver.remembered(climb, use, context))
 
     def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
-        if use.name in PRIMITIVES:
-            return [resolver.stand_in(use.name, ExternalClass(PRIMITIVES[use.name]), context)]
-        return in_jdk(resolver, IN_JDK[use.name]) if use.name in IN_JDK else super().unbound(resolver, use, context)
+        if use.name in _PRIMITIVES:
+            return [resolver.stand_in(use.name, ExternalClass(_PRIMITIVES[use.name]), context)]
+        return in_jdk(resolver, _IN_JDK[use.name]) if use.name in _IN_JDK else super().unbound(resolver, use, context)
 
     def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         if not isinstance(use, terms.Member):

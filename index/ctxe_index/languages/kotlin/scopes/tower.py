@@ -1,10 +1,7 @@
 """What a Kotlin name means. Candidates come in levels, and the first level that has a fitting one wins."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -17,10 +14,8 @@ from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Use, in_space
 from ctxe_index.resolve.names import visible_at
 from ctxe_index.resolve.overloads import UNKNOWN
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Context, Entity, External, Function, Instance, Namespace, Static, Value, Values
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 Level = list[Entity]
 

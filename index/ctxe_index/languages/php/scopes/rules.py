@@ -1,9 +1,6 @@
 """Where PHP differs from the resolver's defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import declaration_key, declaring_files, namespace_key
@@ -11,11 +8,9 @@ from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, METHO
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import TYPE, Term, Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import Context, Entity, External, Instance, Lazy, Value, Values, merged, type_argument
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 _FORMS = {TYPE: "class", FUNCTION: "function", CONSTANT: "const"}
 

@@ -1,16 +1,12 @@
 """The order in which Ruby looks for a method."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ctxe_index.languages.ruby.scopes.vocabulary import SINGLETON, RubyNotes
 from ctxe_index.model.record import Scope
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Context, Entity, Instance, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 class Step(NamedTuple):

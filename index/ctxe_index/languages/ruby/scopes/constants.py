@@ -1,9 +1,6 @@
 """Finds constants by their full names, so that none needs a `require`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ctxe_index.base.paths import child_of, folders_above
 from ctxe_index.languages.ruby.grammar import qualified
@@ -14,10 +11,8 @@ from ctxe_index.model import terms
 from ctxe_index.model.links import Tree
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Context, Entity, Instance, Namespace, Static, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 def lexical(resolver: Resolver, use: Use, context: Context) -> list[Entity]:

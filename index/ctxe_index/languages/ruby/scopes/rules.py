@@ -1,9 +1,6 @@
 """Where Ruby differs from the resolver's defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.ruby import grammar
 from ctxe_index.languages.ruby.imports import function_key, members_key
@@ -24,11 +21,9 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import Call, Term, Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import Context, Entity, External, File, Instance, Static, Super, Value, Values, merged
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 class RubyRules(Rules):

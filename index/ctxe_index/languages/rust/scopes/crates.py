@@ -1,9 +1,6 @@
 """Finds modules, crates and macros for the resolver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,10 +10,8 @@ from ctxe_index.languages.rust.scopes.vocabulary import MACRO, CrateRoot, RustNo
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Module
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 
 def root_of(resolver: Resolver, file: File) -> Module | None:
@@ -33,7 +28,7 @@ def module_above(resolver: Resolver, module: Module) -> Module | None:
     file = module.context.file
     if module.scope.owner:
         return module_around(file, file.scopes[module.scope.owner.scope])
-    place = modules.parent_of(resolver.project.tree, modules.Place(file.path))
+    place = modules.parent_of(resolver.project.tree, modules.ModuleId(file.path))
     if not place or not (parent := resolver.file(place.file)):
         return None
     scope = parent.scopes[0]

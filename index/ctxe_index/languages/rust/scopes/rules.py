@@ -1,13 +1,10 @@
 """Where Rust differs from the resolver's defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ctxe_index.languages.rust.scopes import crates
-from ctxe_index.languages.rust.scopes.prelude import CALLED, SOURCE
 from ctxe_index.languages.rust.scopes.vocabulary import (
+    CALLED,
     FIELD,
     MACRO,
     Built,
@@ -21,7 +18,8 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
 from ctxe_index.resolve.members import same_type
-from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -32,20 +30,17 @@ from ctxe_index.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    instance_of,
     merged,
     type_argument,
 )
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
 
 _MAX_DEREFS = 32
 _OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future", "unwrap": "Try"}
 
 
 class RustRules(Rules):
-    prelude = SOURCE
-    prelude_extension = ".rs"
+    prelude, prelude_extension = read_prelude(__file__, ".rs")
     open_types = True
     call_member = CALLED
 
@@ -66,7 +61,7 @@ class RustRules(Rules):
         if isinstance(receiver, Module):
             is_root = use.space & MACRO and not receiver.scope.owner
             return crates.exported_macros(resolver, receiver.context.file.path, use.name) if is_root else []
-        this = receiver.instance if isinstance(receiver, Static) else receiver
+        this = instance_of(receiver)
         for derived in resolver.evaluation.standard("Derived", (), context):
             if isinstance(derived, Instance) and use.space != FIELD and use.name in derived.scope.names:
                 return [Entity(derived.scope.names[use.name][0], resolver.members.context_in(derived, this))]
@@ -85,7 +80,7 @@ class RustRules(Rules):
             )
             crate = resolver.names.follow(self.unbound(resolver, use, context)) if is_hidden else []
             return crate or [entity for entity in found if entity.binding.kind == "import"]
-        fitting = [entity for entity in fitting if not _may_be_outside(resolver, entity)]
+        fitting = [entity for entity in fitting if not _has_external_impls(resolver, entity)]
         return [entity for entity in fitting if not _implemented_trait(entity)] or fitting
 
     def may_mean(self, use: Use, found: Sequence[Entity], declared: Entity) -> bool:
@@ -115,13 +110,13 @@ class RustRules(Rules):
                     for value in resolver.values(path, context)
                 )
             case Built(path):
-                return tuple(v.instance if isinstance(v, Static) else v for v in resolver.values(path, context))
+                return tuple(map(instance_of, resolver.values(path, context)))
             case Unpacked():
                 return merged(_unpacked(resolver, term, context))
         return ()
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
-        whole = whole.instance if isinstance(whole, Static) else whole  # A unit struct is its own value.
+        whole = instance_of(whole)  # A unit struct is its own value.
         if not isinstance(whole, Instance | TypeVariable):
             return (whole,) if operation in ("target", "output") else ()
         context = whole.context if isinstance(whole, Instance) else whole.parameter.context
@@ -153,8 +148,8 @@ def _implemented_trait(entity: Entity) -> Term | None:
     return scope.bases[0] if scope and scope.extends and scope.bases else None
 
 
-def _may_be_outside(resolver: Resolver, entity: Entity) -> bool:
-    """An outside trait on an outside type, as in `impl From<Id> for String`, has further impls that are not seen."""
+def _has_external_impls(resolver: Resolver, entity: Entity) -> bool:
+    """An external trait on an external type, as in `impl From<Id> for String`, has further impls that are not seen."""
     if entity.file.path == PRELUDE or not (trait := _implemented_trait(entity)):
         return False
     named = merged(resolver.types(term, entity.file.context) for term in (trait, entity.scope.extends))

@@ -9,6 +9,8 @@ FIELD, MACRO, LIFETIME = 4, 8, 16
 METHOD = 32
 """A function that takes `self`, and so can be called after a dot."""
 ITEMS = VALUE | TYPE | MACRO
+CALLED = "__called"
+"""What runs when a pointer to a closure is called."""
 
 
 @dataclass

@@ -1,21 +1,14 @@
 """Which of the declarations of a name a use means in Swift."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
+from ctxe_index.languages.swift.scopes.lookup import Lookup
 from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading, holder_name
 from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, Call, Use
 from ctxe_index.resolve.overloads import kind_of
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Static, Value
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Static, Value, preferring
 
 _FUNCTIONS = ("method", "function", "constructor")
 
@@ -45,13 +38,15 @@ class Choice:
         return next(filter(None, map(self._fitting, self._lookup.top_level(self._use))), [])
 
     def _added_initialisers(self, standard: list[Entity]) -> list[Entity]:
-        """A call of an outside type, which has no declaration to lead to, may run an initialiser of the project's."""
+        """A call of an external type, which has no declaration to lead to, may run an initialiser of the project's."""
         use, resolver = self._use, self._resolver
         if not self._call or not use.name[:1].isupper() or not any(self._call.labels):
             return []
         types = resolver.evaluation.type_named_by(standard[0]) if standard else (External(use.name),)
         added = [entity for value in types for entity in self._inherited(value, terms.implied("init"))]
-        return self._fitting([e for e in added if e.in_project and self._lookup.sees(e) and self._lookup.is_at_hand(e)])
+        return self._fitting(
+            [e for e in added if e.in_project and self._lookup.sees(e) and self._lookup.is_imported(e)]
+        )
 
     def _member(self, found: list[Entity]) -> list[Entity]:
         """The common resolver stops at the first type with the name, where Swift weighs all that are inherited."""
@@ -61,7 +56,7 @@ class Choice:
         start = next((at for at, entity in enumerate(every) if entity.binding is found[0].binding), None)
         members = [entity for entity in (found if start is None else every[start:]) if lookup.sees(entity)]
         is_static = self._is_static()
-        members = _preferring(
+        members = preferring(
             members, lambda e: (Flag.STATIC in e.binding.flags) == is_static or e.binding.kind == "constructor"
         )
         if not is_static and isinstance(use, terms.Member) and use.at != NOWHERE:
@@ -72,9 +67,9 @@ class Choice:
             members = self._most_fitting_extensions(members)
         if use.name in ("init", "subscript") and use.at == NOWHERE:
             return members
-        chosen = self._fitting([entity for entity in members if lookup.is_at_hand(entity) or not entity.scope.extends])
+        chosen = self._fitting([entity for entity in members if lookup.is_imported(entity) or not entity.scope.extends])
         if len(chosen) > 1 and not self._call:
-            return _preferring(chosen, lookup.is_own)
+            return preferring(chosen, lookup.is_own)
         if chosen or not (chosen := self._fitting(members)):
             return chosen
         # An extension in a module that the file does not import counts if another file's import lets it in.
@@ -112,7 +107,7 @@ class Choice:
             receivers = self._resolver.values(use.receiver, self._context)
             return any(isinstance(r, Static) or (isinstance(r, External) and not r.is_instance) for r in receivers)
         scopes = self._context.file.scopes
-        around = scopes_around(self._context.file, use.scope)
+        around = self._context.file.record.scopes_around(use.scope)
         member = next((s.owner for s in around if s.parent != NOWHERE and scopes[s.parent].kind == "type"), None)
         return member is None or (Flag.STATIC in member.flags)
 
@@ -156,10 +151,6 @@ def _nearest(found: list[Entity]) -> list[Entity]:
 def _without_met_requirements(members: list[Entity]) -> list[Entity]:
     """A concrete type runs its own member or a default, so requirements come last."""
     return sorted(members, key=lambda entity: Flag.REQUIREMENT in entity.binding.flags)
-
-
-def _preferring(found: list[Entity], test: Callable[[Entity], bool]) -> list[Entity]:
-    return list(filter(test, found)) or found
 
 
 def _is_static_value(member: Entity) -> bool:

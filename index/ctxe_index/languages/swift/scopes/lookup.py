@@ -1,25 +1,12 @@
 """Finds Swift's top-level names: in the file's own module, and then in those that it imports."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
 from ctxe_index.languages.swift import modules
 from ctxe_index.languages.swift.modules import Module
 from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
-from ctxe_index.model.record import Flag, Scope
-from ctxe_index.model.terms import NOWHERE, Use
+from ctxe_index.model.record import Flag
+from ctxe_index.model.terms import Use
+from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import PRELUDE, Context, Entity, File
-
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
-
-
-def scopes_around(file: File, index: int) -> Iterator[Scope]:
-    while index != NOWHERE:
-        yield file.scopes[index]
-        index = file.scopes[index].parent
 
 
 class Lookup:
@@ -67,7 +54,7 @@ class Lookup:
     def is_own(self, declared: Entity) -> bool:
         return modules.module_of(self._tree, declared.file.path) == self.own
 
-    def is_at_hand(self, declared: Entity) -> bool:
+    def is_imported(self, declared: Entity) -> bool:
         """Whether it is of the own module, or of one that the file imports."""
         module = modules.module_of(self._tree, declared.file.path)
         return declared.file.path == PRELUDE or module == self.own or any(module == m for m, _ in self.imported())

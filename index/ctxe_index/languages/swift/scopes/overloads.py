@@ -1,10 +1,5 @@
 """How a Swift call's arguments meet a function's parameters: by their labels first, and then by their types."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from ctxe_index.languages.swift.scopes.prelude import INTEGERS, REALS
 from ctxe_index.languages.swift.scopes.vocabulary import TRAILING, Literal, SwiftNotes, implicit_root
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
@@ -33,11 +28,10 @@ from ctxe_index.resolve.values import (
     type_argument,
 )
 
-if TYPE_CHECKING:
-    pass
-
 _NEAR, _GENERIC, _TO_ANY = 1, 50, 90
-_LITERAL_TYPES = {"Int": [*INTEGERS, *REALS], "Double": REALS, "String": ["Character", "Substring"], "Array": ["Set"]}
+_INTEGERS = [f"{sign}Int{bits}" for sign in ("", "U") for bits in ("", 8, 16, 32, 64)]
+_REALS = ["Double", "Float"]
+_LITERAL_TYPES = {"Int": _INTEGERS + _REALS, "Double": _REALS, "String": ["Character", "Substring"], "Array": ["Set"]}
 
 
 def _parameters_for(function: Scope, call: Call) -> list[Binding] | None:

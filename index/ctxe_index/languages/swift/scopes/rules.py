@@ -1,22 +1,19 @@
 """Where Swift differs from the resolver's defaults."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from msgspec.structs import astuple
 
 from ctxe_index.languages.swift.scopes.choosing import Choice
-from ctxe_index.languages.swift.scopes.lookup import Lookup, scopes_around
+from ctxe_index.languages.swift.scopes.lookup import Lookup
 from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading
-from ctxe_index.languages.swift.scopes.prelude import PRELUDE as PRELUDE_SOURCE
 from ctxe_index.languages.swift.scopes.vocabulary import Literal, OptionalOf, Payload, Result, Spread, SwiftNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Record, Scope
 from ctxe_index.model.terms import TYPE, Call, Term, Use
 from ctxe_index.resolve.overloads import kind_of, standard_name
-from ctxe_index.resolve.rules import Rules, extension_key
+from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import Rules, extension_key, read_prelude
 from ctxe_index.resolve.values import (
     PRELUDE,
     Context,
@@ -29,17 +26,14 @@ from ctxe_index.resolve.values import (
     TypeVariable,
     Value,
     Values,
+    instance_of,
     merged,
     type_argument,
 )
 
-if TYPE_CHECKING:
-    from ctxe_index.resolve.resolver import Resolver
-
 
 class SwiftRules(Rules):
-    prelude = PRELUDE_SOURCE
-    prelude_extension = ".swift"
+    prelude, prelude_extension = read_prelude(__file__, ".swift")
     members_in_scope = "always"
     overloads = True
     overloading = SwiftOverloading
@@ -57,7 +51,7 @@ class SwiftRules(Rules):
     # Names
 
     def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
-        for scope in scopes_around(context.file, use.scope) if use.space & TYPE else ():
+        for scope in context.file.record.scopes_around(use.scope) if use.space & TYPE else ():
             for extended in _extended(resolver, scope, context):
                 if use.name in extended.scope.type_parameters:
                     return [Entity(extended.scope.names[use.name][0], extended.context)]
@@ -72,7 +66,7 @@ class SwiftRules(Rules):
             lookup = Lookup(resolver, context.file)
             module = lookup.module_named(receiver.key)
             return lookup.in_module(module, use) if module else []
-        instance = receiver.instance if isinstance(receiver, Static) else receiver
+        instance = instance_of(receiver)
         others = type_argument(instance, 0) if standard_name(instance) == "Optional" else ()
         if isinstance(instance, TypeVariable) or (isinstance(use.receiver, terms.This)):
             name = instance.parameter.binding.name if isinstance(instance, TypeVariable) else "Self"
@@ -159,7 +153,7 @@ def _result(resolver: Resolver, call: Call, context: Context) -> Values:
             context.file.rules.part(resolver, r.instance, "unwrap") for r in receivers if isinstance(r, Static)
         )
         return plain or resolver.values(call, context)
-    # An outside name with a capital may be a function. It is a type if the project extends it, or labels its arguments.
+    # A capitalised external name may be a function. It is a type if the project extends it or labels its arguments.
     is_unsure = any(
         isinstance(c, External) and not resolver.project.tree.providers(extension_key(c.name)) for c in callees
     )
@@ -180,7 +174,7 @@ def _extended(resolver: Resolver, scope: Scope, context: Context) -> Iterator[In
 def _constrained(resolver: Resolver, name: str, use: Use, context: Context) -> Values:
     """What the `where` clauses around a use say that a name is."""
     constraints = SwiftNotes.of(context.file.record).constraints
-    around = scopes_around(context.file, use.scope) if constraints else ()
+    around = context.file.record.scopes_around(use.scope) if constraints else ()
     return merged(
         resolver.types(bound, context) for s in around for bound in constraints.get(s.index, {}).get(name, ())
     )
@@ -193,7 +187,7 @@ def _signature(entity: Entity) -> object:
 
 
 def _spelling(written: object) -> object:
-    """A type's term without the places of its names."""
+    """A type's term without the offsets of its names."""
     match written:
         case terms.Member():
             return written.name, _spelling(written.receiver)

@@ -39,7 +39,7 @@ class CBuilder(Builder):
         return grammar.spelling(self.source, node) if node.child_count else super().text(node)
 
     def space_at(self, offset: int) -> int:
-        """Mending takes the `struct` off a macro's argument."""
+        """Error recovery takes the `struct` off a macro's argument."""
         before = self.source[max(0, offset - 12) : offset]
         return TAG if before[-2:] in (b"t ", b"n ", b"m ") and _AFTER_TAG_WORD.search(before) else self.names_space
 

@@ -9,6 +9,7 @@ from ctxe_index.languages.c.scopes.vocabulary import ARROW, DEREFERENCE, LABEL, 
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import VALUE, Term
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.parsing import first_part
 
 _CASTS = (b"static_cast", b"dynamic_cast", b"reinterpret_cast", b"const_cast")
@@ -17,8 +18,8 @@ _BOOL = terms.External("bool")
 
 
 on_parenthesized_expression = on_comma_expression = on_expression_statement = CBuilder.visit_last
-on_string_literal = on_raw_string_literal = lambda builder, node: pointer_to(terms.External("char"))
-on_true = on_false = lambda builder, node: _BOOL
+on_string_literal = on_raw_string_literal = giving(pointer_to(terms.External("char")))
+on_true = on_false = giving(_BOOL)
 
 
 def on_identifier(builder: CBuilder, node: Node) -> Term | None:
@@ -34,8 +35,7 @@ def on_number_literal(builder: CBuilder, node: Node) -> Term | None:
     return terms.External(("float" if text.endswith("f") else "double") if is_real else "int")
 
 
-def on_char_literal(builder: CBuilder, node: Node) -> Term | None:
-    return terms.External("char")
+on_char_literal = giving(terms.External("char"))
 
 
 def on_this(builder: CBuilder, node: Node) -> Term | None:

@@ -6,8 +6,8 @@ from typing import cast
 
 from tree_sitter import Node
 
-from ctxe_index.languages.c.mending import Content, mend
 from ctxe_index.languages.c.preprocessor import Macro, Span
+from ctxe_index.languages.c.recovery import Content, repair
 from ctxe_index.languages.c.scopes.lowering import classes
 from ctxe_index.languages.c.scopes.lowering.builder import CBuilder
 from ctxe_index.languages.c.scopes.vocabulary import MEMBERS, Expansion, MacroArgument
@@ -75,7 +75,7 @@ def _fields(builder: CBuilder, macro: Macro, tokens: Tokens, binding: Binding) -
 def _parsed_body(builder: CBuilder, macro: Macro, opener: bytes, content: Content) -> Node | None:
     text = builder.source[macro.body : macro.end].replace(b"\\\n", b" \n")
     text = _PASTED.sub(lambda pasted: b"x" * len(pasted[0]), text).replace(b"#", b" ")
-    code, lone_macros = mend(
+    code, lone_macros = repair(
         text + (b"" if text.rstrip().endswith(b";") else b"\n;"), is_cpp=builder.is_cpp, content=content
     )
     builder.parsed = builder.parsed._replace(lone_macros=[macro.body + at for at in lone_macros])

@@ -10,6 +10,7 @@ from ctxe_index.languages.csharp.scopes.lowering.types import array_of
 from ctxe_index.languages.csharp.scopes.vocabulary import INDEXER, Arithmetic, ByReference, NonNull, Result, TargetTyped
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Call, Term
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.parsing import child, children, parts
 
 BOOLEAN = terms.standard("Boolean")
@@ -285,16 +286,9 @@ def on_real_literal(builder: CSharpBuilder, node: Node) -> Term | None:
     return terms.standard(_REAL_SUFFIXES.get(builder.text(node)[-1:].lower(), "Double"))
 
 
-def on_boolean_literal(builder: CSharpBuilder, node: Node) -> Term | None:
-    return BOOLEAN
-
-
-def on_character_literal(builder: CSharpBuilder, node: Node) -> Term | None:
-    return terms.standard("Char")
-
-
-def on_null_literal(builder: CSharpBuilder, node: Node) -> Term | None:
-    return terms.External("null")
+on_boolean_literal = giving(BOOLEAN)
+on_character_literal = giving(terms.standard("Char"))
+on_null_literal = giving(terms.External("null"))
 
 
 def either(arms: list[Term | None]) -> Term | None:

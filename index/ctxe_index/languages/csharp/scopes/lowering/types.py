@@ -5,8 +5,7 @@ from functools import partial
 from tree_sitter import Node
 
 from ctxe_index.languages.csharp.scopes.lowering.builder import CSharpBuilder
-from ctxe_index.languages.csharp.scopes.prelude import KEYWORD_TYPES
-from ctxe_index.languages.csharp.scopes.vocabulary import GENERIC_METHOD, Nullable, type_space
+from ctxe_index.languages.csharp.scopes.vocabulary import GENERIC_METHOD, KEYWORD_TYPES, Nullable, type_space
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding
 from ctxe_index.model.terms import TYPE, VALUE, Term, Use

@@ -7,6 +7,7 @@ from ctxe_index.languages.java.scopes.lowering.builder import JavaBuilder
 from ctxe_index.languages.jvm.vocabulary import ARRAY, BOOLEAN, METHOD, NULL, STRING, Arithmetic, jdk
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.parsing import child, children, parts
 
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
@@ -90,25 +91,10 @@ def on_decimal_floating_point_literal(builder: JavaBuilder, node: Node) -> Term 
 
 
 on_hex_floating_point_literal = on_decimal_floating_point_literal
-
-
-def on_character_literal(builder: JavaBuilder, node: Node) -> Term | None:
-    return terms.External("char")
-
-
-def on_string_literal(builder: JavaBuilder, node: Node) -> Term | None:
-    return STRING
-
-
-def on_true(builder: JavaBuilder, node: Node) -> Term | None:
-    return BOOLEAN
-
-
-on_false = on_true
-
-
-def on_null_literal(builder: JavaBuilder, node: Node) -> Term | None:
-    return NULL
+on_character_literal = giving(terms.External("char"))
+on_string_literal = giving(STRING)
+on_false = on_true = giving(BOOLEAN)
+on_null_literal = giving(NULL)
 
 
 def on_class_literal(builder: JavaBuilder, node: Node) -> Term | None:
@@ -154,11 +140,9 @@ def _object_of(builder: JavaBuilder, node: Node) -> Term | None:
 
 
 def _enclosing_instance(builder: JavaBuilder, named: Term | None) -> Term | None:
-    scope = builder.scope
-    while scope.index:
+    for scope in builder.record.scopes_around(builder.scope.index):
         if scope.kind == "type" and scope.owner and scope.owner.name == terms.last_name(named):
             return terms.This(scope.index)
-        scope = builder.record.scopes[scope.parent]
     return terms.typed(named)
 
 

@@ -22,6 +22,7 @@ from ctxe_index.languages.kotlin.scopes.lowering.builder import KotlinBuilder
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Term
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.parsing import child, children, parts
 
 _LITERALS = {"true": BOOLEAN, "false": BOOLEAN, "null": NULL, "break": None, "continue": None}
@@ -78,8 +79,7 @@ def on_float_literal(builder: KotlinBuilder, node: Node) -> Term | None:
     return terms.External("float" if builder.text(node)[-1] in "fF" else "double")
 
 
-def on_character_literal(builder: KotlinBuilder, node: Node) -> Term | None:
-    return terms.External("char")
+on_character_literal = giving(terms.External("char"))
 
 
 def on_string_literal(builder: KotlinBuilder, node: Node) -> Term | None:

@@ -18,6 +18,7 @@ from ctxe_index.languages.php.scopes.vocabulary import (
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import TYPE, Term, Use
+from ctxe_index.syntax.parsing import child, parts
 
 _VAGUE = (None, terms.standard("array"))
 
@@ -35,7 +36,7 @@ on_interface_declaration = on_trait_declaration = on_enum_declaration = on_class
 
 
 def on_anonymous_class(builder: PhpBuilder, node: Node) -> Term:
-    builder.visit(grammar.child_typed(node, "arguments"))
+    builder.visit(child(node, "arguments"))
     return terms.Object(_class(builder, node, None).index)
 
 
@@ -45,9 +46,9 @@ def _class(builder: PhpBuilder, node: Node, binding: Binding | None) -> Scope:
     with builder.open("type", node, binding) as scope:
         builder.visit_field(node, "attributes")
         _templates(builder, doc)
-        extended = _bases(builder, grammar.child_typed(node, "base_clause"), doc)
+        extended = _bases(builder, child(node, "base_clause"), doc)
         builder.parents[scope.index] = extended[0] if extended else None
-        implemented = _bases(builder, grammar.child_typed(node, "class_interface_clause"), doc)
+        implemented = _bases(builder, child(node, "class_interface_clause"), doc)
         builder.visit_field(node, "body")
         scope.bases += (*extended, *implemented)
         _documented_members(builder, doc)
@@ -63,7 +64,7 @@ def _bases(builder: PhpBuilder, clause: Node | None, doc: DocComment) -> list[Te
     given = {
         terms.last_name(term): term.arguments for term in written if isinstance(term, terms.Apply | terms.Standard)
     }
-    named = [naming.global_name(builder, name, TYPE) for name in grammar.parts_of(clause) if name.type in grammar.NAMES]
+    named = [naming.global_name(builder, name, TYPE) for name in parts(clause) if name.type in grammar.NAMES]
     return [terms.Apply(base, given[base.name]) if base.name in given else base for base in named]
 
 
@@ -107,11 +108,11 @@ def _own(builder: PhpBuilder, name: str, space: int) -> Binding | None:
 def on_use_declaration(builder: PhpBuilder, node: Node) -> None:
     traits = _bases(builder, node, naming.doc_of(builder, node))
     builder.scope.bases += tuple(traits)
-    for clause in grammar.parts_of(grammar.child_typed(node, "use_list")):
-        first, *rest = grammar.parts_of(clause) or [clause]
+    for clause in parts(child(node, "use_list")):
+        first, *rest = parts(clause) or [clause]
         method = builder.member(terms.typed(terms.union(traits)), first, METHOD) if first.type == "name" else None
-        if len(parts := grammar.parts_of(first)) == 2:
-            method = builder.member(naming.instance_of(builder, parts[0]), parts[1], METHOD)
+        if len(inner := parts(first)) == 2:
+            method = builder.member(naming.instance_of(builder, inner[0]), inner[1], METHOD)
         for name in (part for part in rest if method and part.type in grammar.NAMES):
             if clause.type == "use_as_clause":
                 builder.declare(name, "import", clause, space=METHOD, value=method)
@@ -141,11 +142,11 @@ def _elements(builder: PhpBuilder, node: Node, kind: BindingKind, space: int) ->
     documented = list(naming.doc_of(builder, node).types("var").values())
     written = terms.first(*documented[-1:], builder.visit_field(node, "type"))
     home = builder.scope if builder.scope.kind == "type" else builder.namespace_scope
-    for child in grammar.parts_of(node):
-        if child.type in ("attribute_list", "property_hook_list"):
-            builder.visit(child)
-        elif child.type.endswith("_element") and (name := grammar.bare_name((parts := grammar.parts_of(child))[0])):
-            value = terms.union(map(builder.visit, parts[1:]))
+    for part in parts(node):
+        if part.type in ("attribute_list", "property_hook_list"):
+            builder.visit(part)
+        elif part.type.endswith("_element") and (name := grammar.bare_name((inner := parts(part))[0])):
+            value = terms.union(map(builder.visit, inner[1:]))
             builder.declare(name, kind, node, space=space, type=written, value=value, scope=home)
 
 
@@ -185,7 +186,7 @@ def on_method_declaration(builder: PhpBuilder, node: Node) -> None:
 
 
 def on_anonymous_function(builder: PhpBuilder, node: Node) -> Term:
-    captured = grammar.parts_of(grammar.child_typed(node, "anonymous_function_use_clause"))
+    captured = parts(child(node, "anonymous_function_use_clause"))
     names = {use.name for variable in captured if isinstance(use := builder.visit(variable), Use)}
     return terms.Function(_function(builder, node, None, Frame(names)).index)
 
@@ -205,7 +206,7 @@ def _function(builder: PhpBuilder, node: Node, binding: Binding | None, frame: F
         builder.visit_field(node, "attributes")
         _templates(builder, doc)
         documented = doc.types("param")
-        for parameter in grammar.parts_of(node.child_by_field_name("parameters")):
+        for parameter in parts(node.child_by_field_name("parameters")):
             _parameter(builder, parameter, documented)
         written = terms.first(doc.types("return").get(""), builder.visit_field(node, "return_type"))
         frame.results.append(builder.visit_field(node, "body"))
@@ -228,7 +229,7 @@ def _parameter(builder: PhpBuilder, node: Node, documented: dict[str, Term]) -> 
     builder.frame.variables.add(builder.parameter(name, node, type=written, flags=flags, space=VARIABLE).name)
     if node.type == "property_promotion_parameter" and (home := builder.enclosing("type")):
         builder.declare(name, "field", node, space=PROPERTY, type=written, scope=home)
-        builder.visit(grammar.child_typed(node, "property_hook_list"))
+        builder.visit(child(node, "property_hook_list"))
 
 
 def on_return_statement(builder: PhpBuilder, node: Node) -> None:
@@ -236,6 +237,6 @@ def on_return_statement(builder: PhpBuilder, node: Node) -> None:
 
 
 def on_yield_expression(builder: PhpBuilder, node: Node) -> None:
-    for part in grammar.parts_of(node):
+    for part in parts(node):
         is_one = part.type == "array_element_initializer"
         builder.frame.yielded.append(builder.visit_last(part) if is_one else terms.element(builder.visit(part)))

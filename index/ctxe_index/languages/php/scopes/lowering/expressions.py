@@ -8,6 +8,7 @@ from ctxe_index.languages.php.scopes.lowering.builder import PhpBuilder
 from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, METHOD, PROPERTY, STATIC_PROPERTY, CaseOf
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Call, Term
+from ctxe_index.syntax.parsing import child, parts
 
 _GIVE_AN_ITEM = {"array_pop", "array_shift", "array_first", "array_last", "array_find", "current", "end", "reset"}
 _GIVE_THE_ITEMS = {"array_filter", "array_reverse", "array_slice", "array_unique", "array_values", "iterator_to_array"}
@@ -27,8 +28,8 @@ on_encapsed_string = on_heredoc = on_string
 
 
 def on_array_creation_expression(builder: PhpBuilder, node: Node) -> Term:
-    items = [builder.visit_last(item) for item in grammar.parts_of(node)]
-    _callable(builder, grammar.parts_of(node), items)
+    items = [builder.visit_last(item) for item in parts(node)]
+    _callable(builder, parts(node), items)
     # Items that differ are a record, where the key decides which one a subscript gets.
     alike = all(items) and b"=>" not in builder.source[node.start_byte : node.end_byte]
     return terms.tuple_of(items) if items and alike else terms.standard("array")
@@ -37,14 +38,14 @@ def on_array_creation_expression(builder: PhpBuilder, node: Node) -> Term:
 def _callable(builder: PhpBuilder, items: list[Node], values: list[Term | None]) -> None:
     """`[$this, 'method']` and `[Name::class, 'method']`."""
     if len(items) == 2 and isinstance(values[0], terms.This | terms.Static):
-        string = grammar.parts_of(items[1])
-        content = grammar.parts_of(string[0]) if len(string) == 1 else []
+        string = parts(items[1])
+        content = parts(string[0]) if len(string) == 1 else []
         if len(content) == 1 and content[0].type == "string_content" and builder.text(content[0]).isidentifier():
             builder.member(values[0], content[0], METHOD)
 
 
 def on_subscript_expression(builder: PhpBuilder, node: Node) -> Term | None:
-    whole, *key = grammar.parts_of(node)
+    whole, *key = parts(node)
     collection, position = builder.visit(whole), builder.text(key[0]) if key and key[0].type == "integer" else ""
     for part in key:
         builder.visit(part)
@@ -79,7 +80,7 @@ def on_scoped_property_access_expression(builder: PhpBuilder, node: Node) -> Ter
 
 
 def on_class_constant_access_expression(builder: PhpBuilder, node: Node) -> Term | None:
-    scope, *rest = grammar.parts_of(node)
+    scope, *rest = parts(node)
     instance, name = naming.instance_of(builder, scope), rest[0] if rest else None
     if name and builder.text(name).lower() == "class":
         return terms.static(instance)
@@ -133,7 +134,7 @@ def on_function_call_expression(builder: PhpBuilder, node: Node) -> Term | None:
 
 
 def on_object_creation_expression(builder: PhpBuilder, node: Node) -> Term | None:
-    written = next(iter(grammar.parts_of(node)), None)
+    written = next(iter(parts(node)), None)
     if not written or written.type == "anonymous_class":
         return builder.visit(written)
     if written.type not in grammar.NAMES:
@@ -154,10 +155,10 @@ on_attribute = on_object_creation_expression
 
 def _call(builder: PhpBuilder, node: Node, callee: Term | None, *, new: bool = False) -> Term | None:
     values, labels = [], []
-    for argument in grammar.parts_of(grammar.child_typed(node, "arguments")):
+    for argument in parts(child(node, "arguments")):
         if argument.type == "variadic_placeholder":
             return callee
         label = argument.child_by_field_name("name")
         labels.append(builder.label(callee, label).name if label else "")
-        values.append(terms.union(builder.visit(part) for part in grammar.parts_of(argument) if part != label))
+        values.append(terms.union(builder.visit(part) for part in parts(argument) if part != label))
     return builder.call(node, callee, values, labels if any(labels) else (), new=new)

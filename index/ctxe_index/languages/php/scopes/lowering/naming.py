@@ -11,6 +11,7 @@ from ctxe_index.languages.php.scopes.lowering.builder import PhpBuilder
 from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, Documented
 from ctxe_index.model import terms
 from ctxe_index.model.terms import NOWHERE, TYPE, Call, Term, Use
+from ctxe_index.syntax.parsing import parts
 
 _SPACES = {"class": TYPE, "function": FUNCTION, "const": CONSTANT}
 _ARRAYS = {"array", "list", "iterable", "non-empty-array", "non-empty-list"}
@@ -89,7 +90,7 @@ def _relative(builder: PhpBuilder, word: str) -> Term | None:
 
 
 def on_named_type(builder: PhpBuilder, node: Node) -> Term | None:
-    return terms.union(map(partial(type_named, builder), grammar.parts_of(node)))
+    return terms.union(map(partial(type_named, builder), parts(node)))
 
 
 def on_primitive_type(builder: PhpBuilder, node: Node) -> Term | None:

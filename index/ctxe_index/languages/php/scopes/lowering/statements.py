@@ -10,6 +10,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, UNKNOWN, Term
 from ctxe_index.syntax.conditions import Finding, Test, on_every
+from ctxe_index.syntax.parsing import parts
 
 _SUPERGLOBALS = {"GLOBALS", "_SERVER", "_GET", "_POST", "_FILES", "_COOKIE", "_SESSION", "_REQUEST", "_ENV"}
 _EXITS = {"return_statement", "break_statement", "continue_statement", "exit_statement", "throw_expression"}
@@ -51,7 +52,7 @@ def _write(builder: PhpBuilder, target: Node | None, whole: Node, value: Term | 
         subject = builder.visit(target)
         builder.assign(subject, value, whole.end_byte)
         if isinstance(subject, terms.Member) and subject.space == PROPERTY and isinstance(subject.receiver, terms.This):
-            builder.properties_set.append((grammar.parts_of(target)[-1], whole, value))
+            builder.properties_set.append((parts(target)[-1], whole, value))
 
 
 def _unpack(builder: PhpBuilder, pattern: Node, whole: Node, value: Term | None) -> None:
@@ -88,7 +89,7 @@ def on_static_variable_declaration(builder: PhpBuilder, node: Node) -> None:
 
 
 def on_global_declaration(builder: PhpBuilder, node: Node) -> None:
-    for variable in grammar.parts_of(node):
+    for variable in parts(node):
         name = grammar.bare_name(variable)
         if name and any(found.space == VARIABLE for found in builder.namespace_scope.names.get(builder.text(name), ())):
             builder.frame.variables.add(builder.text(name))
@@ -96,7 +97,7 @@ def on_global_declaration(builder: PhpBuilder, node: Node) -> None:
 
 
 def on_dynamic_variable_name(builder: PhpBuilder, node: Node) -> None:
-    for part in grammar.parts_of(node):
+    for part in parts(node):
         if part.type != "name":
             builder.visit(part)
         elif builder.text(part) in builder.frame.variables:
@@ -122,8 +123,8 @@ def _operator(builder: PhpBuilder, node: Node) -> str:
 
 
 def test(builder: PhpBuilder, node: Node | None) -> Test:
-    while node and node.type == "parenthesized_expression" and len(parts := grammar.parts_of(node)) == 1:
-        node = parts[0]
+    while node and node.type == "parenthesized_expression" and len(inner := parts(node)) == 1:
+        node = inner[0]
     if node and node.type == "unary_op_expression" and _operator(builder, node) == "!":
         return builder.test(node.child_by_field_name("argument")).negated()
     if not node or node.type != "binary_expression":
@@ -153,7 +154,7 @@ def on_binary_expression(builder: PhpBuilder, node: Node) -> Term | None:
 
 
 def on_expression_statement(builder: PhpBuilder, node: Node) -> None:
-    for part in grammar.parts_of(node):
+    for part in parts(node):
         is_assertion = part.type == "function_call_expression" and grammar.called_name(part) == "assert"
         for argument in grammar.arguments_of(part) if is_assertion else ():
             builder.assume_all(builder.test(argument).if_true, node.end_byte)
@@ -162,8 +163,8 @@ def on_expression_statement(builder: PhpBuilder, node: Node) -> None:
 
 
 def exits(builder: PhpBuilder, body: Node) -> bool:
-    while body.type in ("compound_statement", "colon_block", "expression_statement") and grammar.parts_of(body):
-        body = grammar.parts_of(body)[-1]
+    while body.type in ("compound_statement", "colon_block", "expression_statement") and parts(body):
+        body = parts(body)[-1]
     return body.type in _EXITS
 
 
@@ -186,8 +187,8 @@ def on_match_expression(builder: PhpBuilder, node: Node) -> Term | None:
     builder.visit_field(node, "condition")
     results = []
     unmatched: tuple[Finding, ...] = ()
-    for arm in grammar.parts_of(node.child_by_field_name("body")):
-        conditions = grammar.parts_of(arm.child_by_field_name("conditional_expressions"))
+    for arm in parts(node.child_by_field_name("body")):
+        conditions = parts(arm.child_by_field_name("conditional_expressions"))
         tests = [builder.test_given(unmatched, condition) for condition in conditions]
         with builder.branching(arm.end_byte, node.end_byte):
             shown = on_every([test.if_true for test in tests]) if tests else unmatched
@@ -210,11 +211,11 @@ on_default_statement = on_case_statement
 
 
 def on_foreach_statement(builder: PhpBuilder, node: Node) -> None:
-    source, *rest = grammar.parts_of(node)
+    source, *rest = parts(node)
     item = terms.element(builder.visit(source))
     with builder.branching(node.end_byte, node.end_byte):
         for target in rest[:1]:
-            *key, value = grammar.parts_of(target) if target.type == "pair" else [target]
+            *key, value = parts(target) if target.type == "pair" else [target]
             for part in key:
                 _write(builder, part, target, None)
             _write(builder, value, target, item)

@@ -22,6 +22,7 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
 from ctxe_index.model.terms import Call, Term
+from ctxe_index.syntax.parsing import parts
 
 _GIVE_THE_RECEIVER = {"dup", "clone", "freeze", "tap", "itself"}
 _TAKE_A_METHOD = {"send", "public_send", "__send__", "method", "respond_to?"}
@@ -54,7 +55,7 @@ def on_super(builder: RubyBuilder, node: Node) -> Term | None:
 
 
 def on_yield(builder: RubyBuilder, node: Node) -> None:
-    given = [builder.visit(part) for arguments in grammar.parts_of(node) for part in grammar.parts_of(arguments)]
+    given = [builder.visit(part) for arguments in parts(node) for part in parts(arguments)]
     if builder.frame.method:
         builder.notes.yields.setdefault(builder.frame.method.inner, []).append(given)
 
@@ -120,7 +121,7 @@ def on_pair(builder: RubyBuilder, node: Node) -> None:
 
 
 def on_block_argument(builder: RubyBuilder, node: Node) -> None:
-    for part in grammar.parts_of(node):
+    for part in parts(node):
         if name := grammar.quoted_name(part):
             definitions.named_method(builder, None, name)
         builder.visit(part)

@@ -23,6 +23,7 @@ from ctxe_index.languages.ruby.scopes.vocabulary import (
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import Term
+from ctxe_index.syntax.parsing import parts
 
 _PATTERNS = ("destructured_parameter", "splat_parameter", "hash_splat_parameter", "block_parameter")
 
@@ -81,7 +82,7 @@ def on_class(builder: RubyBuilder, node: Node) -> None:
     binding.flags |= Flag.WRAPPER.when(grammar.is_wrapper(node))
     scope = builder.add_scope("type", node, binding)
     scope.key = path
-    for base in grammar.parts_of(node.child_by_field_name("superclass")):
+    for base in parts(node.child_by_field_name("superclass")):
         binding.since = base.end_byte
         add_ancestor(builder, scope, "superclass", builder.visit(base))
         record_fields(builder, base, scope)
@@ -190,7 +191,7 @@ def named_method(builder: RubyBuilder, receiver: Term | None, name: Name) -> Ter
 
 
 def on_undef(builder: RubyBuilder, node: Node) -> None:
-    for name in filter(None, map(grammar.name_in, grammar.parts_of(node))):
+    for name in filter(None, map(grammar.name_in, parts(node))):
         defined_here(builder, name)
 
 
@@ -199,7 +200,7 @@ def on_undef(builder: RubyBuilder, node: Node) -> None:
 
 def parameters(builder: RubyBuilder, node: Node | None, given: terms.Member | None = None) -> None:
     """`given` is the method that yields to a block."""
-    for position, parameter in enumerate(grammar.parts_of(node)):
+    for position, parameter in enumerate(parts(node)):
         name = parameter if parameter.type == "identifier" else parameter.child_by_field_name("name")
         if not name:
             parameters(builder, parameter)
@@ -220,7 +221,7 @@ def block(
     """A block sees the variables around it, whatever its `self` is."""
     outer = builder.frame
     body = node.child_by_field_name("body")
-    if not frame and any(statement.type == "method" for statement in grammar.parts_of(body)):
+    if not frame and any(statement.type == "method" for statement in parts(body)):
         # Its methods go to some class that the callee makes, which as a rule has the methods around it too.
         frame = Frame(builder.add_scope("type", node))
         add_ancestor(builder, frame.home, "superclass", None if outer.is_lost else terms.This(outer.home.index))

@@ -9,17 +9,15 @@ from ctxe_index.languages.ruby.scopes.vocabulary import CALLED, CONSTANT, LOCAL,
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, BindingKind
 from ctxe_index.model.terms import UNKNOWN, Term, Use
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.conditions import Test
+from ctxe_index.syntax.parsing import parts
 
 _LISTS = ("left_assignment_list", "destructured_left_assignment", "rest_assignment")
 _EXITS = ("return", "next", "break", "redo", "retry")
 
 
-def on_nil(builder: RubyBuilder, node: Node) -> Term:
-    return NOTHING
-
-
-on_false = on_nil
+on_false = on_nil = giving(NOTHING)
 
 # Variables
 
@@ -79,7 +77,7 @@ def _write(builder: RubyBuilder, target: Node | None, whole: Node, value: Term |
         case "element_reference":
             builder.mark(calls.subscript(builder, target, SET), "write")
         case written if written in _LISTS:
-            for part in grammar.parts_of(target):
+            for part in parts(target):
                 _write(builder, part, whole, None)
     return None
 
@@ -134,7 +132,7 @@ def _pattern(builder: RubyBuilder, node: Node | None) -> None:
         case "variable_reference_pattern" | "expression_reference_pattern":
             builder.visit(node)
         case written if written.endswith(("_pattern", "_parameter")):
-            for part in grammar.parts_of(node):
+            for part in parts(node):
                 _pattern(builder, part)
         case _:
             builder.visit(node)
@@ -174,15 +172,15 @@ on_begin = on_then = on_else = on_block_body = on_parenthesized_statements = on_
 
 
 def on_rescue(builder: RubyBuilder, node: Node) -> Term | None:
-    caught = [terms.typed(builder.visit(part)) for part in grammar.parts_of(node.child_by_field_name("exceptions"))]
+    caught = [terms.typed(builder.visit(part)) for part in parts(node.child_by_field_name("exceptions"))]
     with builder.branching(node.end_byte, (node.parent or node).end_byte):
-        for variable in grammar.parts_of(node.child_by_field_name("variable")):
+        for variable in parts(node.child_by_field_name("variable")):
             _write(builder, variable, variable, either(caught) if caught else None)
         return builder.visit_field(node, "body") or NOTHING
 
 
 def on_return(builder: RubyBuilder, node: Node) -> Term:
-    values = [builder.visit(part) for arguments in grammar.parts_of(node) for part in grammar.parts_of(arguments)]
+    values = [builder.visit(part) for arguments in parts(node) for part in parts(arguments)]
     builder.frame.results += values if len(values) < 2 else [None]
     return NOTHING
 
@@ -232,7 +230,7 @@ def on_binary(builder: RubyBuilder, node: Node) -> Term | None:
 
 
 def exits(builder: RubyBuilder, body: Node) -> bool:
-    last = (grammar.parts_of(body) or [body])[-1] if body.type in ("then", "else") else body
+    last = (parts(body) or [body])[-1] if body.type in ("then", "else") else body
     return last.type in _EXITS or (last.type == "call" and grammar.called(last) in ("raise", "fail"))
 
 
@@ -255,8 +253,8 @@ on_unless = on_if_modifier = on_unless_modifier = on_conditional = on_while = on
 def on_case(builder: RubyBuilder, node: Node) -> Term:
     value = node.child_by_field_name("value")
     subject, results = builder.visit(value), []
-    for arm in grammar.parts_of(node)[bool(value) :]:
-        patterns = [part for found in arm.children_by_field_name("pattern") for part in grammar.parts_of(found)]
+    for arm in parts(node)[bool(value) :]:
+        patterns = [part for found in arm.children_by_field_name("pattern") for part in parts(found)]
         tested = [builder.visit(pattern) for pattern in patterns]
         body = arm.child_by_field_name("body") if arm.type == "when" else arm
         with builder.branching(arm.end_byte, node.end_byte):

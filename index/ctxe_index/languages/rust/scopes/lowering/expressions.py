@@ -12,6 +12,7 @@ from ctxe_index.languages.rust.scopes.vocabulary import FIELD, LIFETIME, METHOD,
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.builder import giving
 
 _INFERRED_PART = re.compile(rb"\b_\b")
 
@@ -31,11 +32,7 @@ def on_self(builder: RustBuilder, node: Node) -> Term | None:
     return builder.name(node, VALUE)
 
 
-def on_string_literal(builder: RustBuilder, node: Node) -> Term | None:
-    return terms.standard("str")
-
-
-on_raw_string_literal = on_string_literal
+on_raw_string_literal = on_string_literal = giving(terms.standard("str"))
 
 
 def on_field_expression(builder: RustBuilder, node: Node, space: int = FIELD) -> Term | None:
@@ -64,12 +61,10 @@ def on_call_expression(builder: RustBuilder, node: Node) -> Term | None:
 
 def _untyped(builder: RustBuilder, use: Term | None) -> Binding | None:
     """The local variable that a name means, if its type is left to inference."""
-    index = builder.scope.index
-    while isinstance(use, terms.Name) and index != terms.NOWHERE:
-        scope = builder.record.scopes[index]
-        if namesakes := scope.names.get(use.name):
-            return namesakes[-1] if Flag.ORDERED in namesakes[-1].flags else None
-        index = scope.parent
+    if isinstance(use, terms.Name):
+        for scope in builder.record.scopes_around(builder.scope.index):
+            if namesakes := scope.names.get(use.name):
+                return namesakes[-1] if Flag.ORDERED in namesakes[-1].flags else None
     return None
 
 

@@ -1,6 +1,6 @@
 """Lowers a Swift file to a record."""
 
-from ctxe_index.languages.swift.mending import parse_swift
+from ctxe_index.languages.swift.recovery import parse_swift
 from ctxe_index.languages.swift.scopes.lowering import declarations, expressions, statements, types
 from ctxe_index.languages.swift.scopes.lowering.builder import SwiftBuilder
 from ctxe_index.model.record import Record

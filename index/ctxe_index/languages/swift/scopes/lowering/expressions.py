@@ -16,6 +16,7 @@ from ctxe_index.languages.swift.scopes.vocabulary import TRAILING, Literal, Resu
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, VALUE, Call, Term, Use
+from ctxe_index.syntax.builder import giving
 from ctxe_index.syntax.parsing import child, children
 
 _BOOL = terms.standard("Bool")
@@ -28,7 +29,7 @@ _LOOK_BACK = 200
 
 
 def expected_at(builder: SwiftBuilder, node: Node) -> terms.Expected:
-    """The value that a node's place calls for, once `expect` is told of it."""
+    """The value that a node's context expects, which `expect` fills in later."""
     return terms.Expected(builder.add_scope("block", node).index)
 
 
@@ -252,26 +253,26 @@ def on_tuple_expression(builder: SwiftBuilder, node: Node) -> Term | None:
     items = [(label, builder.visit(value)) for label, value in labelled(node.children)]
     if len(items) == 1:
         return items[0][1]
-    place = expected_at(builder, node)
+    expected = expected_at(builder, node)
     for position, (_, value) in enumerate(items):
-        builder.expect(value, terms.item(terms.unwrap(place), position))
+        builder.expect(value, terms.item(terms.unwrap(expected), position))
     return Literal(
-        "", types.tuple_of(builder, node, [(label, terms.type_of(value)) for label, value in items]), place.scope
+        "", types.tuple_of(builder, node, [(label, terms.type_of(value)) for label, value in items]), expected.scope
     )
 
 
 def on_array_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    place, items = expected_at(builder, node), builder.visit_children(node)
+    expected, items = expected_at(builder, node), builder.visit_children(node)
     for item in items:
-        builder.expect(item, terms.part(place, "listed"))
-    return Literal("Array", terms.standard("Array", terms.type_of(items[0] if items else None)), place.scope)
+        builder.expect(item, terms.part(expected, "listed"))
+    return Literal("Array", terms.standard("Array", terms.type_of(items[0] if items else None)), expected.scope)
 
 
 def on_dictionary_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    place, items = expected_at(builder, node), builder.visit_children(node)
+    expected, items = expected_at(builder, node), builder.visit_children(node)
     for position, item in enumerate(items):
-        builder.expect(item, terms.item(terms.element(terms.unwrap(place)), position % 2))
-    return Literal("Dictionary", terms.standard("Dictionary", *map(terms.type_of, items[:2])), place.scope)
+        builder.expect(item, terms.item(terms.element(terms.unwrap(expected)), position % 2))
+    return Literal("Dictionary", terms.standard("Dictionary", *map(terms.type_of, items[:2])), expected.scope)
 
 
 def _collection_type(builder: SwiftBuilder, literal: Term | None) -> Term | None:
@@ -294,24 +295,11 @@ def on_interpolated_expression(builder: SwiftBuilder, node: Node) -> Term | None
     return builder.visit_field(node, "value")
 
 
-def on_integer_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    return _literal("Int")
-
-
-on_hex_literal = on_bin_literal = on_oct_literal = on_integer_literal
-
-
-def on_real_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    return _literal("Double")
-
-
-def on_boolean_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    return _literal("Bool")
-
-
-def on_nil_literal(builder: SwiftBuilder, node: Node) -> Term | None:
-    return Literal("Optional", None, NOWHERE)
-
-
 def _literal(default_type: str) -> Term:
-    return Literal(default_type, terms.standard(default_type), NOWHERE)
+    return Literal(default_type, terms.standard(default_type))
+
+
+on_hex_literal = on_bin_literal = on_oct_literal = on_integer_literal = giving(_literal("Int"))
+on_real_literal = giving(_literal("Double"))
+on_boolean_literal = giving(_literal("Bool"))
+on_nil_literal = giving(Literal("Optional", None, NOWHERE))

@@ -27,8 +27,7 @@ def on_assignment(builder: SwiftBuilder, node: Node) -> None:
     builder.expect(builder.visit_field(node, "result"), target)
 
 
-def on_directly_assignable_expression(builder: SwiftBuilder, node: Node) -> Term | None:
-    return builder.visit_last(node)
+on_directly_assignable_expression = SwiftBuilder.visit_last
 
 
 def on_control_transfer_statement(builder: SwiftBuilder, node: Node) -> None:
@@ -90,11 +89,7 @@ def _shadowed(builder: SwiftBuilder, pattern: Sequence[Node]) -> Term | None:
     return builder.visit(name) if name and name.text != b"self" else None
 
 
-def on_availability_condition(builder: SwiftBuilder, node: Node) -> Term | None:
-    return None
-
-
-on_statement_label = on_directive = on_availability_condition
+on_statement_label = on_directive = on_availability_condition = SwiftBuilder.skip
 
 
 def on_for_statement(builder: SwiftBuilder, node: Node) -> None:

@@ -1,12 +1,6 @@
-"""As much of the standard library as it takes to follow a project's own types through it.
+// As much of the standard library as it takes to follow a project's own types through it.
+// Associated types are written as last type arguments. `Derived` holds what nearly every type has.
 
-Associated types are written as last type arguments. `Derived` holds what nearly every type has.
-"""
-
-CALLED = "__called"
-"""What runs when a pointer to a closure is called."""
-
-SOURCE = """
 trait Derived {
     fn clone(&self) -> Self; fn to_owned(&self) -> Self; fn default() -> Self; fn from(x: _) -> Self;
     fn to_string(&self) -> String; fn try_from(x: _) -> Result<Self, _>; fn from_str(x: _) -> Result<Self, _>;
@@ -146,4 +140,3 @@ trait RwLock<T> { fn read(self) -> Locked<T>; fn write(self) -> Locked<T>; }
 trait Receiver<T>: Iterator<T> { fn recv(self) -> Result<T, _>; fn try_recv(self) -> Result<T, _>; }
 fn take<T>(place: T) -> T;
 fn replace<T>(place: T) -> T;
-"""

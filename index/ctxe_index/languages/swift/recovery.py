@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.syntax.masking import blank
 from ctxe_index.syntax.parsing import parse
-from ctxe_index.syntax.recovery import Mender
+from ctxe_index.syntax.recovery import Recovery
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,7 +34,7 @@ def parse_swift(source: bytes) -> tuple[Node, bytes]:
     root = parse(text, "swift")
     if not _is_damaged(root):
         return root, text
-    text = Mender(_EMPTY_TUPLE.sub(b"__", text), _SKIPPED, "swift", _plainer).mended()
+    text = Recovery(_EMPTY_TUPLE.sub(b"__", text), _SKIPPED, "swift", _plainer).repaired()
     return parse(text, "swift"), text
 
 

@@ -15,7 +15,7 @@ _OPERATORS = words("+ - * / % & | ^ < > << <= >= == !=")
 _TYPE_WORDS = BUILTIN_TYPES | words("const volatile struct union enum")
 
 
-class Mended(NamedTuple):
+class Repaired(NamedTuple):
     code: bytes
     lone_macros: list[int]
 
@@ -27,19 +27,19 @@ class _Block(NamedTuple):
     is_typedef: bool = False
 
 
-def mend(code: bytes, *, is_cpp: bool, hollow: bool = False, content: Content = "declarations") -> Mended:
-    """`hollow` also blanks the bodies that declare no type, which spares parsing them."""
+def repair(code: bytes, *, is_cpp: bool, skip_bodies: bool = False, content: Content = "declarations") -> Repaired:
+    """`skip_bodies` also blanks the bodies that declare no type, which spares parsing them."""
     tokens = Tokens(code)
     if not tokens.is_balanced:
         tokens = Tokens(without_strays(code, _SKIPPED))
-    mender = _Mender(tokens, is_cpp)
-    simplify(mender)
-    mender.run(content, hollow)
-    return Mended(bytes(mender.code), mender.lone_macros)
+    recovery = _Recovery(tokens, is_cpp)
+    simplify(recovery)
+    recovery.run(content, skip_bodies)
+    return Repaired(bytes(recovery.code), recovery.lone_macros)
 
 
-class _Mender(Heads):
-    def run(self, content: Content, hollow: bool) -> None:
+class _Recovery(Heads):
+    def run(self, content: Content, skip_bodies: bool) -> None:
         texts, blocks = self.texts, [_Block(content, self.tokens.count)]
         at, is_start = 0, content != "values"
         opens: _Block | None = None
@@ -52,7 +52,7 @@ class _Mender(Heads):
             text = texts[at]
             if text == b"{" and at in self.tokens.partners:
                 inner = (opens or _Block(self._content(at, block), 0))._replace(end=self.tokens.partners[at])
-                if hollow and inner.content == "code" and not self._declares_type(at, inner.end):
+                if skip_bodies and inner.content == "code" and not self._declares_type(at, inner.end):
                     at = self.drop(at + 1, inner.end) - 1
                 blocks.append(inner)
                 is_start, opens = inner.content != "values", None
@@ -76,19 +76,19 @@ class _Mender(Heads):
             at += 1
 
     def _statement(self, at: int, block: _Block) -> tuple[int, _Block | None]:
-        """Mend its start. Returns where that ends, and what its braces hold if the start tells."""
+        """Repair its start. Returns where that ends, and what its braces hold if the start tells."""
         texts = self.texts
-        place: Literal["code", "declarations"] = "code" if block.content == "code" else "declarations"
+        setting: Literal["code", "declarations"] = "code" if block.content == "code" else "declarations"
         while True:
             start = at
-            at = self._after_statement_macro(at) if place == "code" else self._after_label(at)
+            at = self._after_statement_macro(at) if setting == "code" else self._after_label(at)
             if at > start:
                 continue
-            head = self.mend(at, place, block.class_name or b"")
-            if place == "code" and head.class_name is None:
+            head = self.repair(at, setting, block.class_name or b"")
+            if setting == "code" and head.class_name is None:
                 return at, None
             at = head.end
-            if place == "declarations" and texts[at] == b"{" and texts[start + 1] == b"(" and self.is_name(start):
+            if setting == "declarations" and texts[at] == b"{" and texts[start + 1] == b"(" and self.is_name(start):
                 self._made_function(start, at, block)
             if head.class_name is not None:
                 content: Content = "values" if b"enum" in texts[start:at] else "declarations"

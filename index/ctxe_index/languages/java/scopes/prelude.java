@@ -1,6 +1,5 @@
-"""The JDK, as far as inference and overloads need it. Each type lists all of its supertypes that are here."""
+// The JDK, as far as inference and overloads need it. Each type lists all of its supertypes that are here.
 
-JDK_SOURCE = """
 class Object { String toString(); boolean equals(Object o); int hashCode(); Class<?> getClass(); }
 class $Array<T> implements Serializable, Cloneable { int length; $Array<T> clone(); T get(int i); }
 interface Serializable {} interface Cloneable {} interface Annotation {} interface Appendable {}
@@ -121,33 +120,35 @@ class CompletableFuture<T> implements Future<T> { T join();
 class ThreadLocal<T> { T get(); } class AtomicReference<T> implements Serializable { T get(); T getAndSet(T t); }
 class Reference<T> { T get(); } class WeakReference<T> extends Reference<T> {}
 class SoftReference<T> extends Reference<T> {}
-"""
-
-_NUMBERS = {"Integer": "int", "Long": "long", "Double": "double", "Float": "float", "Short": "short", "Byte": "byte"}
-_CONTAINERS = {
-    "ArrayList CopyOnWriteArrayList Vector": "<E> extends AbstractList<E> implements RandomAccess,",
-    "LinkedList": "<E> extends AbstractList<E> implements Deque<E>,",
-    "ArrayDeque": "<E> extends AbstractCollection<E> implements Deque<E>,",
-    "PriorityQueue ConcurrentLinkedQueue": "<E> extends AbstractCollection<E> implements Queue<E>,",
-    "LinkedBlockingQueue ArrayBlockingQueue": "<E> extends AbstractCollection<E> implements BlockingQueue<E>,",
-    "HashSet EnumSet": "<E> extends AbstractSet<E> implements",
-    "LinkedHashSet": "<E> extends HashSet<E> implements",
-    "TreeSet": "<E> extends AbstractSet<E> implements NavigableSet<E>,",
-    "HashMap EnumMap IdentityHashMap WeakHashMap": "<K, V> extends AbstractMap<K, V> implements",
-    "LinkedHashMap": "<K, V> extends HashMap<K, V> implements",
-    "TreeMap": "<K, V> extends AbstractMap<K, V> implements NavigableMap<K, V>,",
-    "ConcurrentHashMap": "<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>,",
-}
-BOXES = {primitive: box for box, primitive in _NUMBERS.items()} | {"char": "Character", "boolean": "Boolean"}
-
-JDK_SOURCE += "".join(
-    f"class {box} extends Number implements Comparable<{box}> {{ {primitive} MIN_VALUE, MAX_VALUE;"
-    f" {box} valueOf(Object... a); {primitive} parse{primitive.title()}(Object... a);"
-    " String toString(Object... a); }\n"
-    for box, primitive in _NUMBERS.items()
-)
-JDK_SOURCE += "".join(
-    f"class {name}{head} Serializable, Cloneable {{ {f'{name}(Collection<E> c) {{}}' * head.startswith('<E>')} }}\n"
-    for names, head in _CONTAINERS.items()
-    for name in names.split()
-)
+class Integer extends Number implements Comparable<Integer> { int MIN_VALUE, MAX_VALUE; Integer valueOf(Object... a);
+  int parseInt(Object... a); String toString(Object... a); }
+class Long extends Number implements Comparable<Long> { long MIN_VALUE, MAX_VALUE; Long valueOf(Object... a);
+  long parseLong(Object... a); String toString(Object... a); }
+class Double extends Number implements Comparable<Double> { double MIN_VALUE, MAX_VALUE; Double valueOf(Object... a);
+  double parseDouble(Object... a); String toString(Object... a); }
+class Float extends Number implements Comparable<Float> { float MIN_VALUE, MAX_VALUE; Float valueOf(Object... a);
+  float parseFloat(Object... a); String toString(Object... a); }
+class Short extends Number implements Comparable<Short> { short MIN_VALUE, MAX_VALUE; Short valueOf(Object... a);
+  short parseShort(Object... a); String toString(Object... a); }
+class Byte extends Number implements Comparable<Byte> { byte MIN_VALUE, MAX_VALUE; Byte valueOf(Object... a);
+  byte parseByte(Object... a); String toString(Object... a); }
+class ArrayList<E> extends AbstractList<E> implements RandomAccess, Serializable, Cloneable { ArrayList(Collection<E> c) {} }
+class CopyOnWriteArrayList<E> extends AbstractList<E> implements RandomAccess, Serializable, Cloneable { CopyOnWriteArrayList(Collection<E> c) {} }
+class Vector<E> extends AbstractList<E> implements RandomAccess, Serializable, Cloneable { Vector(Collection<E> c) {} }
+class LinkedList<E> extends AbstractList<E> implements Deque<E>, Serializable, Cloneable { LinkedList(Collection<E> c) {} }
+class ArrayDeque<E> extends AbstractCollection<E> implements Deque<E>, Serializable, Cloneable { ArrayDeque(Collection<E> c) {} }
+class PriorityQueue<E> extends AbstractCollection<E> implements Queue<E>, Serializable, Cloneable { PriorityQueue(Collection<E> c) {} }
+class ConcurrentLinkedQueue<E> extends AbstractCollection<E> implements Queue<E>, Serializable, Cloneable { ConcurrentLinkedQueue(Collection<E> c) {} }
+class LinkedBlockingQueue<E> extends AbstractCollection<E> implements BlockingQueue<E>, Serializable, Cloneable { LinkedBlockingQueue(Collection<E> c) {} }
+class ArrayBlockingQueue<E> extends AbstractCollection<E> implements BlockingQueue<E>, Serializable, Cloneable { ArrayBlockingQueue(Collection<E> c) {} }
+class HashSet<E> extends AbstractSet<E> implements Serializable, Cloneable { HashSet(Collection<E> c) {} }
+class EnumSet<E> extends AbstractSet<E> implements Serializable, Cloneable { EnumSet(Collection<E> c) {} }
+class LinkedHashSet<E> extends HashSet<E> implements Serializable, Cloneable { LinkedHashSet(Collection<E> c) {} }
+class TreeSet<E> extends AbstractSet<E> implements NavigableSet<E>, Serializable, Cloneable { TreeSet(Collection<E> c) {} }
+class HashMap<K, V> extends AbstractMap<K, V> implements Serializable, Cloneable {}
+class EnumMap<K, V> extends AbstractMap<K, V> implements Serializable, Cloneable {}
+class IdentityHashMap<K, V> extends AbstractMap<K, V> implements Serializable, Cloneable {}
+class WeakHashMap<K, V> extends AbstractMap<K, V> implements Serializable, Cloneable {}
+class LinkedHashMap<K, V> extends HashMap<K, V> implements Serializable, Cloneable {}
+class TreeMap<K, V> extends AbstractMap<K, V> implements NavigableMap<K, V>, Serializable, Cloneable {}
+class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable, Cloneable {}
