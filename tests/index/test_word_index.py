@@ -69,3 +69,8 @@ def test_symbols_are_found_while_words_are_read_and_what_changes_meanwhile_count
         with index.view(Cancellation()) as view:
             assert [view.words.holding(word) for word in ("first", "second", "newer")] == [set(), {"a.py"}, {"b.txt"}]
     assert b"password" not in b"".join(file.read_bytes() for file in home.glob("index/*"))
+
+
+def test_a_letter_that_matches_an_ascii_one_in_any_case_hides_no_file_and_adds_none(root):
+    with indexed(write_tree(root, {"a.txt": "İSTANBUL claſs", "b.txt": "kırmızı"})) as view:
+        assert view.words.matching(pattern_of(["istanbul.*class"], ignore_case=True)) == {"a.txt"}

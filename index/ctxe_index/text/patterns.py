@@ -21,6 +21,8 @@ _TOKEN = re.compile(
       | (?P<literal>\\[^\w]|[^\\(\[{]|\{(?![\w,<\s]))""",
     re.VERBOSE | re.DOTALL,
 )
+_IN_LINE = re.compile(r"[.^$]|\\[bwd]|\((?:\?i?:)?|\[(?:[\w .,:/+=-]|\\[wd.-])+\]")
+"""Tokens that neither match a line break nor look at one."""
 # Where ripgrep's dialect differs from that of the regex module. An escape is one token, so that `\\<` stays.
 _RIPGREP = re.compile(r"\\x\{([0-9a-fA-F]{1,6})\}|\\.", re.DOTALL)
 _RIPGREP_ESCAPES = {r"\z": r"\Z"}
@@ -35,6 +37,8 @@ class Pattern(NamedTuple):
     is_plain: bool
     """Whether it has no repeat or group. Such a pattern takes linear time, so it needs no worker."""
     whole_word: bool = False
+    sieve: str | None = None
+    """Matches on every line that the pattern does, and never across lines, so it can run on a whole text."""
 
 
 def pattern_of(given: Sequence[str], *, fixed: bool = False, ignore_case: bool = False, word: bool = False) -> Pattern:
@@ -49,7 +53,17 @@ def pattern_of(given: Sequence[str], *, fixed: bool = False, ignore_case: bool =
     joined = expressions[0] if len(expressions) == 1 else "|".join(f"(?:{each})" for each in expressions)
     is_plain = kinds <= {"literal", "bar", "simple"} and len(joined) <= MAX_PLAIN_LENGTH
     any_case = ignore_case or bool(re.search(r"\(\?[amsu]*i", joined))
-    return Pattern(rf"(?<!\w)(?:{joined})(?!\w)" if word else joined, ignore_case, branches, any_case, is_plain, word)
+    expression = rf"(?<!\w)(?:{joined})(?!\w)" if word else joined
+    return Pattern(expression, ignore_case, branches, any_case, is_plain, word, _sieve(joined))
+
+
+def _sieve(expression: str) -> str | None:
+    tokens = list(_tokens(expression))
+    if not all(kind in ("literal", "repeat", "bar", "close") or _IN_LINE.fullmatch(text) for kind, text in tokens):
+        return None
+    # The engine skips ahead to a possible first character only where no boundary comes before it.
+    is_bounded = len(tokens) > 1 and tokens[0][1] == r"\b" and tokens[1][0] != "repeat"
+    return expression[2:] if is_bounded else expression
 
 
 def _translated(escape: re.Match[str]) -> str:

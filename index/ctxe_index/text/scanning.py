@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice, starmap
 from operator import itemgetter
@@ -13,7 +13,7 @@ import webencodings
 
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.text.patterns import Pattern
-from ctxe_index.text.words import ODD_LETTERS
+from ctxe_index.text.words import without_odd_letters
 
 WHOLE_BYTES = 8 << 20
 """A larger file is read in pieces, and so is a longer line."""
@@ -156,24 +156,27 @@ def _matches(text: str, pattern: Pattern, first_line: int = 1) -> Iterator[_Matc
 
 
 def _candidate_lines(text: str, pattern: Pattern) -> list[int] | None:
-    """Where the lines start that hold a literal of the pattern. None where all lines must be tried."""
+    """Where the lines start that hold a literal of the pattern, or pass its sieve. None where all must be tried."""
     literals = {max(branch, key=len, default="") for branch in pattern.branches}
-    if min(map(len, literals)) < 2:
-        return None
-    if pattern.any_case:
-        if not all(map(str.isascii, literals)) or (
-            not text.isascii() and any(letter in text for letter in ODD_LETTERS)
-        ):
+    finders: list[Callable[[int], int]]
+    if min(map(len, literals)) < 2 or (pattern.any_case and not all(map(str.isascii, literals))):
+        if pattern.sieve is None:
             return None
-        text, literals = text.lower(), set(map(str.lower, literals))
+        search = _compiled(f"(?m){pattern.sieve}", pattern.ignore_case, pattern.is_plain).search
+        finders = [lambda start: match.start() if (match := search(text, start)) else -1]
+    elif pattern.any_case:
+        # A byte for each character, and far quicker than the text's own `lower`.
+        folded = without_odd_letters(text).encode("ascii", "replace").lower()
+        finders = [partial(folded.find, literal.lower().encode()) for literal in literals]
+    else:
+        finders = [partial(text.find, literal) for literal in literals]
     starts = set()
-    for literal in literals:
-        at = text.find(literal)
-        while at >= 0:
+    for find in finders:
+        start = 0
+        while start < len(text) and (at := find(start)) >= 0:
             starts.add(text.rfind("\n", 0, at) + 1)
-            at = text.find("\n", at)
-            at = text.find(literal, at + 1) if at >= 0 else -1
-    return sorted(starts)
+            start = text.find("\n", at) + 1 or len(text)
+    return sorted(starts - {len(text)})
 
 
 def _hit(number: int, line: str, at: int, cut: int) -> Hit:

@@ -14,7 +14,7 @@ from itertools import accumulate, chain
 from typing import Literal, NamedTuple
 
 from ctxe_index.text.terms import MAX_ENDING, is_unspaced, other_scripts, stem_of
-from ctxe_index.text.words import ODD_LETTERS, parts_of, split_words
+from ctxe_index.text.words import parts_of, split_words, without_odd_letters
 
 BODY, NAMES, PATH = FIELDS = range(3)
 MAX_FILES = 1 << 10
@@ -26,7 +26,7 @@ _SLOT_SHIFT, _FIELD_SHIFT = 6, 4
 _COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
 _CODES = [max(bisect_right(_COUNTS, count) - 1, 0) for count in range(_COUNTS[-1] + 1)]
 _IRREGULAR = b"!"
-"""Stands among the words of a file in which a fragment may match where no indexed word holds it."""
+"""Stands among the words of a file that has a word too long to index, in which any fragment may match."""
 
 
 class Packed(NamedTuple):
@@ -68,10 +68,12 @@ class SegmentBuilder:
             if runs:
                 self._runs[f" {'  '.join(runs)} ".encode()] += head.to_bytes(2, sys.byteorder)
         if field == BODY:
+            if not text.isascii() and (plain := without_odd_letters(text)) != text:
+                counts.update(set(split_words(plain.encode(errors="replace"))) - counts.keys())
             is_long = max(map(len, counts), default=0) > MAX_WORD_LENGTH
             for word in [word for word in counts if len(word) > MAX_WORD_LENGTH] if is_long else ():
                 del counts[word]
-            if is_long or (not text.isascii() and any(letter in text for letter in ODD_LETTERS)):
+            if is_long:
                 counts[_IRREGULAR] = 1
         postings, codes, by_code = self._postings, _CODES, _posting_bytes(head)
         for word, count in counts.items():

@@ -9,6 +9,7 @@ from ctxe_index.text import scanning
 from ctxe_index.text.patterns import pattern_of
 
 ATOMS = ["ab", "Ab", "c", "ſ", "s", "_", " ", r"\.", ".", r"\w", r"\b", "^", "$", "[ab]", "[^]a]", "(?=c)", "(?!ab)"]
+ATOMS += [r"\s", r"\b", "[a-c_]", "$"]
 EXPRESSIONS = st.recursive(
     st.sampled_from(ATOMS),
     lambda inner: (
