@@ -119,6 +119,7 @@ EVERY_TOOL = {
     "project_search": {"pattern": "area"},
     "project_map": {"query": "area of a square"},
     "project_diff": {},
+    "project_rename": {"symbol": "Square", "to": "Box"},
     "project_cost_probe": {"symbol": "Square"},
     "project_savings": {},
     "context_report": {"log": "talk.jsonl"},

@@ -44,6 +44,7 @@ CALLS = {
     "project_search": ({"pattern": "total"}, ["total"]),
     "project_map": ({"query": "pay the total"}, ["pay the total"]),
     "project_diff": ({}, []),
+    "project_rename": ({"symbol": "pay", "to": "settle"}, ["pay", "settle"]),
     "project_cost_probe": ({"symbol": "pay"}, ["pay"]),
     "project_index_status": ({}, []),
     "project_savings": ({}, []),
@@ -101,6 +102,14 @@ async def test_the_default_list_is_short_and_read_only(tools):
         assert "ranking" not in listed[0].input_schema["properties"]
         assert "till.py" in await text_of(client, "project_symbols_find", name="pay", ranking=False)
         assert "till.py" in await text_of(client, "project_files")
+
+
+async def test_rename_is_served_only_if_chosen_and_is_not_read_only(tools):
+    async with in_process(tools) as client:
+        assert "--tools" in await text_of(client, "project_rename", symbol="pay", to="settle", write=True, failed=True)
+    async with in_process(tools, "default", "rename") as client:
+        writing = [tool.name for tool in (await client.list_tools()).tools if not tool.annotations.read_only_hint]
+        assert writing == ["project_rename"]
 
 
 def test_the_default_list_and_instructions_fit_their_budget():

@@ -429,6 +429,46 @@ export interface Tools {
       };
     };
   };
+  project_rename: {
+    arguments: {
+      symbol?: string;
+      to?: string;
+      file?: string;
+      line?: number;
+      include?: string | Array<string>;
+      write?: boolean;
+      recover?: "finish" | "undo";
+      budget?: number;
+      root?: string;
+    };
+    result: {
+      text: string;
+      edits: Array<{
+        file: string;
+        line: number;
+        column: number;
+        old: string;
+        new: string;
+      }>;
+      left: Array<{
+        file: string;
+        line: number;
+        column: number;
+        container?: string;
+        context: string;
+        kind: string;
+      }>;
+      written: boolean;
+      candidates?: Array<{
+        name: string;
+        container?: string;
+        kind: string;
+        file: string;
+        line: number;
+        endLine: number;
+      }>;
+    };
+  };
   project_cost_probe: {
     arguments: {
       symbol: string;

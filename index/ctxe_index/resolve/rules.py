@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
+from ctxe_index.model.naming import Naming
 from ctxe_index.model.record import Binding, Record, Scope
 from ctxe_index.model.terms import Term, Use
 from ctxe_index.resolve.overloads import Overloading
@@ -73,6 +74,7 @@ class Rules:
     """The prelude's type that gives a tuple its members."""
     nameless_exports: Collection[str] = ()
     """Names under which a module exports what importers name as they like."""
+    naming = Naming()
 
     def lower(self, source: bytes, extension: str) -> Record:
         """Runs in a worker, on UTF-8 with LF line ends. Broken source yields what parsed."""

@@ -13,6 +13,7 @@ from ctxe_index.base.stamps import stamp_of
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.barrier import PLAIN, Barrier
 from ctxe_server.calls.catalog import Catalog
+from ctxe_server.calls.journal import unfinished_note
 from ctxe_server.calls.roots import Caller, default_root, may_read, root_named, worktree_holding
 from ctxe_server.calls.workspace import NAME_A_ROOT, Workspace, is_too_wide
 from ctxe_server.inputs.fields import fields_of, suggestion
@@ -74,6 +75,8 @@ class Call:
         self.root, self._outer_root = worktree or root, root if worktree else None
         self.notes = [shown(f"Paths are in the worktree {worktree}")] if worktree else []
         self.notes += [f"warning: {problem}" for problem in self.workspace.settings_of(self.root).problems]
+        if note := unfinished_note(self.root, in_shell=self.in_shell):
+            self.notes.append(shown(f"warning: {note}"))
         return self.settings
 
     def room_in(self, budget: int) -> int:

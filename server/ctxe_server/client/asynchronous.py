@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ctxe_server.tools.probe import Probe
     from ctxe_server.tools.read import Reading
     from ctxe_server.tools.refs import Uses
+    from ctxe_server.tools.rename import Renaming
     from ctxe_server.tools.savings import Savings
     from ctxe_server.tools.search import Hits
     from ctxe_server.tools.slice import Slice
@@ -155,6 +156,21 @@ class AsyncClient(Session):
         root: StrPath | None = None,
     ) -> Diff:
         return cast("Diff", await self._tool("project_diff", locals()))
+
+    async def project_rename(
+        self,
+        symbol: str | None = None,
+        to: str | None = None,
+        *,
+        file: StrPath | None = None,
+        line: int | None = None,
+        include: Sequence[StrPath] | None = None,
+        write: bool | None = None,
+        recover: Literal["finish", "undo"] | None = None,
+        budget: int | None = None,
+        root: StrPath | None = None,
+    ) -> Renaming:
+        return cast("Renaming", await self._tool("project_rename", locals()))
 
     async def project_map(
         self,

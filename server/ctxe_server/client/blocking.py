@@ -120,6 +120,7 @@ class Client:
     project_references = _blocking(AsyncClient.project_references)
     project_search = _blocking(AsyncClient.project_search)
     project_diff = _blocking(AsyncClient.project_diff)
+    project_rename = _blocking(AsyncClient.project_rename)
     project_map = _blocking(AsyncClient.project_map)
     project_cost_probe = _blocking(AsyncClient.project_cost_probe)
     project_savings = _blocking(AsyncClient.project_savings)

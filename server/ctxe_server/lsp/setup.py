@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from ctxe_index.workers.pool import WorkerPool
 from ctxe_server.inputs.settings import Layer
-from ctxe_server.lsp import hierarchies, lifecycle, navigation, symbols, synchronisation
+from ctxe_server.lsp import hierarchies, lifecycle, navigation, renaming, symbols, synchronisation
 from ctxe_server.lsp.bridge import serve_tools
 from ctxe_server.lsp.server import Server
 
@@ -29,6 +29,8 @@ HANDLERS: dict[str, Callable[..., Any]] = {
     lsp.TEXT_DOCUMENT_REFERENCES: navigation.references,
     lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: navigation.highlights,
     lsp.TEXT_DOCUMENT_HOVER: navigation.hover,
+    lsp.TEXT_DOCUMENT_PREPARE_RENAME: renaming.prepare_rename,
+    lsp.TEXT_DOCUMENT_RENAME: renaming.rename,
     lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: symbols.document_symbols,
     lsp.WORKSPACE_SYMBOL: symbols.workspace_symbols,
     lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: hierarchies.prepare_calls,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ctxe_index.base.errors import InputError
-from ctxe_server.tools import CATALOG, COMMANDS, EVERYDAY_TOOLS
+from ctxe_server.tools import CATALOG, COMMANDS, EVERYDAY_TOOLS, WRITING_TOOLS
 
 INSTRUCTIONS = (
     "Always-fresh code index. Prefer these tools to grep and to reading whole files."
@@ -31,12 +31,14 @@ def listing(chosen: Sequence[str] = ()) -> Listing:
     """The everyday tools in short, or the chosen tools and groups in full.
 
     An answer may point to a tool that the default leaves out, so only a chosen list forbids the rest.
+    A tool that writes is served only if it was chosen.
     """
     names = list(dict.fromkeys(name for word in chosen for name in GROUPS.get(word) or [_tool(word)]))
     schemas = CATALOG.schemas(names or EVERYDAY_TOOLS, everyday=not names)
-    allowed = names or list(COMMANDS)
+    allowed = names or [name for name in COMMANDS if name not in WRITING_TOOLS]
     instructions = INSTRUCTIONS if set(allowed).issuperset(EVERYDAY_TOOLS) else None
-    return Listing([{**schema, "annotations": {"readOnlyHint": True}} for schema in schemas], instructions, allowed)
+    tools = [{**schema, "annotations": {"readOnlyHint": schema["name"] not in WRITING_TOOLS}} for schema in schemas]
+    return Listing(tools, instructions, allowed)
 
 
 def prompts() -> list[dict[str, Any]]:

@@ -14,10 +14,13 @@ COMMANDS = {
     "project_search": "search",
     "project_map": "map",
     "project_diff": "diff",
+    "project_rename": "rename",
     "project_cost_probe": "probe",
     "project_savings": "savings",
     "context_report": "context",
 }
+WRITING_TOOLS = ("project_rename",)
+"""These can change the user's files."""
 CATALOG = Catalog(__name__, COMMANDS)
 EVERYDAY_TOOLS = (
     "project_symbols_find",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.shell.grammar import parse_shell
 from ctxe_index.languages.shell.paths import Paths
 from ctxe_index.model import terms
+from ctxe_index.model.naming import Naming
 from ctxe_index.model.record import Flag, Record
 from ctxe_index.model.terms import Use
 from ctxe_index.resolve.rules import Rules
@@ -108,6 +109,11 @@ class _Lowering(Builder):
 
 
 class _ShellRules(Rules):
+    naming = Naming(
+        keywords=("case coproc do done elif else esac fi for function if in select then time until while"),
+        sigils=("$",),
+    )
+
     def lower(self, source: bytes, extension: str) -> Record:
         return _Lowering(source).build(parse_shell(source))
 

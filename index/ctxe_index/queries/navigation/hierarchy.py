@@ -29,14 +29,14 @@ def subtypes(resolver: Resolver, entities: Iterable[Entity]) -> Iterator[Entity]
 def implementations(resolver: Resolver, entities: list[Entity]) -> Iterator[Entity]:
     """One by one, since each entity holds its file's record and there may be thousands."""
     if types := instances(resolver, [entity for entity in entities if entity.binding.kind != "variable"]):
-        for _, subtype in _all_subtypes(resolver, owners(types)):
+        for _, subtype in all_subtypes(resolver, owners(types)):
             yield from owners([subtype])
         return
     for member in principal(entities):
         if member.binding.scope == NOWHERE or member.scope.kind != "type":
             continue
         holders = resolver.ask(resolver.members.this, member.scope, member.file.context)
-        for finder, subtype in _all_subtypes(resolver, owners(holders)):
+        for finder, subtype in all_subtypes(resolver, owners(holders)):
             for part in finder.ask(finder.members.parts, subtype, subtype.context):
                 namesakes = part.scope.names.get(member.binding.name, ())
                 yield from principal(Entity(b, part.context) for b in namesakes if b.space & member.binding.space)
@@ -52,7 +52,7 @@ def members(resolver: Resolver, entities: Iterable[Entity], name: str) -> list[E
     ]
 
 
-def _all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
+def all_subtypes(resolver: Resolver, types: list[Entity]) -> Iterator[tuple[Resolver, Instance]]:
     seen = {entity.identity for entity in types}
     waiting: list[tuple[str, int]] = []
     while types or waiting:

@@ -35,13 +35,13 @@ class Overrides:
             if isinstance(ancestor, Instance)
             for part in resolver.ask(resolver.members.parts, ancestor, ancestor.context)
             for binding in part.scope.names.get(member.binding.name, ())
-            if self._matches(base := Entity(binding, part.context.file.context))
+            if self.matches(base := Entity(binding, part.context.file.context))
         ]
         """What it overrides or implements, the nearest first."""
 
     def is_base(self, resolver: Resolver, other: Entity) -> bool:
         """Whether a use of the other member may reach this one."""
-        if not self._matches(other):
+        if not self.matches(other):
             return False
         if other.identity not in self._is_above:
             holders = _holders(resolver, other)
@@ -54,7 +54,7 @@ class Overrides:
         return self._is_above[other.identity]
 
     def is_override(self, resolver: Resolver, other: Entity) -> bool:
-        if not self._matches(other):
+        if not self.matches(other):
             return False
         if other.identity not in self._is_below:
             holders = _holders(resolver, other)
@@ -91,7 +91,7 @@ class Overrides:
             for identity in _identities(_holders(resolver, meant))
         } - self._own
 
-    def _matches(self, other: Entity) -> bool:
+    def matches(self, other: Entity) -> bool:
         return _can_be_overridden(other) and any(
             other.identity != member.identity and _has_same_signature(member, other) for member in self._members
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ctxe_index.languages.c.scopes import linkage, visibility
 from ctxe_index.languages.c.scopes.linkage import CLASSES, FUNCTIONS, is_incomplete
 from ctxe_index.languages.c.scopes.overloads import CppOverloading
+from ctxe_index.languages.c.scopes.renaming import NAMING
 from ctxe_index.languages.c.scopes.vocabulary import (
     ARROW,
     DEREFERENCE,
@@ -45,6 +46,7 @@ _STD = key_in(GLOBAL, "std")
 
 class CRules(Rules):
     prelude, prelude_extension = read_prelude(__file__, ".cc")
+    naming = NAMING
     members_in_scope = "always"
     overloads = ties_are_possible = True
     overloading = CppOverloading

@@ -7,6 +7,7 @@ from ctxe_index.languages.csharp import projects
 from ctxe_index.languages.csharp.scopes.choosing import Choice, all_parts
 from ctxe_index.languages.csharp.scopes.lookup import Lookup
 from ctxe_index.languages.csharp.scopes.overloads import CSharpOverloading, is_value_type
+from ctxe_index.languages.csharp.scopes.renaming import NAMING
 from ctxe_index.languages.csharp.scopes.vocabulary import (
     WIDENINGS,
     Arithmetic,
@@ -48,6 +49,7 @@ _OBJECT_MEMBERS = ("ToString", "Equals", "GetHashCode", "GetType")
 
 class CSharpRules(Rules):
     prelude, prelude_extension = read_prelude(__file__, ".cs")
+    naming = NAMING
     members_in_scope = "always"
     overloads = True
     overloading = CSharpOverloading

@@ -8,6 +8,7 @@ from ctxe_index.base.paths import folder_of
 from ctxe_index.languages.go import modules
 from ctxe_index.languages.go.scopes.builds import builds, tags_for
 from ctxe_index.languages.go.scopes.methods import embedded, implementers
+from ctxe_index.languages.go.scopes.renaming import NAMING
 from ctxe_index.languages.go.scopes.vocabulary import CALLED, CHANNEL, MAP, SLICE, GoNotes
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
@@ -36,6 +37,7 @@ from ctxe_index.resolve.values import (
 
 class GoRules(Rules):
     prelude, prelude_extension = read_prelude(__file__, ".go")
+    naming = NAMING
     open_types = True
     call_member = CALLED
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from ctxe_index.languages.java.scopes.renaming import NAMING
 from ctxe_index.languages.jvm.overloads import JavaOverloading
 from ctxe_index.languages.jvm.rules import JvmRules, function_of, scopes_around
 from ctxe_index.languages.jvm.vocabulary import CONSTRUCTOR, FUNCTIONS, METHOD, OR_NAME, Accessor
@@ -21,6 +22,7 @@ _ACCESSOR = re.compile(r"(?:get|set)([A-Z]\w*)|is[A-Z]\w*")
 
 class JavaRules(JvmRules):
     prelude, prelude_extension = read_prelude(__file__, ".java")
+    naming = NAMING
     overloading = JavaOverloading
 
     def lower(self, source: bytes, extension: str) -> Record:

@@ -7,6 +7,7 @@ from ctxe_index.languages.jvm.rules import JvmRules, in_jdk
 from ctxe_index.languages.jvm.vocabulary import ARRAY, CONSTRUCTOR, ExternalClass, Receiver
 from ctxe_index.languages.kotlin.scopes.platforms import counterparts
 from ctxe_index.languages.kotlin.scopes.receivers import implicit_receivers
+from ctxe_index.languages.kotlin.scopes.renaming import NAMING
 from ctxe_index.languages.kotlin.scopes.tower import Tower
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
@@ -23,6 +24,7 @@ _IN_JDK = {"Any": "Object", "Array": ARRAY, "MutableEntry": "Entry"} | {
 
 class KotlinRules(JvmRules):
     prelude, prelude_extension = read_prelude(__file__, ".kt")
+    naming = NAMING
     named_arguments = True
 
     def lower(self, source: bytes, extension: str) -> Record:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ctxe_index.languages.php import grammar
 from ctxe_index.languages.php.imports import declaration_key, declaring_files, namespace_key
+from ctxe_index.languages.php.scopes.renaming import NAMING
 from ctxe_index.languages.php.scopes.vocabulary import CONSTANT, FUNCTION, METHOD, VARIABLE, CaseOf, Documented
 from ctxe_index.model import terms
 from ctxe_index.model.record import Record
@@ -16,6 +17,7 @@ _FORMS = {TYPE: "class", FUNCTION: "function", CONSTANT: "const"}
 
 
 class PhpRules(Rules):
+    naming = NAMING
     constructor = grammar.CONSTRUCTOR
     call_member = "__invoke"
     named_arguments = True

@@ -13,6 +13,7 @@ from ctxe_index.languages.python.magics import without_magics
 from ctxe_index.languages.python.scopes.discriminants import having
 from ctxe_index.languages.python.scopes.prelude import PRELUDE
 from ctxe_index.languages.python.scopes.recovery import parse_with_recovery
+from ctxe_index.languages.python.scopes.renaming import NAMING
 from ctxe_index.languages.python.scopes.statements import Statements
 from ctxe_index.languages.python.scopes.vocabulary import FoundModule, Having, PythonNotes, Subscript
 from ctxe_index.model import terms
@@ -52,6 +53,7 @@ _PROTOCOLS = {"element": ("__iter__", "__aiter__", "__getitem__"), "item": ("__g
 
 
 class PythonRules(Rules):
+    naming = NAMING
     prelude = PRELUDE
     members_in_scope = "body"
     declared_members_win = True

@@ -6,6 +6,7 @@ from ctxe_index.languages.ruby import grammar
 from ctxe_index.languages.ruby.imports import function_key, members_key
 from ctxe_index.languages.ruby.scopes import constants
 from ctxe_index.languages.ruby.scopes.ancestry import Ancestry, Step
+from ctxe_index.languages.ruby.scopes.renaming import NAMING
 from ctxe_index.languages.ruby.scopes.vocabulary import (
     CALLED,
     LOOKED_UP,
@@ -27,6 +28,7 @@ from ctxe_index.resolve.values import Context, Entity, External, File, Instance,
 
 
 class RubyRules(Rules):
+    naming = NAMING
     open_types = True
     named_arguments = True
     constructor = grammar.CONSTRUCTOR

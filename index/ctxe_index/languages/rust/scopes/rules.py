@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ctxe_index.languages.rust.scopes import crates
+from ctxe_index.languages.rust.scopes.renaming import NAMING
 from ctxe_index.languages.rust.scopes.vocabulary import (
     CALLED,
     FIELD,
@@ -41,6 +42,7 @@ _OPERATORS = {"element": "IntoIterator", "index": "Index", "output": "Future", "
 
 class RustRules(Rules):
     prelude, prelude_extension = read_prelude(__file__, ".rs")
+    naming = NAMING
     open_types = True
     call_member = CALLED
 

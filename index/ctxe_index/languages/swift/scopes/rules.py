@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 from ctxe_index.languages.swift.scopes.choosing import Choice
 from ctxe_index.languages.swift.scopes.lookup import Lookup
 from ctxe_index.languages.swift.scopes.overloads import SwiftOverloading
+from ctxe_index.languages.swift.scopes.renaming import NAMING
 from ctxe_index.languages.swift.scopes.vocabulary import Literal, OptionalOf, Payload, Result, Spread, SwiftNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Record, Scope
@@ -34,6 +35,7 @@ from ctxe_index.resolve.values import (
 
 class SwiftRules(Rules):
     prelude, prelude_extension = read_prelude(__file__, ".swift")
+    naming = NAMING
     members_in_scope = "always"
     overloads = True
     overloading = SwiftOverloading

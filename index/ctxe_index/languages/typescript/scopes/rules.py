@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.typescript.scopes import derived, literals, narrowing, type_operators, vocabulary
 from ctxe_index.languages.typescript.scopes.lowering.program import Lowering
 from ctxe_index.languages.typescript.scopes.recovery import trees_of
+from ctxe_index.languages.typescript.scopes.renaming import NAMING
 from ctxe_index.model import terms
 from ctxe_index.model.record import Flag, Record, Scope
 from ctxe_index.model.terms import Term, Use
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 
 class TypeScriptRules(Rules):
+    naming = NAMING
     family = "script"
     prelude = files(__package__).joinpath("prelude.d.ts").read_text("utf-8")
     prelude_extension = ".ts"

@@ -1,0 +1,16 @@
+"""What a rename must know of the language's names."""
+
+from ctxe_index.model.naming import Naming
+
+NAMING = Naming(
+    keywords=(
+        "alignas alignof and asm auto bool break case catch char class co_await co_return co_yield concept const"
+        " const_cast consteval constexpr constinit continue decltype default delete do double dynamic_cast else"
+        " enum explicit export extern false float for friend goto if inline int long mutable namespace new"
+        " noexcept not nullptr operator or private protected public register reinterpret_cast requires restrict"
+        " return short signed sizeof static static_assert static_cast struct switch template this thread_local"
+        " throw true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while"
+        " xor"
+    ),
+    sigils=("~",),
+)
