@@ -73,6 +73,8 @@ class Flag(enum.Flag):
     """A module or crate whose macros are seen outside it."""
     WRAPPER = enum.auto()
     """A class or module that is opened only to declare constants in it."""
+    GENERATED = enum.auto()
+    """Made by a framework's macro or annotation. `at` is the name that it is derived from."""
 
     def when(self, condition: object) -> "Flag":
         return self if condition else Flag.NONE

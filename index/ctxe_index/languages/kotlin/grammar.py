@@ -34,9 +34,12 @@ _ANNOTATION = re.compile(rb"(?<!\w)@(?:\w+:)?(?:([\w.]+(?:%s)?(?:%s)?)|\[[^\]]*\
 _DELEGATION = re.compile(rb"(?:[:,]\s*[\w.]+(?:%s)?\s+)(by ((?>[\w.]|%s)++))(?=\s*\{)" % (_ANGLES, _PARENTHESES))
 _PROPERTY_HEAD = re.compile(rb"\bva[lr] [^:=()]*(?::[^=()]*)?\Z")
 _TYPE_ARGUMENTS = re.compile(rb"(?<=\w)%s(?=\(| ?\{|::)" % _ANGLES)
-_NEWER = re.compile(
-    rb"(?m)^[ \t]*(?P<context>context%s)(?=\s+(?:@|\w+ ))|(?P<dollars>\$\$+)(?=\")"
-    rb"|^[ \t]*(?:!?is [\w.<>*, ]+|else) (?P<guard>if [^\n]*?)(?= ->)" % _PARENTHESES
+_NEWER = re.compile(rb"(?m)(?P<dollars>\$\$+)(?=\")|^[ \t]*(?:!?is [\w.<>*, ]+|else) (?P<guard>if [^\n]*?)(?= ->)")
+# Before a declaration, or before a function type.
+_CONTEXT = re.compile(
+    rb"(?<![\w.])context(?=\(\s*(?:(?P<named>\w+\s*:)|[A-Z]))%s"
+    rb"(?=\s+(?:[a-z]+\s+)*(?P<declared>fun|va[lr]|class)\b|\s*(?:suspend\s*)?[\w.<>]*%s\s*->)"
+    % (_PARENTHESES, _PARENTHESES)
 )
 _SOFT_KEYWORD = re.compile(
     rb"\b(?:final|by|open|data|inner|value|sealed|actual|expect|operator|annotation|external|internal|inline|const"
@@ -54,11 +57,13 @@ _DECLARED_NAME = re.compile(rb"\b(?:class|interface|object|va[lr]) \w+|\bfun [^(
 class Parsed(NamedTuple):
     root: Node
     plain: bytes
-    """The source with its comments and annotations blanked."""
+    """The source with its comments, annotations and context parameters blanked."""
     lifted: list[Span]
     """Annotations and expressions that were taken out, and parse alone."""
     type_arguments: dict[int, int]
     """From start to end, those that were taken out."""
+    contexts: list[Span]
+    """Each `context(name: Type)` that was taken out before a declaration."""
 
 
 def parse_kotlin(source: bytes) -> Parsed:
@@ -68,6 +73,10 @@ def parse_kotlin(source: bytes) -> Parsed:
     for found in list(_ANNOTATION.finditer(bytes(code))):
         text[found.start() : found.end()] = code[found.start() : found.end()] = blank(found[0])
         lifted += [found.span(1)] if found[1] else []
+    contexts: list[Span] = []
+    for found in _CONTEXT.finditer(bytes(code)):
+        text[slice(*found.span())] = blank(found[0])
+        (contexts if found["named"] and found["declared"] else lifted).append(found.span())
     plain = bytes(text)
     for found in _delegations(bytes(code)):
         text[slice(*found.span(1))] = blank(found[1])
@@ -85,7 +94,7 @@ def parse_kotlin(source: bytes) -> Parsed:
     generic = {found.start(): found.end() for found in _TYPE_ARGUMENTS.finditer(code) if _compares(root, found.start())}
     for start, end in generic.items():
         text[start:end] = blank(plain[start:end])
-    return Parsed(_parse(text) if generic else root, plain, lifted, generic)
+    return Parsed(_parse(text) if generic else root, plain, lifted, generic, contexts)
 
 
 def parse_lifted(source: bytes, span: Span) -> Node:
@@ -96,6 +105,12 @@ def parse_lifted(source: bytes, span: Span) -> Node:
 def parse_type_arguments(source: bytes, start: int, end: int) -> Node | None:
     call = first_part(parse_lifted(source[: start - 1] + b"f" + source[start:end] + b"()", (start - 1, end + 2)))
     return child(call, "type_arguments")
+
+
+def parse_context(source: bytes, span: Span) -> Node | None:
+    """The list of a declaration's context parameters."""
+    function = first_part(parse_lifted(source[: span[0]] + source[span[0] :].replace(b"context", b"fun fff", 1), span))
+    return child(function, "function_value_parameters")
 
 
 def facade_name(source: bytes) -> str:

@@ -11,7 +11,7 @@ from ctxe_index.syntax.parsing import first_part, parse_part
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_ITEM = re.compile(rb"\b(?:fn|struct|union|enum|trait|type|mod|static|const|use|impl|macro_rules!)\s+[\w:{<]")
+_ITEM = re.compile(rb"\b(?:fn|struct|union|enum|trait|type|mod|static|const|use|impl|macro_rules!)\s+[\w:{<]|\bif #\[")
 # Two common additions to the syntax: `static ref NAME`, and branches with an attribute for a condition.
 _ADDITION = re.compile(rb"(?<=\bstatic )ref(?= )|(?<=\bif )#\[[^\]]*+\](?=\s*\{)")
 
@@ -25,7 +25,7 @@ class MacroArguments:
     def as_items(self, call: Node) -> Node | None:
         """The items of `feature! { mod a; fn b() {} }`."""
         tokens = call.children[-1]
-        if tokens.type != "token_tree" or not _ITEM.search(self._source, tokens.start_byte, tokens.end_byte):
+        if tokens.type != "token_tree" or not _ITEM.search(self._source, *tokens.byte_range):
             return None
         return parse_part(self._plain, tokens.start_byte + 1, tokens.end_byte - 1, tokens.start_point[0], "rust")
 

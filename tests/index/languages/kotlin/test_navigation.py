@@ -213,3 +213,27 @@ def test_a_public_property_has_the_base_type_of_its_object_literal():
         class Pipe { val sink = object : Sink { override fun close() {} } }
         fun run(pipe: Pipe) = pipe.sink.$0close()
     """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "context(item: Item) fun f() = item.$0name",
+        "class A {\n  context(_: Line, item: Item)\n  @Marked\n  private fun f(size: Int) { item.$0name }\n}",
+        "context(box: Box<T>) fun <T : Item> f() = box.held.$0name",
+        "context(item: Item) val label: String get() = item.$0name",
+        "context(line: Line) fun pick(item: Item) = item\nfun f() = pick(Item.make()).$0name",
+        "fun f(block: context(Line) () -> Item) = block().$0name",
+    ],
+)
+def test_context_parameters(code):
+    check_definition(f"{ITEM}//- shop/use.kt\npackage shop\n{code}")
+
+
+def test_a_string_with_several_dollars_has_only_templates_with_as_many():
+    check_references("""
+        //- a.kt
+        val $0cost = 1
+        val text = $$"$cost ${cost} $$cost $${cost}"
+        //                            ^^^^    ^^^^
+    """)

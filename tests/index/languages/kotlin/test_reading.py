@@ -101,3 +101,7 @@ def test_a_platform_sees_its_own_class(tmp_path, user, seen):
     files = {f"src/{name}/Lock.kt": "package a\nclass Lock\n" for name in ("commonMain", "jvmMain", "jsMain")}
     path = f"src/{user}/use.kt"
     assert targets(tmp_path, path, {**files, path: "import a.Lock\n"}) == [f"src/{seen}/Lock.kt"]
+
+
+def test_a_function_starts_with_its_context_parameters():
+    assert outline("a.kt", "// Rings.\ncontext(bell: Bell)\nfun ring() {}\n") == ["function ring 1-3"]

@@ -237,3 +237,33 @@ def test_the_alternatives_of_a_pattern_bind_one_variable():
 def test_short_arguments_of_a_macro_are_code_wherever_they_stand(lines_above):
     padding = "const PADDING: u8 = 0;\n" * lines_above
     check_definition(f"{ITEM}{padding}let a = Item::new(); vec![a][0].$0name\n}}")
+
+
+def test_the_branches_of_cfg_if_declare_around_the_call():
+    check_definition("""
+        //- src/lib.rs
+        cfg_if::cfg_if! {
+            if #[cfg(unix)] { pub fn rate() {} }
+        //                           ^^^^
+            else if #[cfg(any(windows, wasm))] { mod sys; pub use sys::rate; }
+            else { cfg_if! { if #[cfg(test)] { pub fn rate() {} } } }
+        //                                            ^^^^
+        }
+        fn blink() { $0rate(); crate::$0rate() }
+        //- src/sys.rs
+        pub fn rate() {}
+        //     ^^^^
+    """)
+
+
+def test_cfg_if_in_an_impl_and_in_a_function():
+    check_definition("""
+        //- src/lib.rs
+        struct Lamp;
+        impl Lamp { cfg_if! { if #[cfg(unix)] { fn rate(&self) {} } } }
+        //                                         ^^^^
+        fn blink() {
+            cfg_if! { if #[cfg(unix)] { let lamp: Lamp = make(); } }
+            lamp.$0rate();
+        }
+    """)

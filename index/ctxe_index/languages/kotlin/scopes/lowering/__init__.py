@@ -14,6 +14,8 @@ def lower(source: bytes) -> Record:
     parsed = grammar.parse_kotlin(source)
     builder = _Lowering(source, parsed)
     scopes = builder.build(parsed.root).scopes[:]
+    for start, end in parsed.contexts:
+        declarations.context_parameters(builder, grammar.parse_context(source, (start, end)), end)
     for start, end in parsed.lifted:
         around = next(scope for scope in reversed(scopes) if scope.start <= start < scope.end or not scope.index)
         with builder.inside(around):

@@ -236,6 +236,16 @@ def on_function_value_parameters(builder: KotlinBuilder, node: Node) -> None:
             builder.expect(builder.visit(part), terms.typed(builder.scope.parameters[-1].type))
 
 
+def context_parameters(builder: KotlinBuilder, listed: Node | None, end: int) -> None:
+    """They belong to the first function or property that is named after `end`, but no call passes them."""
+    following = (s for s in builder.record.scopes if s.kind == "function" and s.owner and s.owner.at >= end)
+    if function := min(following, key=lambda scope: scope.start, default=None):
+        passed = function.parameters
+        with builder.inside(function):
+            builder.visit(listed)
+        function.parameters = passed
+
+
 def _parameter_type(builder: KotlinBuilder, node: Node, is_vararg: bool) -> tuple[Term | None, Flag]:
     declared = builder.visit(nodes.after(node, ":"))
     return (jdk(ARRAY, declared), Flag.REST) if is_vararg else (declared, Flag.NONE)

@@ -83,15 +83,17 @@ on_character_literal = giving(terms.External("char"))
 
 
 def on_string_literal(builder: KotlinBuilder, node: Node) -> Term | None:
-    """The grammar finds `${a}`, but not always `$a`."""
-    start = node.start_byte
+    """The grammar finds `${a}`, but not always `$a`. In `$$"..."` a template starts with as many dollars."""
+    source, start = builder.source, node.start_byte
+    prefix = source[max(start - 8, 0) : start]
+    dollars = prefix[len(prefix.rstrip(b"$")) :]
     for braced in [*children(node, "interpolation"), None]:
-        end = braced.start_byte if braced else node.end_byte
-        for found in _TEMPLATE.finditer(builder.source, start, end):
-            if found[1] and found[1] != b"this":
+        for found in _TEMPLATE.finditer(source, start, braced.start_byte if braced else node.end_byte):
+            if found[1] and found[1] != b"this" and source.endswith(dollars, 0, found.start(1)):
                 builder.use(terms.Name(intern(found[1].decode()), found.start(1), builder.scope.index, VALUE | TYPE))
         if braced:
-            builder.visit_children(braced)
+            if source.endswith(dollars, 0, braced.start_byte + 1):
+                builder.visit_children(braced)
             start = braced.end_byte
     return STRING
 

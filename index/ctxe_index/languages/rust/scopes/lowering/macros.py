@@ -9,8 +9,10 @@ from ctxe_index.languages.rust.scopes.lowering.builder import RustBuilder
 from ctxe_index.languages.rust.scopes.vocabulary import FIELD, MACRO, METHOD, CrateRoot
 from ctxe_index.model import terms
 from ctxe_index.model.terms import TYPE, VALUE, Term
+from ctxe_index.syntax.parsing import parts
 
 _MAX_DEPTH = 12
+_BRANCHING = ("source_file", "expression_statement", "if_expression", "else_clause", "block")
 _CAPTURED_NAME = re.compile(rb"\{\{|\{([A-Za-z_]\w*)(?::[^{}]*)?\}")
 _DECLARING_WORDS = (b"fn", b"let", b"mut", b"struct", b"enum", b"const", b"static", b"type", b"mod", b"'")
 
@@ -31,8 +33,8 @@ def on_macro_invocation(builder: RustBuilder, node: Node) -> Term | None:
 def _macro_arguments(builder: RustBuilder, call: Node, tokens: Node, macro: str) -> Term | None:
     code = None if macro.endswith("matches") else builder.token_trees.as_expression(tokens)
     may_declare = builder.scope.kind in ("module", "namespace", "type") and (not code or code.type == "block")
-    if may_declare and (items := builder.token_trees.as_items(call)):
-        return builder.visit(items)
+    if (may_declare or macro == "cfg_if") and (items := builder.token_trees.as_items(call)):
+        return _items(builder, items)
     if not code:
         _tokens(builder, tokens, in_definition=False)
         return terms.standard("Vec", None) if macro == "vec" else None
@@ -49,6 +51,15 @@ def _macro_arguments(builder: RustBuilder, call: Node, tokens: Node, macro: str)
     if macro == "vec":
         return terms.standard("Vec", terms.type_of(values[0]) if values else None)
     return terms.standard("String") if macro == "format" else None
+
+
+def _items(builder: RustBuilder, node: Node) -> Term | None:
+    """The branches of `cfg_if!` are no scopes: what they declare belongs around the call."""
+    if node.type not in _BRANCHING:
+        return builder.visit(node)
+    is_branch = node.type == "block"
+    values = [builder.visit(part) if is_branch else _items(builder, part) for part in parts(node)]
+    return terms.first(*values[-1:] if is_branch else values)
 
 
 def _captured_names(builder: RustBuilder, template: Node, labels: set[str]) -> None:
