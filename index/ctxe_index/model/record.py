@@ -76,6 +76,9 @@ class Flag(enum.Flag):
     GENERATED = enum.auto()
     """Made by a framework's macro or annotation. `at` is the name that it is derived from."""
 
+    KEYWORD = enum.auto()
+    """A parameter that only a named argument reaches. With `REST`, it takes the names that no other has."""
+
     def when(self, condition: object) -> "Flag":
         return self if condition else Flag.NONE
 

@@ -94,7 +94,7 @@ class Calls:
             found += [Entity(p, f.context) for f in functions for p in f.scope.parameters if p.name == label.name]
             if isinstance(callee, Static) and not functions:
                 found += self._resolver.members.find(callee.instance, label, context)
-        return found
+        return found or context.file.rules.labelled(self._resolver, label, context)
 
     # Expected types
 
@@ -188,7 +188,10 @@ class Calls:
             ancestor = (
                 self._resolver.members.as_ancestor(value, pattern, context) if isinstance(pattern, Type) else None
             )
-            return type_argument(ancestor or value, position) if ancestor or isinstance(pattern, Tuple) else ()
+            found = type_argument(ancestor or value, position) if ancestor or isinstance(pattern, Tuple) else ()
+            if not found and isinstance(pattern, Instance):
+                return context.file.rules.structural_argument(self._resolver, value, pattern, position)
+            return found
 
         def result(value: Value) -> Values:
             if isinstance(value, Static):

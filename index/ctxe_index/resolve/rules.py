@@ -139,6 +139,10 @@ class Rules:
         """Filter or replace the declarations that lookup found for a use: by overload or visibility, say."""
         return found
 
+    def labelled(self, resolver: Resolver, label: terms.Label, context: Context) -> list[Entity]:
+        """What a named argument is for that no parameter of the function called takes."""
+        return []
+
     def namesakes(self, resolver: Resolver, declared: Entity) -> list[Entity]:
         """All declarations of the same thing, this one included: a prototype and its definition, say."""
         return resolver.names.redeclarations(declared)
@@ -183,6 +187,10 @@ class Rules:
 
     def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
         return scope.type_parameters
+
+    def structural_argument(self, resolver: Resolver, value: Value, wanted: Instance, position: int) -> Values:
+        """A type argument of `wanted`, for a value that has that type by its members and not by inheriting it."""
+        return ()
 
     def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
         """The value of a parameter that has no declared type, and gets none from its context."""

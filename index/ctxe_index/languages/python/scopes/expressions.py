@@ -8,9 +8,10 @@ from sys import intern
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.discriminants import is_literal, literal
-from ctxe_index.languages.python.scopes.vocabulary import Having, PythonNotes, Subscript
+from ctxe_index.languages.python.scopes.vocabulary import NONE, Constant, Having, PythonNotes, Subscript, Text
 from ctxe_index.model import terms
-from ctxe_index.model.terms import ANY, Call, Term, Use
+from ctxe_index.model.record import Binding, Scope
+from ctxe_index.model.terms import ANY, NOWHERE, Call, Term, Use
 from ctxe_index.syntax.conditions import ConditionBuilder, Test
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__"
 _TRANSPARENT = frozenset(
     {"Optional", "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar"}
 )
+_TAKING_TYPES = _TRANSPARENT | {"Union", "Callable", "Type", "List", "Dict", "Set", "Tuple", "Sequence", "Iterable"}
+"""Their subscripts are types even where they stand as values, as in an alias."""
+_PLAIN_STRING = re.compile(rb"""(["'])([^"'\\\n]{1,160})\1""")
 _QUOTED_TOKEN = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*|[\[\],|.]")
 
 
@@ -29,6 +33,7 @@ class Expressions(ConditionBuilder):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.notes = self.record.notes = PythonNotes()
+        self.texts: list[Text] = []
         self._in_annotation = False
 
     def on_identifier(self, node: Node) -> Term | None:
@@ -62,19 +67,28 @@ class Expressions(ConditionBuilder):
             if argument.type == "keyword_argument":
                 label, *_, value = argument.children
                 labels += [""] * (len(arguments) - len(labels)) + [self.label(callee, label).name]
-                arguments.append(
-                    self.annotation(value) if labels[-1] == "bound" and name == "TypeVar" else self.visit(value)
-                )
-            elif argument.type == "list_splat":
-                arguments.append(terms.element(self.visit(argument)))
+                is_type = name == "TypeVar" and labels[-1] in ("bound", "default")
+                arguments.append(self.annotation(value) if is_type else self._argument(value))
+            elif argument.type in _SPLATS:
+                labels += [""] * (len(arguments) - len(labels)) + [_SPLATS[argument.type]]
+                arguments.append(terms.element(self.visit(argument)) if labels[-1] == "*" else self.visit(argument))
             elif not argument.is_extra:
-                arguments.append(
-                    self.annotation(argument) if name == "cast" and not arguments else self.visit(argument)
-                )
+                is_type = name in ("TypeVar", "NewType", "TypeAliasType") if arguments else name == "cast"
+                arguments.append(self.annotation(argument) if is_type else self._argument(argument))
         if labels:
             labels += [""] * (len(arguments) - len(labels))
         call = self.call(node, callee, arguments, labels)
         return self._special_call(name, arguments, call) if name in _SPECIAL_CALLS else call
+
+    def _argument(self, node: Node) -> Term | None:
+        outer, self._in_annotation = self._in_annotation, False
+        term = self.visit(node)
+        self._in_annotation = outer
+        if node.type in ("true", "false", "none"):
+            return Constant(self.text(node))
+        if term is _STRING and self.texts and self.texts[-1].at == node.start_byte + 1:
+            return Constant(intern(f'"{self.texts[-1].text}"'), node.start_byte + 1)
+        return term
 
     def _special_call(self, name: str, arguments: list[Term | None], call: Call | None) -> Term | None:
         match name, arguments:
@@ -103,7 +117,7 @@ class Expressions(ConditionBuilder):
     def _subscript(self, subject: Term | None, nodes: list[Node]) -> Term | None:
         name = terms.last_name(subject)
         outer = self._in_annotation
-        self._in_annotation = name != "Literal" and (outer or name in _TRANSPARENT or name == "Union")
+        self._in_annotation = name != "Literal" and (outer or name in _TAKING_TYPES)
         indices = []
         for node in nodes:
             if not node.is_extra:
@@ -117,13 +131,43 @@ class Expressions(ConditionBuilder):
         is_open = bool(nodes) and self.source[nodes[-1].start_byte : nodes[-1].end_byte] == b"..."
         index = self.text(nodes[0]) if len(nodes) == 1 and nodes[0].type in ("integer", "string") else ""
         position = int(index) if index.isdecimal() and len(index) < 4 else index[1:-1] or None
-        return _generic(subject, indices[:-1] if is_open else indices, is_open=is_open, position=position)
+        is_open &= name != "Callable"
+        return self._generic(subject, indices[:-1] if is_open else indices, is_open=is_open, position=position)
+
+    def _generic(
+        self, subject: Term | None, indices: list[Term | None], *, is_open: bool, position: int | str | None = None
+    ) -> Term | None:
+        name = terms.last_name(subject)
+        if name in _TRANSPARENT:
+            return _union([*indices[:1], *[None] * (name == "Optional")])
+        if name == "Union":
+            return _union(indices)
+        if name in ("type", "Type"):
+            return terms.static(terms.typed(terms.union(indices)))
+        if name in ("tuple", "Tuple"):
+            return terms.standard("tuple", *indices) if is_open else terms.tuple_of(indices)
+        if name == "Literal":
+            return _STRING
+        if name == "Callable" and len(indices) == 2:
+            return self._callable(*indices)
+        return subject and Subscript(subject, tuple(indices), position)
+
+    def _callable(self, parameters: Term | None, result: Term | None) -> Term:
+        listed = parameters.items if isinstance(parameters, terms.Tuple) else ()
+        if isinstance(parameters, Subscript) and terms.last_name(parameters.subject) == "Concatenate":
+            listed = parameters.indices[:-1]
+        scope = Scope("function", len(self.record.scopes), self.scope.index, 0, 0, returns=result)
+        scope.parameters = tuple(Binding("", "parameter", NOWHERE, scope.index, 0, 0, type=each) for each in listed)
+        self.record.scopes.append(scope)
+        return terms.Typed(terms.Function(scope.index))
 
     def on_string(self, node: Node) -> Term | None:
         if self._in_annotation:
             tokens = list(_QUOTED_TOKEN.finditer(self.source, node.children[0].end_byte, node.end_byte))
             return self._quoted(tokens[::-1])
-        if self.source[node.start_byte] not in b"\"'":
+        if plain := _PLAIN_STRING.fullmatch(self.source, node.start_byte, node.end_byte):
+            self.texts.append(Text(plain[2].decode(errors="replace"), plain.start(2), self.scope.index))
+        elif self.source[node.start_byte] not in b"\"'":
             for child in node.named_children:
                 if child.type == "interpolation":
                     self.visit_children(child)
@@ -145,7 +189,8 @@ class Expressions(ConditionBuilder):
                     else:
                         arguments.append(self._quoted(tokens))
                 del tokens[-1:]
-                alternatives[-1] = _generic(current, arguments, is_open=len(arguments) == 1)
+                generic = current and self._generic(current, arguments, is_open=len(arguments) == 1)
+                alternatives[-1] = generic if current else terms.tuple_of(arguments)
             elif token[0] not in (b".", b"None"):
                 place = (intern(token[0].decode(errors="replace")), token.start(), self.scope.index, ANY)
                 use = self.use(terms.Member(*place, current) if current else terms.Name(*place))
@@ -159,6 +204,9 @@ class Expressions(ConditionBuilder):
         term = self.visit(node)
         self._in_annotation = outer
         return term
+
+    def parameter_type(self, node: Node | None) -> Term | None:
+        return NONE if node and self.text(node) == "None" else self.annotation(node)
 
     def on_concatenated_string(self, node: Node) -> Term | None:
         self.visit_children(node)
@@ -195,7 +243,7 @@ class Expressions(ConditionBuilder):
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> Term | None:
-        return self._collection("list", node)
+        return terms.tuple_of(self.visit_children(node)) if self._in_annotation else self._collection("list", node)
 
     def on_set(self, node: Node) -> Term | None:
         return self._collection("set", node)
@@ -298,6 +346,8 @@ class Expressions(ConditionBuilder):
 
 
 _SPECIAL_CALLS = frozenset({"super", "type", "cast", "__new__"})
+_SPLATS = {"list_splat": "*", "dictionary_splat": "**"}
+"""The labels of arguments that stand for any number."""
 _RETURNS = ("return_statement", "raise_statement")
 _NEVER_RETURNING = (b"sys.exit(", b"assert_never(", b"assert False")
 _CONSTANT = re.compile(r"""("[^"\\]*"|'[^'\\]*'|\d+|True|False)|[\w.]*\w(\.[^\W\d]\w*)""")
@@ -315,20 +365,3 @@ def _union(alternatives: list[Term | None]) -> Term | None:
 
 def _item_type(items: Sequence[Term | None]) -> Term | None:
     return terms.type_of(terms.union(dict.fromkeys(items)))
-
-
-def _generic(
-    subject: Term | None, indices: list[Term | None], *, is_open: bool, position: int | str | None = None
-) -> Term | None:
-    name = terms.last_name(subject)
-    if name in _TRANSPARENT:
-        return _union([*indices[:1], *[None] * (name == "Optional")])
-    if name == "Union":
-        return _union(indices)
-    if name in ("type", "Type"):
-        return terms.static(terms.typed(terms.union(indices)))
-    if name in ("tuple", "Tuple"):
-        return terms.standard("tuple", *indices) if is_open else terms.tuple_of(indices)
-    if name == "Literal":
-        return _STRING
-    return subject and Subscript(subject, tuple(indices), position)

@@ -4,21 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from importlib.resources import files
 from inspect import cleandoc
 from typing import TYPE_CHECKING
 
 from ctxe_index.base.notebooks import NOTEBOOK
 from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.magics import without_magics
+from ctxe_index.languages.python.scopes.descriptors import decorated, read_descriptors, through_class
 from ctxe_index.languages.python.scopes.discriminants import having
-from ctxe_index.languages.python.scopes.prelude import PRELUDE
+from ctxe_index.languages.python.scopes.generics import annotated_self, class_variables, subscripted_type
+from ctxe_index.languages.python.scopes.overloads import PythonOverloading
+from ctxe_index.languages.python.scopes.protocols import ENUMS, argument_by_members, base_name, inherits, part_of
 from ctxe_index.languages.python.scopes.recovery import parse_with_recovery
 from ctxe_index.languages.python.scopes.renaming import NAMING
 from ctxe_index.languages.python.scopes.statements import Statements
-from ctxe_index.languages.python.scopes.vocabulary import FoundModule, Having, PythonNotes, Subscript
+from ctxe_index.languages.python.scopes.vocabulary import (
+    NONE,
+    AnnotatedSelf,
+    Constant,
+    Decorated,
+    FoundModule,
+    Given,
+    Having,
+    PythonNotes,
+    Subscript,
+    Text,
+)
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
-from ctxe_index.model.record import NEVER, Binding, Record, Scope
+from ctxe_index.model.origins import Origin
+from ctxe_index.model.record import NEVER, Binding, Flag, Record, Scope
 from ctxe_index.model.terms import NOWHERE, Term, Use
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
@@ -37,7 +53,6 @@ from ctxe_index.resolve.values import (
     Value,
     Values,
     merged,
-    type_argument,
 )
 from ctxe_index.syntax import comments
 from ctxe_index.syntax.parsing import one_line
@@ -48,13 +63,12 @@ if TYPE_CHECKING:
 _STRING = rb"""[rRuU]?(\"\"\"|'''|"|')((?:\\.|.)*?)\1"""
 _DOCSTRING = re.compile(rb"(?>\s|#[^\n]*\n)*+" + _STRING, re.DOTALL)
 _HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
-_ENUMS = ("Enum", "Flag")
-_PROTOCOLS = {"element": ("__iter__", "__aiter__", "__getitem__"), "item": ("__getitem__",)}
 
 
 class PythonRules(Rules):
     naming = NAMING
-    prelude = PRELUDE
+    prelude = files(__package__).joinpath("prelude.pyi").read_text("utf-8")
+    overloading = PythonOverloading
     members_in_scope = "body"
     declared_members_win = True
     named_arguments = True
@@ -65,7 +79,12 @@ class PythonRules(Rules):
     def lower(self, source: bytes, extension: str) -> Record:
         source = without_magics(source) if extension == NOTEBOOK else source
         root, fragments = parse_with_recovery(source)
-        return Statements(source, fragments).build(root)
+        builder = Statements(source, fragments)
+        self.read_texts(builder.build(root), builder.texts)
+        return builder.record
+
+    def read_texts(self, record: Record, texts: list[Text]) -> None:
+        """To the language a string is no use of anything. A convention may add those that are."""
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
         tree, specifier = resolver.project.tree, statement.specifier
@@ -86,7 +105,10 @@ class PythonRules(Rules):
 
     def reachable(self, members: list[Entity], *, static: bool) -> list[Entity]:
         """What only methods assign is the last resort of a class: `missing_member` tries its metaclass first."""
-        return [] if static and all(member.binding.since == NEVER for member in members) else members
+        members = _as_checked(members)
+        if not static:
+            return members
+        return [] if all(member.binding.since == NEVER for member in members) else list(map(through_class, members))
 
     def missing_member(self, resolver: Resolver, receiver: Value, use: terms.Member, context: Context) -> list[Entity]:
         match receiver:
@@ -97,10 +119,24 @@ class PythonRules(Rules):
             case Static(instance):
                 found_above = self._in_metaclass(resolver, instance, use, context)
                 return found_above or resolver.members.find(instance, use, context)
+            case Instance():
+                return self._undeclared(resolver, receiver, use, context)
             case _:
                 return []
         found = imports.find_submodule(resolver.project.tree, imports.Module(None, folders), use.name)
         return resolver.names.follow([resolver.stand_in(use.name, FoundModule(found), context)]) if found else []
+
+    def _undeclared(self, resolver: Resolver, receiver: Instance, use: Use, context: Context) -> list[Entity]:
+        """The constructor of a dataclass or the like, and what a `__getattr__` with a declared type gives."""
+        value: Values = ()
+        if use.name == "__init__" and (fields := _fields(receiver.scope, annotated=True)):
+            constructor = Scope("function", NOWHERE, receiver.scope.index, 0, 0, parameters=fields)
+            value = (Function(resolver.members.context_in(receiver, receiver), constructor),)
+        elif not use.name.startswith("__"):
+            getters = resolver.members.get(receiver, "__getattr__", context)
+            declared = [g for g in getters if isinstance(g, Function) and not isinstance(g.scope.returns, terms.TypeOf)]
+            value = resolver.calls.results(tuple(declared), context)
+        return [resolver.stand_in(use.name, Given(value), context)] if value else []
 
     def _in_metaclass(self, resolver: Resolver, instance: Value, use: Use, context: Context) -> list[Entity]:
         for ancestor in resolver.members.lineage(instance, context) if isinstance(instance, Instance) else ():
@@ -110,63 +146,60 @@ class PythonRules(Rules):
                     return resolver.members.find(metaclass, use, context)
         return []
 
+    def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
+        return _as_checked(found)
+
+    def labelled(self, resolver: Resolver, label: terms.Label, context: Context) -> list[Entity]:
+        """A decorator passes arguments on, and a library's constructor takes the fields of the class at hand."""
+        declared = resolver.meanings(label.callee, context) if isinstance(label.callee, Use) else []
+        functions = [function for entity in declared if (function := entity.function)]
+        found = [Entity(p, f.context) for f in functions for p in f.scope.parameters if p.name == label.name]
+        for callee in resolver.values(label.callee, context):
+            if isinstance(callee, Static):
+                constructors = resolver.calls.functions(callee, context)
+                if not any(one.scope.end and one.context.file.origin is Origin.PROJECT for one in constructors):
+                    found += [
+                        e for e in resolver.members.find(callee.instance, label, context) if e.binding.kind == "field"
+                    ]
+        return found
+
     def evaluate(self, resolver: Resolver, term: Term, context: Context, as_type: bool) -> Values:
-        if isinstance(term, FoundModule):
-            return _module_value(resolver, term.module)
-        if isinstance(term, Having):
-            return having(resolver, term, context)
-        if not isinstance(term, Subscript):
-            return super().evaluate(resolver, term, context, as_type)
-        subject, indices, position = term.subject, term.indices, term.key
-        if as_type:
-            return resolver.evaluation.named_types(subject, resolver.lazy_types(indices, context), context)
-
-        def subscripted(value: Value) -> Values:
-            if isinstance(value, Static) and not _inherits(resolver, value.instance, _ENUMS):
-                return (resolver.evaluation.applied(value, resolver.lazy_types(indices, context)),)
-            if isinstance(position, str) and _inherits(resolver, value, ("TypedDict",)):
-                return resolver.members.get(value, position, context)
-            return resolver.evaluation.part(value, "item", position if isinstance(position, int) else None, context)
-
-        return merged(map(subscripted, resolver.values(subject, context)))
+        match term:
+            case Subscript() if as_type:
+                return subscripted_type(resolver, term.subject, resolver.lazy_types(term.indices, context), context)
+            case Subscript():
+                return merged(_subscripted(resolver, v, term, context) for v in resolver.values(term.subject, context))
+            case Constant():
+                return () if term == NONE else (External("str" if term.text else "int"),)
+            case Given():
+                return term.values
+            case FoundModule():
+                return _module_value(resolver, term.module)
+            case Having():
+                return having(resolver, term, context)
+            case Decorated():
+                return decorated(resolver, context.file.scopes[term.scope], context)
+            case AnnotatedSelf():
+                return annotated_self(resolver, term, context)
+        return super().evaluate(resolver, term, context, as_type)
 
     def unpacked(self, resolver: Resolver, whole: Instance, position: int) -> Values:
-        if not any(terms.last_name(base) == "NamedTuple" for base in whole.scope.bases):
-            return ()
-        fields = [name for name, (binding, *_) in whole.scope.names.items() if binding.kind == "field"]
-        return merged(resolver.members.get(whole, name, whole.context) for name in fields[position:][:1])
+        for one in resolver.members.lineage(whole, whole.context):
+            if isinstance(one, Instance) and any(base_name(base) == "NamedTuple" for base in one.scope.bases):
+                fields = _fields(one.scope, annotated=False)[position:][:1]
+                return merged(resolver.members.get(whole, field.name, whole.context) for field in fields)
+        return ()
 
     def field(self, resolver: Resolver, field: Entity, held: Values) -> Values:
-        """A descriptor in the class's body gives what its `__get__` returns."""
         if field.binding.since == NEVER:
             return held
-
-        def read(value: Value) -> Values:
-            getters = resolver.members.get(value, "__get__", field.context) if isinstance(value, Instance) else ()
-            # Overloads tell reading from an instance apart from reading from the class, which comes first by custom.
-            return resolver.calls.results(getters[:2][-1:], field.context) or (value,)
-
-        return resolver.guarded(("descriptor", field.binding), lambda: merged(map(read, held))) or held
+        return resolver.guarded(("descriptor", field.binding), read_descriptors, resolver, held, field.context)
 
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
-        if isinstance(whole, Static):
-            return (whole.instance,) if _inherits(resolver, whole.instance, _ENUMS) else ()
-        if not isinstance(whole, Instance):
-            return type_argument(whole, 0) if operation == "unwrap" else ()
-        members, context = resolver.members, whole.context
-        if operation == "unwrap":
-            [awaitable] = resolver.evaluation.standard("Awaitable", (), context)
-            ancestor = members.as_ancestor(whole, awaitable, context) if isinstance(awaitable, Instance) else None
-            return type_argument(ancestor, 0) if ancestor else (whole,)
-        for method in _PROTOCOLS[operation]:
-            if found := members.get(whole, method, context):
-                results = resolver.calls.results(found, context)
-                if method == "__getitem__":
-                    return results
-                step = "__next__" if method == "__iter__" else "__anext__"
-                items = resolver.calls.results(merged(members.get(r, step, context) for r in results), context)
-                return items if step == "__next__" else merged(self.part(resolver, i, "unwrap") for i in items)
-        return ()
+        return part_of(resolver, whole, operation)
+
+    def structural_argument(self, resolver: Resolver, value: Value, wanted: Instance, position: int) -> Values:
+        return argument_by_members(resolver, value, wanted, position)
 
     def assigned(self, resolver: Resolver, declared: Values, value: Lazy) -> Values:
         """The assigned value narrows the declared type, unless it would lose type arguments."""
@@ -181,16 +214,7 @@ class PythonRules(Rules):
         return super().guarded(resolver, guard, subject, context, holds)
 
     def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:
-        """Without brackets of its own, a class has the type variables that its bases mention."""
-        if scope.type_parameters:
-            return scope.type_parameters
-        listing = [
-            base for base in scope.bases if isinstance(base, Subscript) and terms.last_name(base.subject) == "Generic"
-        ]
-        found = [
-            entity.binding for name in _names_in(listing or scope.bases) for entity in resolver.meanings(name, context)
-        ]
-        return list(dict.fromkeys(binding.name for binding in found if binding.kind == "type parameter"))
+        return scope.type_parameters or class_variables(resolver, context, scope)
 
     def parameter(self, resolver: Resolver, parameter: Entity) -> Values:
         """A method with no annotations has those of the method that it overrides."""
@@ -211,7 +235,7 @@ class PythonRules(Rules):
         return True
 
     def may_use(self, text: str, name: str, *, member: bool) -> bool:
-        """External its own file a member stands after a dot, or names an argument."""
+        """Outside its own file a member stands after a dot, or names an argument."""
         word = re.escape(name)
         pattern = rf"{word}\b(?<!\w{word})(?<!def {word})"
         if member:
@@ -239,25 +263,23 @@ def _module_value(resolver: Resolver, found: imports.Module) -> Values:
     return (module,) if module else ()
 
 
-def _inherits(resolver: Resolver, value: Value, suffixes: tuple[str, ...]) -> bool:
-    return isinstance(value, Instance) and any(
-        isinstance(ancestor, External) and ancestor.name.endswith(suffixes)
-        for ancestor in resolver.members.lineage(value, value.context)
-    )
+def _subscripted(resolver: Resolver, value: Value, term: Subscript, context: Context) -> Values:
+    if isinstance(value, Static) and not inherits(resolver, value.instance, ENUMS):
+        return (resolver.evaluation.applied(value, resolver.lazy_types(term.indices, context)),)
+    if isinstance(term.key, str) and inherits(resolver, value, ("TypedDict",)):
+        return resolver.members.get(value, term.key, context)
+    return resolver.evaluation.part(value, "item", term.key if isinstance(term.key, int) else None, context)
 
 
-def _names_in(types: Iterable[Term | None]) -> list[Term]:
-    """The names that stand as type arguments, at any depth."""
-    names: list[Term] = []
-    for term in types:
-        match term:
-            case Subscript(indices=inner) | terms.Union(inner) | terms.Tuple(inner):
-                pass
-            case _:
-                inner = (term.instance,) if isinstance(term, terms.Static) else ()
-        for argument in inner:
-            names += [argument] if isinstance(argument, Use) else _names_in([argument])
-    return names
+def _as_checked(found: list[Entity]) -> list[Entity]:
+    """What `if TYPE_CHECKING` declares stands for what its other branch does."""
+    return (found[1:] and [entity for entity in found if Flag.FALLBACK not in entity.binding.flags]) or found
+
+
+def _fields(scope: Scope, *, annotated: bool) -> tuple[Binding, ...]:
+    """Those of the class's body, in order."""
+    declared = (bindings[0] for bindings in scope.names.values())
+    return tuple(one for one in declared if one.kind == "field" and one.since != NEVER and (one.type or not annotated))
 
 
 def _colon(source: bytes, binding: Binding) -> int:

@@ -6,9 +6,10 @@ import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.expressions import Expressions, any_of
+from ctxe_index.languages.python.scopes.record_classes import declare_record_class
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
-from ctxe_index.model.record import NEVER, BindingKind, Flag, Scope
+from ctxe_index.model.record import NEVER, Binding, BindingKind, Flag, Scope
 from ctxe_index.model.terms import ANY, Call, Term
 from ctxe_index.syntax.conditions import Finding, Test
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
+_TYPE_FACTORIES: dict[str, BindingKind] = {
+    **dict.fromkeys(("TypeVar", "ParamSpec", "TypeVarTuple"), "type parameter"),
+    **dict.fromkeys(("NewType", "TypeAliasType"), "type"),
+}
 _CAPTURE = re.compile(r"(?:\w+\s*=\s*)?(?!True|False|None)[^\W\d]\w*")
 _COMPREHENSIONS = {"list_comprehension": "list", "set_comprehension": "set", "dictionary_comprehension": "dict"}
 
@@ -25,7 +30,14 @@ class Targets(Expressions):
         super().__init__(source)
         self.receiver: tuple[str, Scope] | None = None
         """The first parameter of the method that is being read, and its class."""
+        self.at_run_time_only = False
+        """Whether type checkers skip the code that is being read."""
         self._declared_outside: dict[tuple[int, str], str] = {}
+
+    def bind(self, binding: Binding, scope: Scope | None = None) -> Binding:
+        if self.at_run_time_only and binding.kind != "parameter":
+            binding.flags |= Flag.FALLBACK
+        return super().bind(binding, scope)
 
     def target(self, node: Node, value: Term | None, whole: Node, declared: Term | None = None) -> None:
         """Bind what stands left of `=`, or after `for` or `as`. It has its value where `whole` ends."""
@@ -69,13 +81,11 @@ class Targets(Expressions):
             return
         scope = self.record.scopes[0] if outside else scope
         kind: BindingKind = "field" if scope.kind == "type" else "variable"
-        if isinstance(value, Call) and terms.last_name(value.callee) in ("TypeVar", "NewType"):
-            bound = dict(zip(value.labels, value.arguments, strict=False)).get("bound") or terms.union(
-                value.arguments[1:]
-            )
-            self.declare(
-                node, "type parameter" if terms.last_name(value.callee) == "TypeVar" else "type", whole, type=bound
-            )
+        if isinstance(value, Call) and (made := _TYPE_FACTORIES.get(terms.last_name(value.callee))):
+            labels = value.labels or ("",) * len(value.arguments)
+            named = dict(zip(labels, value.arguments, strict=True))
+            bound = named.get("bound") or terms.union(value.arguments[1 : labels.count("")])
+            self.declare(node, made, whole, type=bound, value=named.get("default"))
             return
         if terms.last_name(declared) in ("TypeAlias", "Final", "ClassVar"):
             declared = None
@@ -88,6 +98,8 @@ class Targets(Expressions):
     def on_assignment(self, node: Node) -> Term | None:
         left, right = node.children[0], node.child_by_field_name("right")
         declared = self.annotation(node.child_by_field_name("type"))
+        if right and left.type == "identifier" and declare_record_class(self, left, right, node):
+            return None
         value = self.annotation(right) if terms.last_name(declared) == "TypeAlias" else self.visit(right)
         self._note_exports(left, right, extends=False)
         self.target(left, value, node, declared)
