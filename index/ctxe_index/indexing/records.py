@@ -12,7 +12,6 @@ from typing import NamedTuple, Protocol
 from ctxe_index.base.caches import SharedCache
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.source import Source, digest_of
-from ctxe_index.conventions import rules_of
 from ctxe_index.indexing.fingerprint import lowering_version
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.record import Record
@@ -35,6 +34,8 @@ class Texts(Protocol):
     types: FileTypes
     workers: WorkerPool
     cancellation: Cancellation
+
+    def rules_for(self, path: str) -> Rules | None: ...
 
     def digest(self, path: str) -> bytes | None: ...
 
@@ -70,7 +71,7 @@ class Records:
         records: dict[str, Record | None] = {}
         wanted: dict[str, _Wanted] = {}
         for path in paths:
-            if (rules := rules_of(texts.types.language(path))) and (digest := texts.digest(path)):
+            if (rules := texts.rules_for(path)) and (digest := texts.digest(path)):
                 if (kept := self._kept.get(path)) and kept.digest == digest:
                     records[path] = kept.record
                 else:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.caches import Keeper
 from ctxe_index.base.errors import Cancellation, Interruption, NotReady
-from ctxe_index.base.paths import is_inside
+from ctxe_index.base.paths import extension_of, is_inside
 from ctxe_index.base.source import Source
 from ctxe_index.conventions import rules_of
 from ctxe_index.indexing.installed import LIBRARY_FOLDERS, Digests, Installed
@@ -18,6 +18,7 @@ from ctxe_index.indexing.link_tree import Answers, LinkTree
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.scan import Unreadable, read_file
 from ctxe_index.model.facts import Import, Symbol
+from ctxe_index.model.languages import CONFIG_FORMATS
 from ctxe_index.model.links import EXTERNAL, Link, links_to
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.origins import is_library
@@ -151,7 +152,7 @@ class View:
         return self.tree.cached(LinkTree.link, path, statement._replace(line=0))
 
     def rules_for(self, path: str) -> Rules | None:
-        return rules_of(self.types.language(path))
+        return rules_of(self.types.language(path) or CONFIG_FORMATS.get(extension_of(path)))
 
     def records(self, paths: Iterable[str]) -> dict[str, Record | None]:
         from ctxe_index.indexing.records import Records  # It brings in the resolver, which most calls do without.
@@ -247,10 +248,10 @@ class View:
 
         return WordIndex(self._store.texts, self.kept, (self.meta.texts_version, self.version), loose)
 
-    def mentioning(self, name: str) -> list[str]:
-        """The parsed files whose text may hold the name as a word, in any letter case."""
-        unparsed = self._unparsed_paths
-        return sorted(p for p in self.words.holding(name, any_case=True) if p not in unparsed and self.parses(p))
+    def mentioning(self, name: str, *, configs: bool = False) -> list[str]:
+        """The parsed files, and perhaps the configs, whose text may hold the name as a word, in any letter case."""
+        paths = self.words.holding(name, any_case=True) - self._unparsed_paths
+        return sorted(p for p in paths if self.parses(p) or (configs and extension_of(p) in CONFIG_FORMATS))
 
     @cached_property
     def _unparsed_paths(self) -> set[str]:

@@ -99,8 +99,17 @@ class Calls:
     # Expected types
 
     def expected_argument(self, call: Call, position: int, context: Context) -> Values:
+        def wanted(parameter: Binding, inside: Context) -> Values:
+            # A lambda would only be inferred as the type parameter itself, whose bound says more.
+            if isinstance(call.arguments[position], terms.Function) and inside.outer:
+                variables = (v for v in self.parameter_type(parameter, inside.outer) if isinstance(v, TypeVariable))
+                homes = ((v.parameter.binding.type, v.parameter.context) for v in variables)
+                if bounds := merged(self._resolver.types(b, inside if h.file is inside.file else h) for b, h in homes):
+                    return bounds
+            return self.parameter_type(parameter, inside)
+
         return merged(
-            self.parameter_type(parameter, function.context)
+            wanted(parameter, function.context)
             for function in self.targets(call, context)
             for parameter, index in self._pairs(function.scope, call, context)
             if index == position

@@ -29,7 +29,8 @@ class Names:
             case terms.Label():
                 return resolver.calls.labelled(reference, context)
             case terms.Spelled():
-                return resolver.meanings(reference.meaning, context)
+                own = context.file.rules.spelled(resolver, reference.meaning, context)
+                return resolver.meanings(reference.meaning, context) if own is None else own
             case terms.First(alternatives):
                 return next(filter(None, (resolver.meanings(choice, context) for choice in alternatives)), [])
             case _:

@@ -39,7 +39,7 @@ class Project(Protocol):
 
     def symbols_named(self, name: str) -> list[tuple[str, Symbol]]: ...
 
-    def mentioning(self, name: str) -> list[str]:
+    def mentioning(self, name: str, *, configs: bool = False) -> list[str]:
         """The files whose text may hold the name as a word."""
 
     def importers(self, paths: Iterable[str]) -> set[str]: ...

@@ -49,6 +49,8 @@ class Rules:
 
     family = ""
     """Languages that use each other's declarations, such as those of the JVM, share a name here."""
+    only_uses = False
+    """Whether its files use another language's declarations, and have none that navigation knows."""
     prelude = ""
     """Source that declares the standard types as far as inference needs them. It is never an answer."""
     prelude_extension = ""
@@ -111,6 +113,10 @@ class Rules:
 
     def lookup(self, resolver: Resolver, use: Use, context: Context) -> list[Entity] | None:
         """What a name means, where the order of search is not that of the scopes. None goes by the scopes."""
+        return None
+
+    def spelled(self, resolver: Resolver, meaning: Term | None, context: Context) -> list[Entity] | None:
+        """What the meaning of a `terms.Spelled` refers to, where it is a term of the language's own."""
         return None
 
     def is_built_in(self, name: str) -> bool:
@@ -220,6 +226,10 @@ class Rules:
 
     def needs_import(self, declared: Entity) -> bool:
         """Whether only files that import its file, directly or not, can use a declaration."""
+        return False
+
+    def may_use_unimported(self, path: str, text: str, declared: Entity, name: str) -> bool:
+        """For a declaration that `needs_import`: whether a convention may let this file use it all the same."""
         return False
 
     def may_use(self, text: str, name: str, *, member: bool) -> bool:

@@ -91,7 +91,7 @@ def _gone_symbols(changes: Sequence[SymbolChange]) -> Iterator[_Gone]:
 
 def _gone_imports(view: View, before: View, files: Sequence[FileChange]) -> Iterator[_Gone]:
     for file in files:
-        if file.fold or not before.rules_for(file.old_path):
+        if file.fold or not (rules := before.rules_for(file.old_path)) or rules.only_uses:
             continue
         if file.status in ("removed", "moved"):
             yield _Gone(_module_name(file.old_path), file.old_path, False)

@@ -72,7 +72,7 @@ def _subjects(view: View, changes: Sequence[SymbolChange]) -> dict[tuple[str, st
     added = {(each.latest.path, qualified(each.latest.symbol)) for each in changes if each.how == "added"}
     for change in sorted(changes, key=lambda each: (each.how == "body", role_of(each.latest.path) != "source")):
         path, symbol = change.latest[:2]
-        if change.how == "moved" or not view.is_file(path) or not view.rules_for(path):
+        if change.how == "moved" or not view.is_file(path) or not (rules := view.rules_for(path)) or rules.only_uses:
             continue
         if change.how == "added":
             holders = [each for each in view.symbols_in(path) if qualified(each) == symbol.container]

@@ -148,10 +148,11 @@ class Search:
             callee = _callee_name(target) if target.binding.kind == "parameter" else ""
             paths = set(project.mentioning(callee)).intersection(project.mentioning(name)) if callee else set()
         else:
-            paths = set(project.mentioning(name)) - homes
+            paths = set(project.mentioning(name, configs=True)) - homes
             # The index does not know who imports a library's file.
             if not self._possible and all(t.in_project and self._rules.needs_import(t) for t in self._targets):
-                paths = self._importing(homes, paths)
+                importing = self._importing(homes, paths)
+                paths = importing | {path for path in paths - importing if self._may_use_unimported(path, name)}
             if is_own_name and target.binding.kind == "module":
                 paths |= project.importers(homes)
         return sorted(
@@ -159,6 +160,11 @@ class Search:
             for path in paths | homes
             if (path, name) not in self._seen and related(self._rules, project.rules_for(path))
         )
+
+    def _may_use_unimported(self, path: str, name: str) -> bool:
+        rules = self._project.rules_for(path)
+        source = self._project.source(path) if related(self._rules, rules) else None
+        return bool(rules and source and rules.may_use_unimported(path, source.text, self._targets[0], name))
 
     def _importing(self, homes: Iterable[str], paths: set[str]) -> set[str]:
         """Those of the paths that import one of the homes, directly or not."""

@@ -80,7 +80,7 @@ class PythonRules(Rules):
         source = without_magics(source) if extension == NOTEBOOK else source
         root, fragments = parse_with_recovery(source)
         builder = Statements(source, fragments)
-        self.read_texts(builder.build(root), builder.texts)
+        self.read_texts(builder.build(root), sorted(builder.texts, key=lambda text: text.at))
         return builder.record
 
     def read_texts(self, record: Record, texts: list[Text]) -> None:
