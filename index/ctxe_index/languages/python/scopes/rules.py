@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from importlib.resources import files
 from inspect import cleandoc
 from typing import TYPE_CHECKING
 
@@ -36,7 +35,7 @@ from ctxe_index.model.facts import Import
 from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import NEVER, Binding, Flag, Record, Scope
 from ctxe_index.model.terms import NOWHERE, Term, Use
-from ctxe_index.resolve.rules import Rules
+from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
     Context,
     Entity,
@@ -67,7 +66,7 @@ _HEADER_PART = re.compile(rb"[(\[{}\]):]|#[^\n]*|" + _STRING, re.DOTALL)
 
 class PythonRules(Rules):
     naming = NAMING
-    prelude = files(__package__).joinpath("prelude.pyi").read_text("utf-8")
+    prelude, prelude_extension = read_prelude(__file__, ".pyi")
     overloading = PythonOverloading
     members_in_scope = "body"
     declared_members_win = True
