@@ -1,4 +1,4 @@
-"""The text of a map. What is worth most goes in first, until the budget is spent."""
+"""The text of an overview. What is worth most goes in first, until the budget is spent."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -11,7 +11,7 @@ from ctxe_index.model.facts import Symbol
 from ctxe_index.model.languages import language_of
 from ctxe_index.model.roles import Role
 from ctxe_index.queries.map.overview import Folder, Overview
-from ctxe_index.queries.map.places import MIN_PLACES, Place
+from ctxe_index.queries.map.places import Place
 from ctxe_server.render.text import UNSAVED, clipped, shown
 
 MAX_SIGNATURE = 80
@@ -47,19 +47,6 @@ def overview_pieces(places: Sequence[Place]) -> list[Piece]:
     return sorted((piece for piece in worths if places[piece.place].score), key=lambda piece: -worths[piece])
 
 
-def task_pieces(places: Sequence[Place], symbols_of_best: int) -> list[Piece]:
-    """The paths matter most. The likelier a file is, the more of its symbols follow."""
-    turns: dict[Piece, float] = {}
-    for at, place in enumerate(places):
-        if place.score:
-            turns[Piece(at, None)] = at / 3 if at < MIN_PLACES else at
-        allowed = place.symbols[: max(1, round(symbols_of_best * place.score**0.4))]
-        for nth, (symbol, worth) in enumerate(allowed):
-            if worth >= place.score / 4:
-                turns[Piece(at, symbol)] = at + nth * (at + 2) / 2
-    return sorted(turns, key=turns.__getitem__)
-
-
 def symbols_by_place(pieces: Sequence[Piece]) -> dict[int, list[Symbol]]:
     chosen: dict[int, list[Symbol]] = {}
     for at, symbol in sorted(pieces, key=lambda piece: piece.place):
@@ -67,15 +54,19 @@ def symbols_by_place(pieces: Sequence[Piece]) -> dict[int, list[Symbol]]:
     return chosen
 
 
-def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece], *, ranges: bool) -> list[str]:
+def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece]) -> list[str]:
     lines = []
     for at, symbols in symbols_by_place(pieces).items():
         place = places[at]
-        marks = f" ({place.role})" * (place.role not in ("source", "docs")) + UNSAVED * view.is_unsaved(place.file)
-        rows = [_row(symbol, ranges) for symbol in sorted(symbols, key=lambda symbol: (symbol.line, symbol.column))]
+        marks = marks_of(view, place)
+        rows = [_row(symbol) for symbol in sorted(symbols, key=lambda symbol: (symbol.line, symbol.column))]
         path = shown(place.file)
         lines += [f"{path}:{rows[0]}{marks}"] if len(rows) == 1 else [path + marks, *rows]
     return lines
+
+
+def marks_of(view: View, place: Place) -> str:
+    return f" ({place.role})" * (place.role not in ("source", "docs")) + UNSAVED * view.is_unsaved(place.file)
 
 
 def head_lines(overview: Overview, budget: int) -> list[str]:
@@ -119,8 +110,7 @@ def _tree_lines(folders: Sequence[Folder], total: int, count: int) -> list[str]:
     return lines
 
 
-def _row(symbol: Symbol, ranges: bool) -> str:
-    lines = f"{symbol.line}-{symbol.end_line}" if ranges and symbol.end_line > symbol.line else symbol.line
+def _row(symbol: Symbol) -> str:
     signature = clipped(symbol.signature, MAX_SIGNATURE)
     named = signature if symbol.name in signature else clipped(f"{symbol.name} {signature}", MAX_SIGNATURE)
-    return shown(f"{lines} {symbol.container}: {named}" if symbol.container else f"{lines} {named}")
+    return shown(f"{symbol.line} {symbol.container}: {named}" if symbol.container else f"{symbol.line} {named}")

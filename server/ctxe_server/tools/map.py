@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 import attrs
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.paths import extension_of
+from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.map.locate import locate
@@ -18,16 +19,16 @@ from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, root_argument
 from ctxe_server.render import map_text
 from ctxe_server.render.coverage import gaps
-from ctxe_server.render.map_text import Piece, cost_of, most_that_fit
+from ctxe_server.render.map_text import cost_of, most_that_fit
+from ctxe_server.render.task_map import TaskMap
 from ctxe_server.render.text import clipped, counted, shown
 
 MAX_QUERY_BYTES = 100 * 1024
 MAX_FOCUS = 100
-MAX_QUOTED_QUERY = 80
+MAX_QUOTED_QUERY = 30
 FOLDERS_SHARE = 0.25
 TOKENS_A_CENTRAL_FILE = 10
 TOKENS_A_MATCH = 100
-TOKENS_A_SYMBOL_OF_BEST = 160
 # The estimator runs a few percent low on paths and signatures.
 USABLE_SHARE = 0.94
 
@@ -55,22 +56,17 @@ class MapFile(TypedDict):
     symbols: list[MapSymbol]
 
 
+class PassageEntry(TypedDict):
+    file: str
+    line: int
+    endLine: int
+
+
 class Map(Result):
     files: list[MapFile]
+    passages: NotRequired[list[PassageEntry]]
     tokens: int
     html: NotRequired[str]
-
-
-class Draft(NamedTuple):
-    """A map before it is cut to its budget."""
-
-    head: list[str]
-    places: list[Place]
-    pieces: list[Piece]
-    total: int
-    """How many files it could name."""
-    most: int
-    """How many the budget let it consider."""
 
 
 def run(arguments: Arguments, call: Call) -> Map:
@@ -84,15 +80,7 @@ def run(arguments: Arguments, call: Call) -> Map:
 
 def answer(view: View, arguments: Arguments, call: Call) -> Map:
     focus = _focus(view, arguments.focus, call)
-    draft = _for_task(view, arguments, focus) if arguments.query.strip() else _overview(view, arguments, focus)
-    lines, pieces = _fitted(view, draft, arguments, call)
-    symbols = map_text.symbols_by_place(pieces)
-    listed = draft.places[: max(MIN_PLACES, max(symbols, default=0) + 1)]
-    result = Map(
-        text="\n".join(lines),
-        files=[_entry(place, symbols.get(at, [])) for at, place in enumerate(listed)],
-        tokens=cost_of(lines + call.notes),
-    )
+    result = (_for_task if arguments.query.strip() else _overview)(view, arguments, focus, call)
     if arguments.html:
         from ctxe_server.graph_page import render_page
 
@@ -100,61 +88,67 @@ def answer(view: View, arguments: Arguments, call: Call) -> Map:
     return result
 
 
-def _for_task(view: View, arguments: Arguments, focus: Focus) -> Draft:
-    most = _most_places(arguments.budget // TOKENS_A_MATCH)
-    places, total = locate(view, arguments.query, focus, most)
-    head = [] if places else ["No match. Try other words, or no query for an overview."]
-    pieces = map_text.task_pieces(places, max(arguments.budget // TOKENS_A_SYMBOL_OF_BEST, 1))
-    return Draft(head, places, pieces, total, most)
+def _for_task(view: View, arguments: Arguments, focus: Focus, call: Call) -> Map:
+    located = locate(view, arguments.query, focus, _most_places(arguments.budget // TOKENS_A_MATCH))
+    if not located.places:
+        lines = ["No match. Try other words, or no query for an overview.", *call.other_roots()]
+        return _result([lines, lines[:1]], [], arguments, call)
+    text, matching = TaskMap(view, located), sum(place.score > 0 for place in located.places)
+    room = int(call.room_in(arguments.budget) * USABLE_SHARE)
+    lines = text.lines(room - estimate_tokens(_rest(located.matches, "file", arguments, call)))
+    left = max(located.matches, matching) - len({each.file for each in text.shown}) - len(text.named)
+    rest = [_rest(left, "file", arguments, call, can_grow=len(text.named) < MAX_PLACES)] if left else []
+    entries = [_entry(place, text.symbols_shown(place.file)) for place in located.places]
+    result = _result([lines + rest] * bool(lines) + [[shown(located.places[0].file)]], entries, arguments, call)
+    shown_passages = text.shown if lines and result["text"].startswith(lines[0]) else []
+    result["passages"] = [PassageEntry(file=each.file, line=each.first, endLine=each.last) for each in shown_passages]
+    return result
 
 
-def _overview(view: View, arguments: Arguments, focus: Focus) -> Draft:
+def _overview(view: View, arguments: Arguments, focus: Focus, call: Call) -> Map:
     overview, most = Overview(view), _most_places(arguments.budget // TOKENS_A_CENTRAL_FILE)
     places = overview.places(focus, most)
-    head = [] if places else ["No source files."]
-    if places and not focus:
-        head = map_text.head_lines(overview, int(arguments.budget * FOLDERS_SHARE))
-    return Draft(head, places, map_text.overview_pieces(places), len(overview.roles), most)
+    missed = gaps(view, unread=not places)
+    if not places:
+        return _result([["No source files.", *missed], ["No source files."]], [], arguments, call)
+    head = [] if focus else map_text.head_lines(overview, int(arguments.budget * FOLDERS_SHARE))
+    pieces = map_text.overview_pieces(places)
+    was_limited = most < MAX_PLACES and sum(place.score > 0 for place in places) >= most
+
+    def whole(count: int) -> list[str]:
+        files = len(overview.roles) - len({piece.place for piece in pieces[:count]})
+        left, noun = (files, "file") if files > 0 else (len(pieces) - count, "symbol")
+        rest = [_rest(left, noun, arguments, call, can_grow=was_limited or count < len(pieces))] if left else []
+        return head + map_text.place_lines(view, places, pieces[:count]) + rest + missed
+
+    count = most_that_fit(len(pieces), int(arguments.budget * USABLE_SHARE), lambda n: whole(n) + call.notes)
+    symbols = map_text.symbols_by_place(pieces[: max(count, 1)])
+    listed = places[: max(MIN_PLACES, max(symbols, default=0) + 1)]
+    entries = [_entry(place, symbols.get(at, [])) for at, place in enumerate(listed)]
+    shortest = [map_text.place_lines(view, places, pieces[:1]), [shown(places[0].file)]]
+    return _result([whole(count)] * bool(count) + shortest, entries, arguments, call)
 
 
 def _most_places(affordable: int) -> int:
     return min(max(affordable, MIN_PLACES), MAX_PLACES)
 
 
-def _fitted(view: View, draft: Draft, arguments: Arguments, call: Call) -> tuple[list[str], list[Piece]]:
-    """The text's lines, and the pieces in them. A tight budget leaves the best file, then its path alone."""
-    budget, missed = int(arguments.budget * USABLE_SHARE), gaps(view, unread=not draft.places)
-
-    def rows(pieces: Sequence[Piece]) -> list[str]:
-        return map_text.place_lines(view, draft.places, pieces, ranges=bool(arguments.query.strip()))
-
-    def whole(count: int) -> list[str]:
-        return draft.head + rows(draft.pieces[:count]) + _rest(draft, count, arguments, call) + missed
-
-    count = most_that_fit(len(draft.pieces), budget, lambda n: whole(n) + call.notes)
-    first = draft.pieces[:1]
-    bare = [piece._replace(symbol=None) for piece in first]
-    choices = [(whole(count), draft.pieces[:count])] if count else []
-    choices += [(rows(first), first), (rows(bare), bare)] if first else [(whole(0), []), (draft.head, [])]
-    for lines, pieces in choices:
+def _result(choices: Sequence[list[str]], files: list[MapFile], arguments: Arguments, call: Call) -> Map:
+    """With the first text that fits. A tight budget leaves the best file's path alone."""
+    for lines in choices:
         if (needed := cost_of(lines + call.notes)) <= arguments.budget:
-            return lines, pieces
+            return Map(text="\n".join(lines), files=files, tokens=needed)
     raise InputError(f"budget {arguments.budget} is too small for one line; give at least {needed}")
 
 
-def _rest(draft: Draft, count: int, arguments: Arguments, call: Call) -> list[str]:
-    files = draft.total - len({piece.place for piece in draft.pieces[:count]})
-    if files <= 0 and count == len(draft.pieces):
-        return []
-    left = counted(files, "more file") if files > 0 else counted(len(draft.pieces) - count, "more symbol")
-    was_limited = draft.most < MAX_PLACES and sum(place.score > 0 for place in draft.places) >= draft.most
-    if count == len(draft.pieces) and not was_limited:
-        return [f"{left}: name them in focus"]
-    budget = 2 * max(arguments.budget, MIN_PLACES * TOKENS_A_MATCH)
+def _rest(count: int, noun: str, arguments: Arguments, call: Call, *, can_grow: bool = True) -> str:
+    left, budget = counted(count, f"more {noun}"), 2 * max(arguments.budget, MIN_PLACES * TOKENS_A_MATCH)
+    if not can_grow:
+        return f"{left}: name them in focus"
     if len(arguments.query) > MAX_QUOTED_QUERY:
-        return [f"{left}: the same call with budget {budget}"]
+        return f"{left}: the same call with budget {budget}"
     again = attrs.asdict(arguments, recurse=False) | {"budget": budget, "html": False}
-    return [f"{left}: {call.continuation(TOOL.name, **again)}"]
+    return f"{left}: {call.continuation(TOOL.name, **again)}"
 
 
 def _focus(view: View, items: Sequence[str], call: Call) -> Focus:
@@ -196,4 +190,4 @@ def _entry(place: Place, symbols: Sequence[Symbol]) -> MapFile:
     return MapFile(file=place.file, score=float(f"{place.score:.3g}"), symbols=entries)
 
 
-TOOL = Tool("project_map", "Rank the files and symbols for a task. With no query, an overview.", Arguments, run)
+TOOL = Tool("project_map", "The likeliest code for a task. With no query, an overview.", Arguments, run)

@@ -6,15 +6,19 @@ import math
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Mapping
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
 
+from ctxe_index.base.paths import extension_of
 from ctxe_index.indexing.view import View
 from ctxe_index.model.roles import Role, role_of
 from ctxe_index.text.segments import BODY, FIELDS, NAMES, PATH
 
 MAX_TERMS = 64
-RARITY_POWER = 1.2
+DATA_ENDINGS = (
+    *(".json", ".jsonc", ".jsonl", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".env", ".properties", ".xml"),
+    *(".po", ".pot", ".xlf", ".xliff", ".strings", ".resx", ".arb", ".ftl", ".txt", ".csv", ".tsv", ".svg", ".log"),
+    *(".lock", ".snap", ".map"),
+)
 
 
 class Bm25(NamedTuple):
@@ -56,23 +60,24 @@ def module_parts(path: str) -> tuple[str, ...]:
 class Corpus:
     def __init__(self, view: View) -> None:
         unparsed = {row.path for row in view.store.unread_sources()} - view.overlay
-        rows = [
-            row
-            for path, row in view.words.rows.items()
-            if row.state == "indexed" and view.parses(path) and path not in unparsed
-        ]
+        rows = [row for path, row in view.words.rows.items() if row.state == "indexed" and path not in unparsed]
         self.roles: dict[str, Role] = {row.path: row.role for row in rows}
+        self.data = {row.path for row in rows if _is_data(view, row.path)}
+        """Configs, translations and the like: neither code, markup nor prose."""
         tests = [path for path, role in self.roles.items() if role == "test"]
         self.roles.update(dict.fromkeys(shipped_test_support(view, tests), "source"))
-        lengths = {row.path: (row.body, row.names, row.path_words) for row in rows}
-        self._norms = [_norms({path: own[field] for path, own in lengths.items()}, BM25[field]) for field in FIELDS]
+        self.lengths = {row.path: (row.body, row.names, row.path_words) for row in rows}
+        # A thousand translations of one message must not make its words seem common.
+        self._typical = self.lengths.keys() - self.data or set(self.lengths)
+        self._norms = [self._norms_of(field) for field in FIELDS]
 
     @cached_property
     def by_module_name(self) -> dict[str, list[str]]:
         """The files, by the last of their `module_parts`."""
         files: dict[str, list[str]] = {}
         for path in self.roles:
-            files.setdefault(module_parts(path)[-1], []).append(path)
+            if path not in self.data:
+                files.setdefault(module_parts(path)[-1], []).append(path)
         return files
 
     def files_of(self, roles: Container[str]) -> set[str]:
@@ -100,17 +105,21 @@ class Corpus:
         return {term: weights[term] for term in telling}, scores
 
     def _rarities(self, postings: list[tuple[str, int, int]]) -> list[float]:
-        fields = Counter(map(itemgetter(1), postings))
+        fields = Counter(field for path, field, _ in postings if path in self._typical)
         holders = [fields[field] for field in FIELDS]
         # Few files declare a name with "get" or "of" in it, which does not make those words telling.
         holders[NAMES] = holders[BODY]
-        return [math.log((len(self.roles) + 1) / (count + 0.5)) ** RARITY_POWER for count in holders]
+        return [math.log((len(self._typical) + 1) / (max(count, 1) + 0.5)) for count in holders]
+
+    def _norms_of(self, field: int) -> dict[str, float]:
+        saturation, length_bias = BM25[field]
+        mean = sum(self.lengths[path][field] for path in self._typical) / max(len(self._typical), 1) or 1
+        base, slope = saturation * (1 - length_bias), saturation * length_bias / mean
+        return {path: base + slope * lengths[field] for path, lengths in self.lengths.items()}
 
 
-def _norms(lengths: Mapping[str, int], bm25: Bm25) -> dict[str, float]:
-    mean = sum(lengths.values()) / max(len(lengths), 1) or 1
-    base, slope = bm25.saturation * (1 - bm25.length_bias), bm25.saturation * bm25.length_bias / mean
-    return {path: base + slope * length for path, length in lengths.items()}
+def _is_data(view: View, path: str) -> bool:
+    return path.lower().endswith(DATA_ENDINGS) or not (extension_of(path) or view.parses(path))
 
 
 def shipped_test_support(view: View, tests: Iterable[str]) -> set[str]:

@@ -1,53 +1,85 @@
-"""Where to look for a task: fuses its words, what it names, and the import graph."""
+"""Where to look for a task: fuses its words, what it names or quotes, past commits and the import graph."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ctxe_index.base.paths import folder_of
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.roles import Role, role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
 from ctxe_index.queries.map.corpus import corpus_of
+from ctxe_index.queries.map.history import changed_for_similar
 from ctxe_index.queries.map.naming import named_in
 from ctxe_index.queries.map.passages import Passages
-from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Place, best_first
+from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Passage, Place, best_first
+from ctxe_index.queries.map.quotes import quoted_lines
 from ctxe_index.queries.map.task import read_task
+from ctxe_index.text.terms import count_terms
 
-SHORTLIST = 24
+SHORTLIST = 20
 """So many files are read, to score their passages."""
 SEEDS = 10
 RESTART = 0.15
 RELATED_TESTS = 2
+LEADING_TESTS = 4
+NAMESAKE_GAIN = 1.5
+MIN_HISTORY = 0.5
+"""With less, history only adds to a file that matches."""
+SMALL_FILE_WORDS = 30
+PASSAGE_SHARE = 0.6
+"""Of the places, so many may show passages."""
+FILE_ODDS = 0.85
+REPORT_SURENESS = 0.4
+"""A report quotes what was at hand, which is less often the place of the fault."""
 SIDELINED: tuple[Role, ...] = ("test", "generated", "vendored")
 
 
 class Weights(NamedTuple):
     """A file's score is a sum of signals, most of them from 0 to 1. A point more makes it e times as likely."""
 
-    body: float = 2.3
-    names: float = 2.1
-    path: float = 3.1
-    passage: float = 2.8
-    named_path: float = 3.3
+    body: float = 3.3
+    names: float = 1.1
+    path: float = 1.7
+    file_name: float = 0.9
+    passage: float = 1.4
+    pairs: float = 1.1
+    named_path: float = 3.2
     named_frame: float = 2.1
-    named_module: float = 2.0
-    named_symbol: float = 2.0
-    graph: float = 4.3
-    not_source: float = -3.0
-    # Bug reports cannot tune this one: it is for a caller who points at a file.
+    named_module: float = 4.0
+    named_symbol: float = 1.9
+    size: float = 0.3
+    """For each e-fold of its words."""
+    history: float = 2.0
+    tested: float = 0.15
+    graph: float = 1.0
+    not_source: float = -3.2
+    data: float = -2.0
+    # Past fixes cannot tune these: they are for a caller who points at a file, or quotes its text.
     chosen: float = 8.0
+    quoted_in_request: float = 7.0
+    quoted_in_report: float = 1.5
 
 
 WEIGHTS = Weights()
 
 
-def locate(view: View, text: str, focus: Focus, most: int) -> tuple[list[Place], int]:
-    """The likeliest files, and how many match at all."""
+class Located(NamedTuple):
+    places: list[Place]
+    passages: list[Passage]
+    """The likeliest first. They may overlap."""
+    matches: int
+    """How many files match at all."""
+
+
+def locate(view: View, text: str, focus: Focus, most: int) -> Located:
     search = _Search(view, text, focus)
-    return search.places(most), search.matches
+    places = search.places(most)
+    return Located(places, search.passages(places), search.matches)
 
 
 class _Search:
@@ -55,11 +87,18 @@ class _Search:
         self._view, self._focus = view, focus
         self._task, self._corpus = read_task(text), corpus_of(view)
         self._named = named_in(view, self._corpus, self._task)
+        self._quoted: dict[str, dict[int, float]] = {}
+        for path, number, sureness in quoted_lines(view, text.strip(), is_request=self._task.is_request):
+            self._quoted.setdefault(path, {})[number] = sureness
         self._terms, fields = self._corpus.search(view, self._task.terms)
         self._wanted = {"source", *self._task.asks_for}
-        self._sidelined = self._corpus.files_of(set(SIDELINED) - self._wanted) - self._named.outright - focus.keys()
+        self._pointed_at = (
+            self._named.outright | focus.keys() | (self._quoted.keys() if self._task.is_request else set())
+        )
+        self._sidelined = self._corpus.files_of(set(SIDELINED) - self._wanted) - self._pointed_at
         # BM25 has no scale of its own, so the best file's score counts as 1.
-        leading = [score for field in fields for path, score in field.items() if path not in self._sidelined]
+        aside = self._sidelined | (self._corpus.data - self._quoted.keys())
+        leading = [score for field in fields for path, score in field.items() if path not in aside]
         self._unit = 1 / max(leading or [score for field in fields for score in field.values()], default=1)
         self._passages: dict[str, Passages] = {}
         self._scores = self._first_scores(fields)
@@ -70,7 +109,10 @@ class _Search:
             return []
         order = self._order()
         for path in order[:SHORTLIST]:
-            self._scores[path] += WEIGHTS.passage * self._unit * self._passages_of(path).best_window()
+            passages, name = self._passages_of(path), count_terms(path.rpartition("/")[2].partition(".")[0])
+            closeness = WEIGHTS.passage * passages.best_window() + WEIGHTS.pairs * passages.pair_score()
+            in_name = sum(self._terms.get(term, 0) for term in name)
+            self._scores[path] += self._unit * (closeness + WEIGHTS.file_name * in_name)
         near = self._neighbourhood(order[:SEEDS])
         for path in order[:MAX_PLACES]:
             self._scores[path] += WEIGHTS.graph * math.sqrt(near.get(path, 0))
@@ -81,10 +123,35 @@ class _Search:
             places.append(Place(path, self._role(path), score, self._symbols(path, score)))
         return places + self._fillers(near, MIN_PLACES - len(places))
 
+    def passages(self, places: Sequence[Place]) -> list[Passage]:
+        found = []
+        for at, (path, _, score, _) in enumerate(places):
+            if (
+                score
+                and path in self._corpus.roles
+                and (at < max(len(places) * PASSAGE_SHARE, 1) or path in self._quoted)
+            ):
+                symbols = self._view.symbols_in(path)
+                declared = {symbol: named for symbol in symbols if (named := self._declared(path, symbol))}
+                pointed = self._named.lines.get(path, {}) | self._quoted.get(path, {})
+                if not self._task.is_request:
+                    pointed = {line: sureness * REPORT_SURENESS for line, sureness in pointed.items()}
+                for passage in self._passages_of(path).likeliest(path, symbols, declared, pointed):
+                    is_pointed = passage.line in pointed
+                    if path in self._corpus.data and pointed:  # An entry's neighbours have nothing to do with it.
+                        found += [passage._replace(first=passage.line, last=passage.line)] * is_pointed
+                    else:
+                        file_odds = 0 if is_pointed and self._task.is_request else FILE_ODDS * math.log(score)
+                        found.append(passage._replace(odds=passage.odds + file_odds))
+        return sorted(found, key=lambda passage: -passage.odds)
+
     def _first_scores(self, fields: list[dict[str, float]]) -> dict[str, float]:
         """From all that needs no file to be read."""
         named, (body, names, paths) = self._named, fields
-        chosen = self._focus.keys() | (named.outright if self._task.is_request else ())
+        chosen = self._focus.keys() | (
+            named.outright & (named.paths | named.frames).keys() if self._task.is_request else ()
+        )
+        quoted = WEIGHTS.quoted_in_request if self._task.is_request else WEIGHTS.quoted_in_report
         signals: list[tuple[float, Mapping[str, float]]] = [
             (WEIGHTS.body * self._unit, body),
             (WEIGHTS.names * self._unit, names),
@@ -94,14 +161,38 @@ class _Search:
             (WEIGHTS.named_module, named.modules),
             (WEIGHTS.named_symbol, named.symbols),
             (WEIGHTS.chosen, dict.fromkeys(chosen, 1)),
+            (quoted, {path: max(lines.values()) for path, lines in self._quoted.items()}),
         ]
         scores: defaultdict[str, float] = defaultdict(float)
         for weight, signal in signals:
             for path, value in signal.items():
                 scores[path] += weight * value
-        for path in scores.keys() - self._corpus.files_of(self._wanted) - chosen:
-            scores[path] += WEIGHTS.not_source
+        for path, value in self._tested(scores).items():
+            scores[path] += WEIGHTS.tested * value
+        for path, value in changed_for_similar(self._view, self._task.terms).items():
+            if path in scores or (value > MIN_HISTORY and self._corpus.roles.get(path) == "source"):
+                scores[path] += WEIGHTS.history * value
+        for path in scores:
+            is_data, words = path in self._corpus.data, self._corpus.lengths.get(path, (0,))[0]
+            scores[path] += WEIGHTS.data if is_data else WEIGHTS.size * math.log1p(words / SMALL_FILE_WORDS)
+            if self._role(path) not in self._wanted and path not in self._pointed_at:
+                scores[path] += WEIGHTS.not_source
         return scores
+
+    def _tested(self, scores: Mapping[str, float]) -> dict[str, float]:
+        """What the best matching tests import. A file that a test is named after takes most."""
+        tests = {path: score for path, score in scores.items() if self._corpus.roles.get(path) == "test"}
+        tested: dict[str, float] = {}
+        for test in best_first(tests)[:LEADING_TESTS]:
+            targets = {edge.target for edge in self._view.edges_from([test]) if edge.target}
+            subject = _subject_of(test)
+            # In Go or Java, a test needs no import of its own package.
+            namesakes = self._corpus.by_module_name.get(subject, [])
+            targets.update(path for path in namesakes if len(namesakes) == 1 or folder_of(path) == folder_of(test))
+            for path in (path for path in targets if self._corpus.roles.get(path) == "source"):
+                share = NAMESAKE_GAIN if _subject_of(path) == subject else 1 / math.sqrt(len(targets))
+                tested[path] = max(tested.get(path, 0), share * tests[test])
+        return tested
 
     def _order(self) -> list[str]:
         """Tests, vendored and generated code come after the source, unless they are asked for."""
@@ -114,7 +205,7 @@ class _Search:
         if path not in self._passages:
             self._view.cancellation.check()
             source = self._view.source(path) if path in self._corpus.roles else None
-            self._passages[path] = Passages(source.text if source else "", self._terms)
+            self._passages[path] = Passages(source.text if source else "", self._terms, self._task.pairs)
         return self._passages[path]
 
     def _neighbourhood(self, leaders: list[str]) -> dict[str, float]:
@@ -136,12 +227,16 @@ class _Search:
         scores = defaultdict(float, self._passages_of(path).symbol_scores(symbols))
         best = max(scores.values(), default=1)
         for symbol in symbols:
-            if named := self._named.declared.get((path, symbol.container, symbol.name)):
+            if named := self._declared(path, symbol):
                 scores[symbol] += best * named
-        for symbol in self._focus.get(path, ()):
-            scores[symbol] += 2 * best
         ranked = sorted(scores, key=lambda symbol: (-scores[symbol], symbol.line, symbol.column))
         return [(symbol, score * scores[symbol] / scores[ranked[0]]) for symbol in ranked]
+
+    def _declared(self, path: str, symbol: Symbol) -> float:
+        """How surely the task or the focus names it."""
+        return self._named.declared.get((path, symbol.container, symbol.name), 0) + 2 * (
+            symbol in self._focus.get(path, ())
+        )
 
     def _fillers(self, near: Mapping[str, float], count: int) -> list[Place]:
         """Where few files match: their neighbours, then the most central."""
@@ -150,6 +245,16 @@ class _Search:
         weights = file_weights(self._view)
         rest = sorted(
             self._corpus.roles.keys() - self._scores.keys(),
-            key=lambda path: (path in self._sidelined, -near.get(path, 0), -weights.get(path, 1), path),
+            key=lambda path: (
+                path in self._sidelined or not self._view.parses(path),
+                -near.get(path, 0),
+                -weights.get(path, 1),
+                path,
+            ),
         )
         return [Place(path, self._role(path), 0) for path in rest[:count]]
+
+
+def _subject_of(path: str) -> str:
+    """`cart` for `cart.py`, `test_cart.py`, `cart.spec.ts` and `cart_test.go`."""
+    return re.sub(r"^test_|_(test|spec)$|Tests?$", "", path.rpartition("/")[2].partition(".")[0])

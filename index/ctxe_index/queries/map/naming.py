@@ -30,10 +30,12 @@ class Named(NamedTuple):
     """By file, container and name."""
     outright: set[str]
     """The files that alone fit a mention."""
+    lines: dict[str, dict[int, float]]
+    """The lines of frames."""
 
 
 def named_in(view: View, corpus: Corpus, task: Task) -> Named:
-    named = Named({}, {}, {}, {}, {}, set())
+    named = Named({}, {}, {}, {}, {}, set(), {})
     _add_paths(view, corpus, task, named)
     for mention in task.names:
         files = _module_files(corpus, mention.parts)
@@ -45,9 +47,9 @@ def named_in(view: View, corpus: Corpus, task: Task) -> Named:
 
 def _add_paths(view: View, corpus: Corpus, task: Task, named: Named) -> None:
     depth, lookups = 0, MAX_UNPARSED_LOOKUPS
-    for path, is_frame, function in task.paths:
+    for path, is_frame, function, line in task.paths:
         if view.parses(path):
-            files = _best_fits(path, corpus.by_module_name.get(module_parts(path)[-1], []))
+            files = _best_fits(path, list(filter(view.parses, corpus.by_module_name.get(module_parts(path)[-1], []))))
         elif lookups and (task.is_request or "/" in path):
             lookups -= 1
             files = _best_fits(path, view.store.files_named(path.rpartition("/")[2]))
@@ -59,10 +61,14 @@ def _add_paths(view: View, corpus: Corpus, task: Task, named: Named) -> None:
             depth += 1
             _share(named.frames, files, 1 / depth)
         named.outright.update(files if len(files) == 1 and (task.is_request or not is_frame) else ())
-        if function and len(files) == 1:
-            for symbol in view.symbols_in(files[0]):
-                if symbol.name == function:
-                    named.declared.setdefault((files[0], symbol.container, function), 1.0)
+        if is_frame and len(files) == 1:
+            meant = [symbol for symbol in view.symbols_in(files[0]) if symbol.name == function]
+            # A traceback may come from another version, where the function stood elsewhere.
+            holding = [symbol for symbol in meant if symbol.line <= line <= symbol.end_line]
+            for symbol in holding or meant:
+                named.declared.setdefault((files[0], symbol.container, function), 1.0)
+            if line and (holding or not meant):
+                named.lines.setdefault(files[0], {}).setdefault(line, 1 / depth)
 
 
 def _best_fits(path: str, files: Sequence[str]) -> list[str]:

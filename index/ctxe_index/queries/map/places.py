@@ -22,6 +22,17 @@ class Place(NamedTuple):
     """Best first, each with its worth on the same scale."""
 
 
+class Passage(NamedTuple):
+    file: str
+    first: int
+    last: int
+    line: int
+    """The one that matches best."""
+    symbol: Symbol | None
+    odds: float
+    """A logarithm."""
+
+
 def best_first(scores: Mapping[str, float]) -> list[str]:
     """Ties go by name."""
     return sorted(sorted(scores), key=scores.__getitem__, reverse=True)

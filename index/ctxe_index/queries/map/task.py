@@ -1,6 +1,7 @@
 """Reads a task or bug report: its terms, and what it names outright."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ctxe_index.model.roles import Role
@@ -36,7 +37,7 @@ _BOILERPLATE = re.compile(
     | https?://\S+""",
     re.MULTILINE | re.VERBOSE,
 )
-_PATH = re.compile(r"([\w./\\@\[\]-]+)(\"?,? line \d+(?:, in (\w+))?|:\d|\(\d| in \w+\()?")
+_PATH = re.compile(r"([\w./\\@\[\]-]+)(\"?,? line \d+(?:, in (\w+))?|:\d+|\(\d+| in \w+\()?")
 _EXTENSION = re.compile(r"[^./]\.[A-Za-z]\w{0,9}$")
 _SEPARATOR = r"\.|::|#|->|/|\\"
 _CHAIN = re.compile(rf"(?<!\w)[^\W\d]\w*(?:(?:{_SEPARATOR})[^\W\d]\w*)*")
@@ -48,6 +49,7 @@ class PathMention(NamedTuple):
     is_frame: bool
     """Whether it has a line, as in a traceback. The innermost frame comes first."""
     function: str
+    line: int = 0
 
 
 class NameMention(NamedTuple):
@@ -65,6 +67,8 @@ class Task(NamedTuple):
     is_request: bool
     """A sentence or two, where every word is meant. A report also quotes whatever was at hand."""
     asks_for: frozenset[Role]
+    pairs: frozenset[tuple[str, str]]
+    """The terms that follow each other in its opening."""
 
 
 def read_task(text: str) -> Task:
@@ -72,7 +76,9 @@ def read_task(text: str) -> Task:
     title, _, body = text.partition("\n")
     is_request = len(text.split()) <= MAX_REQUEST_WORDS
     asks_for = frozenset(role for role, words in _ASKS_FOR.items() if is_request and words.search(text))
-    return Task(_terms(title, body), _paths(text), _names(text, len(title)), is_request, asks_for)
+    terms = _terms(title, body)
+    opening = [term for term in count_terms(text[: OPENING_LENGTH // 2]) if term in terms]
+    return Task(terms, _paths(text), _names(text, len(title)), is_request, asks_for, frozenset(pairwise(opening)))
 
 
 def _terms(title: str, body: str) -> dict[str, float]:
@@ -91,13 +97,18 @@ def _terms(title: str, body: str) -> dict[str, float]:
 def _paths(text: str) -> list[PathMention]:
     words = [(word.strip("[]").rstrip(".").replace("\\", "/"), *rest) for word, *rest in _PATH.findall(text)]
     paths = [(path, place, function) for path, place, function in words if _EXTENSION.search(path[-12:])]
-    frames = [(path, function) for path, place, function in paths if place]
+    frames = [(path, function, _line_in(place)) for path, place, function in paths if place]
     # Python prints the innermost frame last, and the other languages first.
-    if any(path.endswith(".py") for path, _ in frames):
+    if any(path.endswith(".py") for path, *_ in frames):
         frames.reverse()
-    framed = [PathMention(path, True, function) for path, function in frames]
+    framed = [PathMention(path, True, function, line) for path, function, line in frames]
     plain = dict.fromkeys(PathMention(path, False, "") for path, place, _ in paths if not place)
     return framed[:MAX_MENTIONS] + list(plain)[:MAX_MENTIONS]
+
+
+def _line_in(place: str) -> int:
+    digits = re.search(r"\d{1,7}", place)
+    return int(digits[0]) if digits else 0
 
 
 def _names(text: str, title_end: int) -> list[NameMention]:

@@ -1,0 +1,123 @@
+"""The text of a map for a task: its likeliest passages, verbatim, and a short list of other places."""
+
+from collections.abc import Sequence
+
+from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.view import View
+from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
+from ctxe_index.queries.map.locate import Located
+from ctxe_index.queries.map.places import Passage, Place
+from ctxe_index.queries.names import qualified
+from ctxe_server.render.map_text import cost_of, marks_of
+from ctxe_server.render.text import clipped, shown
+
+MAX_LINE_LENGTH = 200
+LEAST_SOURCE, MOST_SOURCE = 0.68, 0.9
+"""The share of the budget for source: where no file stands out, and where one does."""
+FAINT_ODDS = 3.5
+"""A passage so much less likely than the best is only named."""
+STANDS_OUT = 1.0
+BRIDGED_LINES = 3
+"""Passages this close become one, since a title costs as much."""
+TOKENS_AN_OTHER = 140
+MIN_OTHERS = 5
+
+
+class TaskMap:
+    def __init__(self, view: View, located: Located) -> None:
+        self._view, self._located = view, located
+        self._places = [place for place in located.places if place.score]
+        self._lines: dict[str, list[str]] = {}
+        self.shown: list[Passage] = []
+        self.named: list[Place] = []
+
+    def lines(self, budget: int) -> list[str]:
+        if not self._places:
+            return []
+        lead = 1 / sum(place.score for place in self._places)
+        self._choose(int(budget * (LEAST_SOURCE + (MOST_SOURCE - LEAST_SOURCE) * lead)))
+        lines = self._passage_lines(self.shown)
+        with_source = {passage.file for passage in self.shown}
+        others = [place for place in self._places if place.file not in with_source]
+        rows: list[str] = ["Other places:"] * bool(lines)
+        self.named, room = [], budget - cost_of([*lines, *rows])
+        for place in others[: max(budget // TOKENS_AN_OTHER, MIN_OTHERS)]:
+            if (room := room - estimate_tokens(row := self._row(place)) - 1) < 0:
+                break
+            rows.append(row)
+            self.named.append(place)
+        return lines + rows if self.named else lines
+
+    def symbols_shown(self, path: str) -> list[Symbol]:
+        return list(dict.fromkeys(each.symbol for each in self.shown if each.file == path and each.symbol))
+
+    def _choose(self, budget: int) -> None:
+        passages, self.shown = self._located.passages, []
+        spent = 0
+        for at, passage in enumerate(passages):
+            if passage.odds < passages[0].odds - FAINT_ODDS:
+                break
+            for wanted in [self._whole_if_alone(passage), passage] if not at else [passage]:
+                near = [each for each in self.shown if _touch(each, wanted)]
+                first, last = min(each.first for each in (wanted, *near)), max(each.last for each in (wanted, *near))
+                joined = (near[0] if near else wanted)._replace(first=first, last=last)
+                cost = self._cost(joined) - sum(map(self._cost, near))
+                if spent + cost <= budget:
+                    place = self.shown.index(near[0]) if near else len(self.shown)
+                    self.shown = [
+                        *self.shown[:place],
+                        joined,
+                        *(each for each in self.shown[place:] if each not in near),
+                    ]
+                    spent += cost
+                    break
+
+    def _whole_if_alone(self, best: Passage) -> Passage:
+        """Where no other function comes near, the caller would read this one next."""
+        symbol = best.symbol
+        rivals = (each.odds for each in self._located.passages if (each.file, each.symbol) != (best.file, symbol))
+        if symbol and symbol.kind in CALLABLE_KINDS and best.odds - max(rivals, default=-99) >= STANDS_OUT:
+            return best._replace(first=min(symbol.line, best.first), last=symbol.end_line)
+        return best
+
+    def _cost(self, passage: Passage) -> int:
+        return cost_of(self._passage_lines([passage])) + 1
+
+    def _passage_lines(self, passages: Sequence[Passage]) -> list[str]:
+        """A file's passages stand together and in order, and only the first names the file."""
+        lines = []
+        for place in self._places:
+            own = sorted(each for each in passages if each.file == place.file)
+            for at, (path, first, last, _, symbol, _) in enumerate(own):
+                title = f"{'…' if at else shown(path)}:{_span(first, last)}{_label(symbol, first, last)}"
+                lines.append(title if at else title + marks_of(self._view, place))
+                lines += [clipped(line, MAX_LINE_LENGTH) for line in self._lines_of(path)[first - 1 : last]]
+        return lines
+
+    def _row(self, place: Place) -> str:
+        symbol = place.symbols[0][0] if place.symbols else None
+        lines = (each.line for each in self._located.passages if each.file == place.file)
+        where = f":{_span(symbol.line, symbol.end_line)} {qualified(symbol)}" if symbol else f":{next(lines, '')}"
+        return shown(place.file + where.removesuffix(":")) + marks_of(self._view, place)
+
+    def _lines_of(self, path: str) -> list[str]:
+        if path not in self._lines:
+            source = self._view.source(path)
+            self._lines[path] = source.lines if source else []
+        return self._lines[path]
+
+
+def _touch(one: Passage, other: Passage) -> bool:
+    gap = max(one.first, other.first) - min(one.last, other.last) - 1
+    return one.file == other.file and gap <= (BRIDGED_LINES if one.symbol == other.symbol else -1)
+
+
+def _label(symbol: Symbol | None, first: int, last: int) -> str:
+    if symbol is None:
+        return ""
+    is_whole = first <= symbol.line and symbol.end_line <= last
+    return shown(f" {qualified(symbol)}" if is_whole else f" in {qualified(symbol)} {symbol.line}-{symbol.end_line}")
+
+
+def _span(first: int, last: int) -> str:
+    return f"{first}-{last}" if last > first else str(first)
