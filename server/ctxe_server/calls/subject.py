@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.base.errors import InputError
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.names import Match, matches_in_file, matches_in_project, own_name, qualified
-from ctxe_index.queries.navigation.subjects import on_line, other_meanings
+from ctxe_index.queries.subjects import on_line, other_meanings
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.source_file import split_place

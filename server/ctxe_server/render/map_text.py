@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
-from ctxe_index.model.languages import language_of
 from ctxe_index.model.roles import Role
 from ctxe_index.queries.map.overview import Folder, Overview
 from ctxe_index.queries.map.places import Place
@@ -69,9 +68,9 @@ def marks_of(view: View, place: Place) -> str:
     return f" ({place.role})" * (place.role not in ("source", "docs")) + UNSAVED * view.is_unsaved(place.file)
 
 
-def head_lines(overview: Overview, budget: int) -> list[str]:
+def head_lines(view: View, overview: Overview, budget: int) -> list[str]:
     """The languages, and as many of the main folders as fit."""
-    folders, census = overview.folders(), _census(overview.roles)
+    folders, census = overview.folders(), _census(view, overview.roles)
     total = sum(role != "vendored" for role in overview.roles.values())
 
     def lines(count: int) -> list[str]:
@@ -80,9 +79,9 @@ def head_lines(overview: Overview, budget: int) -> list[str]:
     return lines(most_that_fit(len(folders), budget, lines)) if cost_of([census]) <= budget else []
 
 
-def _census(roles: Mapping[str, Role]) -> str:
+def _census(view: View, roles: Mapping[str, Role]) -> str:
     languages = Counter(
-        language.name for path, role in roles.items() if role != "vendored" and (language := language_of(path))
+        language.name for path, role in roles.items() if role != "vendored" and (language := view.types.language(path))
     )
     parts = [f"{count} {name}" for name, count in languages.most_common(NAMED_LANGUAGES)]
     named = sum(count for _, count in languages.most_common(NAMED_LANGUAGES))

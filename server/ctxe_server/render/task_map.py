@@ -20,7 +20,9 @@ STANDS_OUT = 1.0
 BRIDGED_LINES = 3
 """Passages this close become one, since a title costs as much."""
 TOKENS_AN_OTHER = 140
-MIN_OTHERS = 5
+MIN_OTHERS = 4
+LEAST_WORTH = 10
+"""An other place is named if its score times the budget reaches this."""
 
 
 class TaskMap:
@@ -41,7 +43,8 @@ class TaskMap:
         others = [place for place in self._places if place.file not in with_source]
         rows: list[str] = ["Other places:"] * bool(lines)
         self.named, room = [], budget - cost_of([*lines, *rows])
-        for place in others[: max(budget // TOKENS_AN_OTHER, MIN_OTHERS)]:
+        likely = sum(place.score * budget >= LEAST_WORTH for place in others)
+        for place in others[: max(min(likely, budget // TOKENS_AN_OTHER), MIN_OTHERS)]:
             if (room := room - estimate_tokens(row := self._row(place)) - 1) < 0:
                 break
             rows.append(row)
@@ -95,10 +98,12 @@ class TaskMap:
         return lines
 
     def _row(self, place: Place) -> str:
-        symbol = place.symbols[0][0] if place.symbols else None
-        lines = (each.line for each in self._located.passages if each.file == place.file)
-        where = f":{_span(symbol.line, symbol.end_line)} {qualified(symbol)}" if symbol else f":{next(lines, '')}"
-        return shown(place.file + where.removesuffix(":")) + marks_of(self._view, place)
+        best = next((each for each in self._located.passages if each.file == place.file), None)
+        symbol = best.symbol if best and best.symbol else place.symbols[0][0] if place.symbols else None
+        where = (
+            f":{_span(symbol.line, symbol.end_line)} {qualified(symbol)}" if symbol else f":{best.line}" if best else ""
+        )
+        return shown(place.file + where) + marks_of(self._view, place)
 
     def _lines_of(self, path: str) -> list[str]:
         if path not in self._lines:

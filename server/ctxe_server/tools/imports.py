@@ -11,9 +11,9 @@ from ctxe_index.base.errors import InputError
 from ctxe_index.indexing.barrier import FACTS, PLAIN
 from ctxe_index.indexing.view import View
 from ctxe_index.model.rows import Edge
-from ctxe_index.queries.graph.orphans import loners
 from ctxe_index.queries.graph.reach import Centrality, hotspots, reach
 from ctxe_index.queries.health import input_problems
+from ctxe_index.queries.orphans import loners
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, limit_argument, root_argument

@@ -7,7 +7,6 @@ from typing import NotRequired, TypedDict
 import attrs
 
 from ctxe_index.base.errors import InputError
-from ctxe_index.base.paths import extension_of
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
@@ -111,7 +110,7 @@ def _overview(view: View, arguments: Arguments, focus: Focus, call: Call) -> Map
     missed = gaps(view, unread=not places)
     if not places:
         return _result([["No source files.", *missed], ["No source files."]], [], arguments, call)
-    head = [] if focus else map_text.head_lines(overview, int(arguments.budget * FOLDERS_SHARE))
+    head = [] if focus else map_text.head_lines(view, overview, int(arguments.budget * FOLDERS_SHARE))
     pieces = map_text.overview_pieces(places)
     was_limited = most < MAX_PLACES and sum(place.score > 0 for place in places) >= most
 
@@ -175,7 +174,7 @@ def _files_named(view: View, item: str, call: Call) -> list[str]:
 
 
 def _unknown(view: View, item: str, call: Call) -> str:
-    is_path = "/" in item or "\\" in item or extension_of(item) in view.options.extensions
+    is_path = "/" in item or "\\" in item or view.parses(item)
     nearest = view.files_near(call.project_path(item, "focus")) if is_path else names_near(view, item)
     cure = f"did you mean {', '.join(nearest)}?" if nearest else "put plain words in query"
     return shown(f"focus {clipped(item, 200)} names no indexed file or symbol; {cure}")

@@ -25,7 +25,7 @@ WHOLE_LINES = 20
 KEPT = 12
 # What a passage's log-odds gain by: its own terms and those near it, each against the file's best; pairs of terms;
 # its symbol's name; a symbol that the task names; a line that it points to.
-OWN, NEAR, PAIRS, NAME, DECLARED, POINTED = 1.2, 1.3, 1.3, 1.4, 1.5, 6.0
+OWN, NEAR, PAIRS, NAME, DECLARED, POINTED = 1.2, 1.3, 1.3, 1.4, 1.5, 8.0
 CROWDING = 0.65
 """A long file is likelier, but each of its passages is less so."""
 
@@ -99,7 +99,9 @@ class Passages:
                 + NEAR * near / best_near
                 + (PAIRS * self.pair_score(window) + NAME * named) / total
             )
-            odds += DECLARED * (declared.get(symbol, 0) if symbol else 0) + POINTED * pointed.get(centre, 0)
+            odds += DECLARED * (declared.get(symbol, 0) if symbol else 0)
+            if centre in pointed:  # Its words count less, since a key's users share none with its message.
+                odds = max(odds, POINTED * pointed[centre] + odds / 4)
             first = max(window.start, 1 if centre in pointed else top + 1)
             found.append((odds - crowding, first, window.stop - 1, line, symbol))
         best = sorted(found, key=lambda each: (-each[0], each[1]))[:KEPT]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
-from ctxe_index.queries.names import qualified
 
 MAX_LINES_UP = 600
 MAX_LINE_LENGTH = 500
@@ -25,12 +24,15 @@ class Enclosure(NamedTuple):
 
     @property
     def container(self) -> str:
-        return qualified(self.symbol) if self.symbol else self.callback
+        return self._name or self.callback
 
     def label(self, container: str | None = None) -> str:
         """`container` is a better name for the symbol, where the resolver knows a local function."""
-        named = container or (qualified(self.symbol) if self.symbol else "")
-        return " > ".join(filter(None, [named, self.callback]))
+        return " > ".join(filter(None, [container or self._name, self.callback]))
+
+    @property
+    def _name(self) -> str:
+        return ".".join(filter(None, [self.symbol.container, self.symbol.name])) if self.symbol else ""
 
 
 class Enclosures:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from ctxe_index.base.paths import extension_of
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.text.search import Matches, Wanted, is_document, rank, search
 from ctxe_index.text.patterns import Pattern, pattern_of
@@ -62,7 +61,8 @@ def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted:
         if file and (not file.hits or len(listed) >= keep):
             unlisted[path] = file.total
         elif source := view.source(path):
-            own = _in_text(path, source.text, word, explained.get(path, {}), is_document(view, path))
+            extension = None if is_document(view, path) else view.types.extension(path)
+            own = _in_text(path, source.text, word, explained.get(path, {}), extension)
             for mention in own:
                 listed.append(mention)
                 if len(listed) >= keep:
@@ -73,7 +73,8 @@ def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted:
     return Mentions(sorted(listed, key=lambda mention: KINDS.index(mention.kind)), +unlisted, found)
 
 
-def _in_text(path: str, text: str, word: re.Pattern[str], explained: Spans, in_document: bool) -> Iterator[Mention]:
+def _in_text(path: str, text: str, word: re.Pattern[str], explained: Spans, extension: str | None) -> Iterator[Mention]:
+    """`extension` is None for a document."""
     comments = None
     number, start, end = 1, 0, -1
     line, byte_columns = "", list[int]()
@@ -88,8 +89,8 @@ def _in_text(path: str, text: str, word: re.Pattern[str], explained: Spans, in_d
         first = byte_columns[column] if byte_columns else column
         if any(begin < first + len(match[0]) and first < stop for begin, stop in explained.get(number, ())):
             continue
-        if not in_document and comments is None:
-            comments = Comments(text, extension_of(path))
+        if extension is not None and comments is None:
+            comments = Comments(text, extension)
         cut = max(column - MARGIN, 0)
         kind: MentionKind = "document" if comments is None else "comment" if comments.hold(at) else "code"
         yield Mention(path, Hit(number, column - cut, line[cut : column + MARGIN], cut), kind)

@@ -1,4 +1,4 @@
-from ctxe_index.queries.graph.orphans import loners
+from ctxe_index.queries.orphans import loners
 from tests.index.languages.checks import targets
 from tests.support import indexed, write_tree
 
