@@ -15,6 +15,10 @@ class GeneratedMembers(Rules):
     def destinations(self, resolver: Resolver, meant: Entity, asker: File) -> list[Entity]:
         return super().destinations(resolver, _origin(meant), asker)
 
+    def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
+        is_exposed = any(Flag.GENERATED in other.flags for other in _at_same_offset(member))
+        return not is_exposed and super().is_hidden_from(member, header, path)
+
     def other_names(self, declared: Entity) -> Iterable[str]:
         generated = [other.name for other in _at_same_offset(declared) if Flag.GENERATED in other.flags]
         return [*super().other_names(declared), *generated]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.index.queries.navigation.fixture import check_definition, check_references
+from tests.support import Tools, write_tree
 
 KEEPER = """
     //- zoo/Keeper.java
@@ -90,3 +91,11 @@ def test_nothing_is_generated_without_lombok():
         //- Pen.java
         @Data class Pen { int size; int f() { return $0getSize(); } }
     """)
+
+
+def test_a_private_field_with_a_getter_has_possible_uses_in_other_files(root):
+    files = {
+        "Pen.java": "import lombok.Getter;\n@Getter class Pen { private int size; }\n",
+        "Alarm.java": "class Alarm { int f() { return Unknown.make().getSize(); } }\n",
+    }
+    assert "1 possible" in Tools(write_tree(root, files), shell=True)("project_references", symbol="Pen.size")["text"]

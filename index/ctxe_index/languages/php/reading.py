@@ -8,17 +8,7 @@ from typing import TYPE_CHECKING
 from ctxe_index.languages.php import grammar, paths
 from ctxe_index.languages.php.imports import declaration_key, folder_key, namespace_key
 from ctxe_index.model.facts import Facts, Import, Kind
-from ctxe_index.syntax.parsing import (
-    TOP,
-    Collector,
-    Owner,
-    doc_start,
-    header,
-    last_row,
-    parts,
-    short_head,
-    text_of,
-)
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, header, last_row, parts, short_head, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -9,17 +9,7 @@ from ctxe_index.languages.ruby.grammar import Name
 from ctxe_index.languages.ruby.imports import constant_key, function_key, members_key, prefix_key
 from ctxe_index.model.facts import Facts, Import, Kind
 from ctxe_index.resolve.rules import extension_key
-from ctxe_index.syntax.parsing import (
-    TOP,
-    Collector,
-    Owner,
-    doc_start,
-    header,
-    last_row,
-    parts,
-    short_head,
-    text_of,
-)
+from ctxe_index.syntax.parsing import TOP, Collector, Owner, doc_start, header, last_row, parts, short_head, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node

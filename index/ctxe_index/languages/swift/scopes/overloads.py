@@ -5,17 +5,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.members import Type, same_type
-from ctxe_index.resolve.overloads import (
-    EXACT,
-    UNKNOWN,
-    Cost,
-    Fit,
-    Overloading,
-    Pairing,
-    kind_of,
-    plus,
-    standard_name,
-)
+from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Fit, Overloading, Pairing, kind_of, plus, standard_name
 from ctxe_index.resolve.values import (
     Entity,
     External,

@@ -6,13 +6,7 @@ from tree_sitter import Node
 
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Parsed
-from ctxe_index.languages.c.scopes.vocabulary import (
-    GLOBAL,
-    MEMBERS,
-    ORDINARY,
-    TAG,
-    CNotes,
-)
+from ctxe_index.languages.c.scopes.vocabulary import GLOBAL, MEMBERS, ORDINARY, TAG, CNotes
 from ctxe_index.model.record import Scope
 from ctxe_index.model.terms import TYPE
 from ctxe_index.syntax.builder import Builder

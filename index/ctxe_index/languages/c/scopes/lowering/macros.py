@@ -50,10 +50,7 @@ def _macro(builder: CBuilder, macro: Macro) -> None:
 def _macro_parameters(builder: CBuilder, span: Span) -> None:
     for found in _PARAMETER.finditer(builder.source, *span):
         if found.lastindex:
-            name, flags = (
-                (found[1] or found[3] or b"__VA_ARGS__").decode(errors="replace"),
-                Flag.REST.when(found[2]),
-            )
+            name, flags = ((found[1] or found[3] or b"__VA_ARGS__").decode(errors="replace"), Flag.REST.when(found[2]))
             binding = Binding(name, "parameter", found.start(), 0, *found.span(), MEMBERS, flags)
             binding.type = None if flags else MacroArgument(builder.scope.index, len(builder.scope.parameters))
             builder.scope.parameters += (builder.bind(binding),)

@@ -7,14 +7,7 @@ from tree_sitter import Node
 from ctxe_index.languages.c import grammar
 from ctxe_index.languages.c.grammar import Declarator
 from ctxe_index.languages.c.scopes.lowering.builder import CBuilder
-from ctxe_index.languages.c.scopes.vocabulary import (
-    GLOBAL,
-    MEMBERS,
-    TAG,
-    UNSEEN,
-    Signature,
-    pointer_to,
-)
+from ctxe_index.languages.c.scopes.vocabulary import GLOBAL, MEMBERS, TAG, UNSEEN, Signature, pointer_to
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.terms import TYPE, VALUE, Term

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from ctxe_index.languages.ruby.scopes.vocabulary import (
-    RubyNotes,
-)
+from ctxe_index.languages.ruby.scopes.vocabulary import RubyNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
 from ctxe_index.model.terms import UNKNOWN, Term

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _PARTS = (types, expressions, jsx, conditions, functions, members, assignments, statements, modules)
 
 
-class Lowering(ScriptBuilder):
+class Lowering(ScriptBuilder, parts=_PARTS):
     """A function `on_<node type>` in any of the parts handles that node."""
 
     test, exits, returns = conditions.test, conditions.exits, conditions.returns
@@ -47,6 +47,3 @@ class Lowering(ScriptBuilder):
         for name in documented:
             modules.export_name(self, name, name, root)
         return self.record
-
-
-Lowering.handlers = {name[3:]: one for part in _PARTS for name, one in vars(part).items() if name.startswith("on_")}
