@@ -12,7 +12,6 @@ from ctxe_index.model.terms import NOWHERE, Call
 from ctxe_index.resolve.members import Type, sources_of
 from ctxe_index.resolve.overloads import Overloading
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -265,7 +264,7 @@ class Calls:
         if ancestor := self._resolver.members.as_ancestor(given, wanted, context):
             return 3 if ancestor is given else 2
         both_named = isinstance(wanted, Instance) and wanted.name and isinstance(given, Type) and given.name
-        return -4 if both_named and isinstance(wanted, Instance) and wanted.context.file.path != PRELUDE else -1
+        return -4 if both_named and isinstance(wanted, Instance) and not wanted.context.file.is_prelude else -1
 
     def _enter(self, function: Function, call: Call, caller: Context) -> Function:
         inside = Context(function.context.file, function.context, owner=function.scope, call=(call, caller))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -173,7 +172,7 @@ def shape_of(types: Values, depth: int = 2) -> Hashable:
 
 def standard_name(value: Value) -> str:
     """The name of a type of the prelude, or ""."""
-    return value.name if isinstance(value, Instance) and value.context.file.path == PRELUDE else ""
+    return value.name if isinstance(value, Instance) and value.context.file.is_prelude else ""
 
 
 def kind_of(value: Value) -> str:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ctxe_index.model import terms
+from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.model.terms import NOWHERE, Term, Use
@@ -15,7 +16,7 @@ from ctxe_index.resolve.evaluation import Evaluation
 from ctxe_index.resolve.members import Members
 from ctxe_index.resolve.names import Names
 from ctxe_index.resolve.rules import Rules
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Lazy, Module, Values
+from ctxe_index.resolve.values import Context, Entity, File, Lazy, Module, Values
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.project import Project
@@ -90,7 +91,7 @@ class Resolver:
         if name not in rules.prelude or not rules.prelude:
             return []
         if rules not in self._preludes:
-            self._preludes[rules] = File(PRELUDE, self.project.prelude(rules), rules)
+            self._preludes[rules] = File(PRELUDE_PATH, self.project.prelude(rules), rules)
         prelude = self._preludes[rules]
         return [Entity(binding, prelude.context) for binding in prelude.scopes[0].names.get(name, ())]
 

@@ -21,6 +21,7 @@ class File:
     def __init__(self, path: str, record: Record, rules: Rules) -> None:
         self.path, self.record, self.rules = path, record, rules
         self.origin = origin_of(path)
+        self.is_prelude = self.origin is Origin.PRELUDE
         self.scopes = record.scopes
         self.context = Context(self)
 
@@ -69,7 +70,7 @@ class Entity(NamedTuple):
     @property
     def has_source(self) -> bool:
         """Whether the project or a library declares it. An import that is still there after resolving leads nowhere."""
-        return self.binding.kind != "import" and self.context.file.origin is not Origin.PRELUDE
+        return self.binding.kind != "import" and not self.context.file.is_prelude
 
     @property
     def in_project(self) -> bool:

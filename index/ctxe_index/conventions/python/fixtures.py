@@ -18,7 +18,6 @@ from ctxe_index.languages.python.scopes.vocabulary import Constant, PythonNotes,
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.links import Tree
-from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import Binding, Flag, Record, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, Call, Term, Use
 from ctxe_index.resolve.values import Context, Entity, File, Function, Instance, Module, Values, merged, type_argument
@@ -184,9 +183,7 @@ def _given_by(resolver: Resolver, fixture: Entity) -> Values:
     results = merged(resolver.calls.returned(function) for function in functions if isinstance(function, Function))
     return merged(
         type_argument(one, -1 if one.name == "Coroutine" else 0)
-        if isinstance(one, Instance)
-        and one.name in (*_YIELDING, "Coroutine")
-        and one.context.file.origin is Origin.PRELUDE
+        if isinstance(one, Instance) and one.name in (*_YIELDING, "Coroutine") and one.context.file.is_prelude
         else (one,)
         for one in results
     )

@@ -8,7 +8,6 @@ from ctxe_index.model.terms import NOWHERE, Call
 from ctxe_index.resolve.members import Type, same_type
 from ctxe_index.resolve.overloads import EXACT, UNKNOWN, Cost, Fit, Overloading, plus
 from ctxe_index.resolve.values import (
-    PRELUDE,
     External,
     Function,
     Instance,
@@ -32,7 +31,7 @@ _INTEGERS = {"int": EXACT, "long": 1, "short": 2, "byte": 2}
 
 def standard_name(value: Value) -> str:
     """The name of a type that is not the project's."""
-    is_standard = isinstance(value, External) or (isinstance(value, Instance) and value.context.file.path == PRELUDE)
+    is_standard = isinstance(value, External) or (isinstance(value, Instance) and value.context.file.is_prelude)
     return value.name if is_standard and isinstance(value, Type) else ""
 
 

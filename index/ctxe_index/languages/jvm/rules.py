@@ -22,7 +22,6 @@ from ctxe_index.model.terms import TYPE, VALUE, Term, Use
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -91,7 +90,7 @@ class JvmRules(Rules):
         """What the imports, the package and the wildcards each have under a name."""
         own = [Entity(binding, file.context) for binding in file.scopes[0].names.get(use.name, ())]
         own = [entity for entity in own if entity.binding.space & use.space]
-        if file.path == PRELUDE:
+        if file.is_prelude:
             yield own
             return
         imported = resolver.names.follow([entity for entity in own if entity.binding.kind == "import"], use.space)

@@ -10,7 +10,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, Instance, Namespace, Static, preferring
+from ctxe_index.resolve.values import Context, Entity, Instance, Namespace, Static, preferring
 
 FUNCTIONS = ("function", "method", "constructor")
 CLASSES = ("class", "struct", "enum")
@@ -115,7 +115,7 @@ class _Kin:
             if symbol.container.endswith(owner) and related(file.rules, resolver.project.rules_for(path))
         }
         paths.update(resolver.project.tree.providers(using_key(binding.name)))
-        if Flag.PRIVATE in binding.flags or file.path == PRELUDE:
+        if Flag.PRIVATE in binding.flags or file.is_prelude:
             paths &= includes(resolver).below(file.path) | includes(resolver).above(file.path)
         found = [
             Entity(other, held.context)

@@ -6,11 +6,12 @@ from weakref import WeakKeyDictionary
 from ctxe_index.languages.c.reading import macro_namespace_key, using_key
 from ctxe_index.languages.c.scopes.vocabulary import GLOBAL
 from ctxe_index.model import terms
+from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Scope
 from ctxe_index.model.terms import Term, Use
 from ctxe_index.resolve.project import Project
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Entity, File, Namespace
+from ctxe_index.resolve.values import Entity, File, Namespace
 
 
 class Includes:
@@ -20,8 +21,8 @@ class Includes:
         self._project = project
         self._direct: dict[str, set[str]] = {}
         self._leaves_project: set[str] = set()
-        self._below: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
-        self._above: dict[str, set[str]] = {PRELUDE: {PRELUDE}}
+        self._below: dict[str, set[str]] = {PRELUDE_PATH: {PRELUDE_PATH}}
+        self._above: dict[str, set[str]] = {PRELUDE_PATH: {PRELUDE_PATH}}
         self._beside: dict[str, set[str]] = {}
 
     def below(self, path: str) -> set[str]:

@@ -12,7 +12,7 @@ from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, Call, Use
 from ctxe_index.resolve.overloads import UNKNOWN, kind_of
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static, Value, preferring
+from ctxe_index.resolve.values import Context, Entity, File, Instance, Static, Value, preferring
 
 _TYPE_KINDS = ("class", "struct", "interface", "enum", "type")
 
@@ -81,7 +81,7 @@ class Choice:
             is_delegate = not any(isinstance(value, Instance) for value in held)
             return found if is_delegate else self._extension_members()
         # The prelude spells the standard extension methods as members, and leaves out parameters that tell nothing.
-        own = [entity for entity in methods if entity.file.path != PRELUDE]
+        own = [entity for entity in methods if not entity.file.is_prelude]
         if own and isinstance(self._use, terms.Member):
             is_static = any(
                 isinstance(value, Static) for value in self._resolver.values(self._use.receiver, self._context)
@@ -89,7 +89,7 @@ class Choice:
             own = preferring(own, lambda entity: (Flag.STATIC in entity.binding.flags) == is_static)
             if not is_static and Flag.STATIC in own[0].binding.flags and (extensions := self._extension_members()):
                 return extensions
-        standard = [entity for entity in methods if entity.file.path == PRELUDE]
+        standard = [entity for entity in methods if entity.file.is_prelude]
         if chosen := self._overloading.among(own, call) or self._extension_members():
             return chosen
         return standard or (own if self._is_all_there_is(own) else [])
@@ -100,7 +100,7 @@ class Choice:
         if not isinstance(receiver, Instance) or own[0].binding.name in ("Equals", "ToString", "GetHashCode"):
             return len(own) == 1 and receiver is None
         lineage = self._resolver.members.lineage(receiver, self._context)
-        return all(isinstance(base, Instance) and base.context.file.path != PRELUDE for base in lineage)
+        return all(isinstance(base, Instance) and not base.context.file.is_prelude for base in lineage)
 
     def _extension_members(self) -> list[Entity]:
         use, resolver, context = self._use, self._resolver, self._context

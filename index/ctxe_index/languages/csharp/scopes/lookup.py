@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ctxe_index.languages.csharp import keys, projects
 from ctxe_index.languages.csharp.scopes.vocabulary import CSharpNotes, Extension, ExternalName, Usings
 from ctxe_index.model import terms
+from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Instance, Static
+from ctxe_index.resolve.values import Context, Entity, File, Instance, Static
 
 
 class _Level(NamedTuple):
@@ -77,7 +78,7 @@ class Lookup:
 
     def _providers(self, key: str) -> list[str]:
         tree, path = self._resolver.project.tree, self._file.path
-        providers = tree.providers(key) if path != PRELUDE else ()
+        providers = tree.providers(key) if path != PRELUDE_PATH else ()
         return projects.visible(tree, path, providers) if providers else []
 
     def _levels(self, index: int) -> Iterator[_Level]:
@@ -85,7 +86,7 @@ class Lookup:
         while index != NOWHERE:
             if index in notes.namespaces:
                 usings = [(notes.usings[index], file.context)] if index in notes.usings else []
-                if index == 0 and file.path != PRELUDE:
+                if index == 0 and not file.is_prelude:
                     usings += self._resolver.remembered(self._global_usings, file, file.context)
                 yield _Level(notes.namespaces[index], usings)
             index = file.scopes[index].parent

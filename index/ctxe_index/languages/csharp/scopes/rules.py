@@ -26,7 +26,6 @@ from ctxe_index.resolve.overloads import kind_of, shape_of, standard_name
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules, extension_key, read_prelude
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -69,7 +68,7 @@ class CSharpRules(Rules):
 
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
         tree = resolver.project.tree
-        paths = tree.providers(extension_key(type_name)) if home.path != PRELUDE else ()
+        paths = tree.providers(extension_key(type_name)) if not home.is_prelude else ()
         own = projects.home_of(tree, home.path) if paths else None
         return [path for path in paths if own is None or projects.home_of(tree, path) in (own, None)]
 

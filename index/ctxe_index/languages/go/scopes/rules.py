@@ -17,7 +17,6 @@ from ctxe_index.model.terms import Use
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -57,7 +56,7 @@ class GoRules(Rules):
 
     def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
         file, name = context.file, use.name
-        if file.path == PRELUDE:
+        if file.is_prelude:
             return []
         for statement, binding in GoNotes.of(file.record).imports:
             if _is_called(resolver, file, statement, name):
@@ -120,7 +119,7 @@ class GoRules(Rules):
 
 
 def _is_package_level(entity: Entity) -> bool:
-    return entity.binding.scope == 0 and entity.binding.kind != "namespace" and entity.file.path != PRELUDE
+    return entity.binding.scope == 0 and entity.binding.kind != "namespace" and not entity.file.is_prelude
 
 
 def _is_called(resolver: Resolver, file: File, statement: Import, name: str) -> bool:

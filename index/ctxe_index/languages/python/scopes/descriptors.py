@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.vocabulary import NONE, Given, PythonNotes
 from ctxe_index.model import terms
-from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import NEVER, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.values import Context, Entity, Function, Instance, Static, Value, Values, merged
@@ -53,9 +52,7 @@ def _apply(resolver: Resolver, decorator: Term, given: Values, context: Context)
     """Nothing where the result is no better known than what was given, whose parameters a wrapper would hide."""
     calls, callees = resolver.calls, resolver.values(decorator, context)
     results = calls.results(callees, context, Call(decorator, (Given(given),)))
-    objects = tuple(
-        one for one in results if isinstance(one, Instance) and one.context.file.origin is not Origin.PRELUDE
-    )
+    objects = tuple(one for one in results if isinstance(one, Instance) and not one.context.file.is_prelude)
     if objects:
         # Calling such an object mostly calls the function, whether or not its type says so.
         return merged([objects, () if calls.results(objects, context) else given])

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ctxe_index.languages.python.scopes.protocols import ENUMS, inherits, is_protocol, protocol_members
 from ctxe_index.languages.python.scopes.vocabulary import NONE, Constant
 from ctxe_index.model import terms
-from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Call, Term
 from ctxe_index.resolve.overloads import Overloading, Pairing
@@ -101,7 +100,7 @@ class PythonOverloading(Overloading):
         """Whether it may have members that cannot be seen."""
         if isinstance(given, Static):
             return inherits(self.resolver, given.instance, ENUMS)
-        return isinstance(given, Instance) and given.context.file.origin is Origin.PRELUDE
+        return isinstance(given, Instance) and given.context.file.is_prelude
 
 
 def _may_be_among(argument: Term | None, constants: list[str]) -> bool:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.python.scopes.vocabulary import Subscript
 from ctxe_index.model import terms
-from ctxe_index.model.origins import Origin
 from ctxe_index.model.terms import Term
 from ctxe_index.resolve.values import External, Instance, Known, Static, Value, Values, merged, type_argument
 
@@ -32,7 +31,7 @@ def inherits(resolver: Resolver, value: Value, suffixes: tuple[str, ...]) -> boo
 
 
 def is_protocol(value: Instance) -> bool:
-    if value.context.file.origin is Origin.PRELUDE:
+    if value.context.file.is_prelude:
         return value.name in _STANDARD_PROTOCOLS
     return any(base_name(base) == "Protocol" for base in value.scope.bases)
 
@@ -48,7 +47,7 @@ def argument_by_members(resolver: Resolver, value: Value, protocol: Instance, po
     context = protocol.context
     if not is_protocol(protocol):
         return ()
-    if context.file.origin is Origin.PRELUDE and protocol.name in (*_ITERABLES, "Awaitable"):
+    if context.file.is_prelude and protocol.name in (*_ITERABLES, "Awaitable"):
         operation = "unwrap" if protocol.name == "Awaitable" else "element"
         return tuple(part for part in resolver.evaluation.part(value, operation, None, context) if part is not value)
     bare = Instance(context, protocol.scope)

@@ -8,10 +8,11 @@ from ctxe_index.languages.rust import cargo, modules
 from ctxe_index.languages.rust.imports import CRATE, crate_named
 from ctxe_index.languages.rust.scopes.vocabulary import MACRO, CrateRoot, RustNotes
 from ctxe_index.model import terms
+from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import Use
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File, Module
+from ctxe_index.resolve.values import Context, Entity, File, Module
 
 
 def root_of(resolver: Resolver, file: File) -> Module | None:
@@ -116,4 +117,4 @@ def _is_extern_crate(binding: Binding) -> bool:
 
 
 def _root_path(resolver: Resolver, path: str) -> str:
-    return path if path == PRELUDE else resolver.project.tree.cached(modules.crate_root, path)
+    return path if path == PRELUDE_PATH else resolver.project.tree.cached(modules.crate_root, path)

@@ -22,7 +22,6 @@ from ctxe_index.resolve.members import same_type
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules, read_prelude
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     Instance,
@@ -54,7 +53,7 @@ class RustRules(Rules):
     # Names
 
     def unbound(self, resolver: Resolver, use: Use, context: Context) -> list[Entity]:
-        if context.file.path == PRELUDE:
+        if context.file.is_prelude:
             return []
         found = crates.crates_named(resolver, use, context.file) if use.space & TYPE else []
         return found or (crates.macros_in_reach(resolver, use, context) if use.space & MACRO else [])
@@ -122,7 +121,7 @@ class RustRules(Rules):
         if not isinstance(whole, Instance | TypeVariable):
             return (whole,) if operation in ("target", "output") else ()
         context = whole.context if isinstance(whole, Instance) else whole.parameter.context
-        standard = whole.name if isinstance(whole, Instance) and context.file.path == PRELUDE else ""
+        standard = whole.name if isinstance(whole, Instance) and context.file.is_prelude else ""
         if operation == "target":
             # References are not kept, so only on the standard pointers is a star sure to mean `Deref`.
             is_pointer = standard not in ("", "Vec", "String")
@@ -152,10 +151,10 @@ def _implemented_trait(entity: Entity) -> Term | None:
 
 def _has_external_impls(resolver: Resolver, entity: Entity) -> bool:
     """An external trait on an external type, as in `impl From<Id> for String`, has further impls that are not seen."""
-    if entity.file.path == PRELUDE or not (trait := _implemented_trait(entity)):
+    if entity.file.is_prelude or not (trait := _implemented_trait(entity)):
         return False
     named = merged(resolver.types(term, entity.file.context) for term in (trait, entity.scope.extends))
-    return not any(isinstance(value, Instance) and value.context.file.path != PRELUDE for value in named)
+    return not any(isinstance(value, Instance) and not value.context.file.is_prelude for value in named)
 
 
 def _argument_of(resolver: Resolver, value: Value, trait: str, context: Context) -> Values:

@@ -8,7 +8,7 @@ from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE, Call, Use
 from ctxe_index.resolve.overloads import kind_of
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, External, Static, Value, preferring
+from ctxe_index.resolve.values import Context, Entity, External, Static, Value, preferring
 
 _FUNCTIONS = ("method", "function", "constructor")
 
@@ -22,7 +22,7 @@ class Choice:
 
     def among(self, found: list[Entity]) -> list[Entity]:
         use = self._use
-        if not found or (found[0].file.path == PRELUDE and found[0].scope.kind == "module"):
+        if not found or (found[0].file.is_prelude and found[0].scope.kind == "module"):
             return self._added_initialisers(found) or found
         first = found[0]
         if first.binding.kind in ("import", "type parameter"):
@@ -75,7 +75,7 @@ class Choice:
         # An extension in a module that the file does not import counts if another file's import lets it in.
         is_with_its_type = (
             kind_of(receiver)
-            and all(e.file.path != PRELUDE for e in self._resolver.meanings(chosen[0].scope.extends, chosen[0].context))
+            and all(not e.file.is_prelude for e in self._resolver.meanings(chosen[0].scope.extends, chosen[0].context))
             if receiver
             else False
         )
@@ -120,7 +120,7 @@ class Choice:
             return _nearest(values or found)
         if ranked := self._overloading.among(functions, self._call):
             return ranked
-        standard = [entity for entity in functions if entity.file.path == PRELUDE]
+        standard = [entity for entity in functions if entity.file.is_prelude]
         return standard[:1] or _nearest([entity for entity in values if self._may_be_called(entity, self._call)])
 
     def _may_be_called(self, entity: Entity, call: Call) -> bool:

@@ -6,7 +6,7 @@ from ctxe_index.languages.swift.scopes.vocabulary import SwiftNotes
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import Use
 from ctxe_index.resolve.resolver import Resolver
-from ctxe_index.resolve.values import PRELUDE, Context, Entity, File
+from ctxe_index.resolve.values import Context, Entity, File
 
 
 class Lookup:
@@ -18,7 +18,7 @@ class Lookup:
 
     def top_level(self, use: Use) -> list[list[Entity]]:
         """What the own module declares under the name, and what the imported ones do."""
-        if self._file.path == PRELUDE or not self._tree.providers(modules.name_key(use.name)):
+        if self._file.is_prelude or not self._tree.providers(modules.name_key(use.name)):
             return []
         imported = (module for module, names in self.imported() if not names or use.name in names)
         groups = [
@@ -44,7 +44,7 @@ class Lookup:
     def sees(self, declared: Entity) -> bool:
         """By its access level alone."""
         file, flags = declared.file, declared.binding.flags
-        if file is self._file or file.path == PRELUDE:
+        if file is self._file or file.is_prelude:
             return True
         if Flag.PRIVATE in flags:
             return False
@@ -57,7 +57,7 @@ class Lookup:
     def is_imported(self, declared: Entity) -> bool:
         """Whether it is of the own module, or of one that the file imports."""
         module = modules.module_of(self._tree, declared.file.path)
-        return declared.file.path == PRELUDE or module == self.own or any(module == m for m, _ in self.imported())
+        return declared.file.is_prelude or module == self.own or any(module == m for m, _ in self.imported())
 
     def imported(self) -> tuple[tuple[Module, tuple[str, ...]], ...]:
         """Each module, with the names that the import is limited to."""

@@ -16,7 +16,6 @@ from ctxe_index.resolve.overloads import kind_of, standard_name
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import Rules, extension_key, read_prelude
 from ctxe_index.resolve.values import (
-    PRELUDE,
     Context,
     Entity,
     External,
@@ -163,7 +162,7 @@ def _result(resolver: Resolver, call: Call, context: Context) -> Values:
         results = {
             terms.last_name(f.scope.returns)
             for f in resolver.calls.targets(call, context)
-            if f.context.file.path != PRELUDE
+            if not f.context.file.is_prelude
         }
         is_unsure = len(results) > 1
     return () if is_unsure and not all(map(str.isidentifier, call.labels)) else resolver.values(call, context)
