@@ -117,7 +117,7 @@ class Calls:
     def expected_functions(self, scope: Scope, context: Context) -> list[Function]:
         """The function types that a lambda's context expects."""
         context = next((outer.outer for outer in context.chain() if outer.owner is scope and outer.outer), context)
-        expected = self._resolver.values(scope.expected, context)
+        expected = context.file.rules.expected(self._resolver, scope, context)
         return [function for value in expected for function in self.functions(value, context)]
 
     def untyped_parameter(self, parameter: Entity) -> Values:
@@ -128,11 +128,7 @@ class Calls:
             return resolver.values(binding.value, context)
         position = scope.parameters.index(binding)
         if scope.expected and (
-            found := merged(
-                self.parameter_type(wanted[min(position, len(wanted) - 1)], function.context)
-                for function in self.expected_functions(scope, context)
-                if (wanted := function.scope.parameters) and (position < len(wanted) or Flag.REST in wanted[-1].flags)
-            )
+            found := merged(self.type_at(function, position) for function in self.expected_functions(scope, context))
         ):
             return found
         for outer in context.chain():
@@ -156,6 +152,8 @@ class Calls:
         if not (inside.call and inside.owner and inside.outer):
             return ()
         resolver, (call, caller), declared = self._resolver, inside.call, inside.outer
+        if (own := inside.file.rules.infer(resolver, name, inside)) is not None:
+            return own
         # Lambdas come last, since they may need the answer themselves.
         pairs = self._pairs(inside.owner, call, caller)
         pairs.sort(key=lambda pair: isinstance(call.arguments[pair[1]], terms.Function))
@@ -267,8 +265,13 @@ class Calls:
         return -4 if both_named and isinstance(wanted, Instance) and not wanted.context.file.is_prelude else -1
 
     def _enter(self, function: Function, call: Call, caller: Context) -> Function:
-        inside = Context(function.context.file, function.context, owner=function.scope, call=(call, caller))
-        return Function(inside, function.scope)
+        """One context for a call, so that its result and its arguments share what is inferred."""
+        key = (function, id(call))
+        if key not in caller.memo:
+            inside = Context(function.context.file, function.context, owner=function.scope, call=(call, caller))
+            caller.memo[key] = Function(inside, function.scope)
+        entered: Function = caller.memo[key]
+        return entered
 
     def _construct(self, instance: Value, call: Call, context: Context) -> Value:
         if not isinstance(instance, Instance) or instance.arguments or not call.arguments:
@@ -286,6 +289,20 @@ class Calls:
         """Of one argument: for a rest parameter, the type of its items."""
         declared = self._resolver.types(parameter.type, context)
         return merged(type_argument(value, -1) for value in declared) if Flag.REST in parameter.flags else declared
+
+    def type_at(self, function: Function, position: int) -> Values:
+        """The type of the argument at a position. A rest parameter may spell out its items in a tuple."""
+        parameters = function.scope.parameters
+        rest = next((at for at, one in enumerate(parameters) if Flag.REST in one.flags), len(parameters))
+        if min(position, rest) >= len(parameters):
+            return ()
+        declared = self._resolver.types(parameters[min(position, rest)].type, function.context)
+        if position < rest:
+            return declared
+        return merged(
+            (type_argument(one, position - rest) if isinstance(one, Tuple) else ()) or type_argument(one, -1)
+            for one in declared
+        )
 
     def _bounds(self, variable: TypeVariable) -> list[Value]:
         binding, context = variable.parameter

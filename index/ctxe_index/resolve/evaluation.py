@@ -43,6 +43,12 @@ class Evaluation:
         self._resolver = resolver
 
     def values(self, term: Term, context: Context) -> Values:
+        found = self._values(term, context)
+        if valueless := context.file.rules.valueless:
+            return tuple([one for one in found if not isinstance(one, External) or one.name not in valueless])
+        return found
+
+    def _values(self, term: Term, context: Context) -> Values:
         resolver = self._resolver
         match term:
             case terms.Name() | terms.Member():
@@ -51,7 +57,8 @@ class Evaluation:
                 return resolver.calls.results(resolver.values(term.callee, context), context, term)
             case terms.Apply():
                 arguments = resolver.lazy_types(term.arguments, context)
-                return tuple(self.applied(generic, arguments) for generic in resolver.values(term.generic, context))
+                generics = resolver.values(term.generic, context)
+                return merged(context.file.rules.instantiated(resolver, one, arguments) for one in generics)
         return self._either(term, context, resolver.values, as_type=False)
 
     def types(self, term: Term, context: Context) -> Values:
@@ -189,6 +196,8 @@ class Evaluation:
         if not isinstance(name, terms.Name | terms.Member):
             return tuple(self.applied(value, arguments) for value in resolver.types(name, context))
         if found := resolver.meanings(name, context):
+            if (own := context.file.rules.named_type(resolver, found, arguments, context)) is not None:
+                return own
             return merged(self.type_named_by(entity, arguments, context) for entity in found)
         receivers = resolver.values(name.receiver, context) if isinstance(name, terms.Member) else ()
         if any(isinstance(receiver, External | Namespace) for receiver in receivers):
@@ -212,7 +221,8 @@ class Evaluation:
             return (Instance(context, context.file.scopes[scope.companion], arguments),)
         if binding.kind == "type":
             if scope and arguments:
-                context = Context(context.file, context, dict(zip(scope.type_parameters, arguments, strict=False)))
+                given = dict(zip(scope.type_parameters, arguments, strict=False))
+                context = Context(context.file, context, given, scope)
             return resolver.types(binding.type, context)
         if binding.value and not binding.type and binding.kind != "parameter":
             if isinstance(binding.value, terms.Name | terms.Member):
@@ -245,7 +255,7 @@ class Evaluation:
                 return replace(generic, arguments=arguments)
             case Function(context, scope):
                 given = dict(zip(scope.type_parameters, arguments, strict=False))
-                return Function(Context(context.file, context, given), scope)
+                return Function(Context(context.file, context, given, scope), scope)
         return generic
 
     def part(self, whole: Value, operation: str, position: int | None, context: Context) -> Values:

@@ -217,6 +217,8 @@ class Members:
     def _find_extensions(self, value: Type, home: File) -> list[Instance]:
         resolver = self._resolver
         own = value.scope if isinstance(value, Instance) else None
+        if (parts := home.rules.other_parts(resolver, value)) is not None:
+            return parts
         found = []
         # The home may be a prelude, which no path leads to.
         for file in dict.fromkeys([home, *resolver.files(home.rules.extension_files(resolver, value.name, home))]):

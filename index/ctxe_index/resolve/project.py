@@ -37,6 +37,9 @@ class Project(Protocol):
 
     def source(self, path: str) -> Source | None: ...
 
+    def digest(self, path: str) -> bytes | None:
+        """Of a file's text, often without reading it."""
+
     def symbols_named(self, name: str) -> list[tuple[str, Symbol]]: ...
 
     def mentioning(self, name: str, *, configs: bool = False) -> list[str]:

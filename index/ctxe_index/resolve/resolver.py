@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ctxe_index.model import terms
-from ctxe_index.model.origins import PRELUDE_PATH
+from ctxe_index.model.origins import PRELUDE_PATH, Origin
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.model.terms import NOWHERE, Term, Use
@@ -16,7 +16,7 @@ from ctxe_index.resolve.evaluation import Evaluation
 from ctxe_index.resolve.members import Members
 from ctxe_index.resolve.names import Names
 from ctxe_index.resolve.rules import Rules
-from ctxe_index.resolve.values import Context, Entity, File, Lazy, Module, Values
+from ctxe_index.resolve.values import Context, Entity, File, Lazy, Module, Values, Written
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.project import Project
@@ -48,7 +48,7 @@ class Resolver:
         self.cycles = 0
         """Grows likewise, for results that needed themselves."""
         self._files: dict[str, File | None] = {}
-        self._preludes: dict[Rules, File] = {}
+        self._preludes: dict[str, File] = {}
         self._declaring: dict[str, set[str]] = {}
         self._active: set[Hashable] = set()
         self._provisional: list[tuple[Context, Hashable]] = []
@@ -76,6 +76,10 @@ class Resolver:
             self.files([path])
         return self._files[path]
 
+    def first_file(self) -> File | None:
+        """The file of the project with which this resolver's work began."""
+        return next((file for file in self._files.values() if file and file.origin is Origin.PROJECT), None)
+
     def module(self, path: str) -> Module | None:
         file = self.file(path)
         return Module(file.context, file.scopes[file.record.module.inner]) if file else None
@@ -90,9 +94,9 @@ class Resolver:
         """What the prelude declares under a name."""
         if name not in rules.prelude or not rules.prelude:
             return []
-        if rules not in self._preludes:
-            self._preludes[rules] = File(PRELUDE_PATH, self.project.prelude(rules), rules)
-        prelude = self._preludes[rules]
+        if rules.prelude not in self._preludes:
+            self._preludes[rules.prelude] = File(PRELUDE_PATH, self.project.prelude(rules), rules)
+        prelude = self._preludes[rules.prelude]
         return [Entity(binding, prelude.context) for binding in prelude.scopes[0].names.get(name, ())]
 
     # Questions
@@ -148,7 +152,7 @@ class Resolver:
         return partial(self.remembered, _forced, compute, context)
 
     def lazy_types(self, type_terms: Iterable[Term | None], context: Context) -> tuple[Lazy, ...]:
-        return tuple(partial(self.types, term, context) for term in type_terms)
+        return tuple(Written(self.types, term, context) for term in type_terms)
 
     def stand_in(self, name: str, value: Term | None, context: Context) -> Entity:
         """A synthetic declaration for a name that has none, such as a package."""

@@ -74,6 +74,8 @@ class Rules:
     """The member that runs when an instance is called."""
     tuple_type = ""
     """The prelude's type that gives a tuple its members."""
+    valueless: Collection[str] = ()
+    """External types that say nothing about a value, such as `any`. A term that is read as a value leaves them out."""
     nameless_exports: Collection[str] = ()
     """Names under which a module exports what importers name as they like."""
     naming = Naming()
@@ -106,6 +108,10 @@ class Rules:
     def extension_files(self, resolver: Resolver, type_name: str, home: File) -> Iterable[str]:
         """The files that may add to a type, besides its own: `home`, which for an external type is the asking file."""
         return resolver.project.tree.providers(extension_key(type_name))
+
+    def other_parts(self, resolver: Resolver, value: Instance | External) -> list[Instance] | None:
+        """The further declarations of an open type. None looks for them in `extension_files`."""
+        return None
 
     def passes_wildcard(self, source: Module, name: str) -> bool:
         """Whether a wildcard import of a module brings in this name."""
@@ -163,6 +169,20 @@ class Rules:
         """Evaluate a term of a class of the language's own."""
         raise NotImplementedError(type(term).__name__)
 
+    def named_type(
+        self, resolver: Resolver, found: list[Entity], arguments: tuple[Lazy, ...], context: Context
+    ) -> Values | None:
+        """The type that a name spells, given its declarations. None takes each of them as an alternative."""
+        return None
+
+    def instantiated(self, resolver: Resolver, generic: Value, arguments: tuple[Lazy, ...]) -> Values:
+        """A generic function or class, with the type arguments that an expression gives it."""
+        return (resolver.evaluation.applied(generic, arguments),)
+
+    def infer(self, resolver: Resolver, name: str, inside: Context) -> Values | None:
+        """As `Calls.infer`, for a language with rules of its own."""
+        return None
+
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         """See `terms.part`. By default a subscript gets the last type argument, and the rest get the first."""
         return type_argument(whole, -1 if operation == "item" else 0)
@@ -188,7 +208,7 @@ class Rules:
         return resolver.evaluation.narrowed(subject, resolver.calls.tested(guard), context, holds=holds)
 
     def expected(self, resolver: Resolver, literal: Scope, context: Context) -> Values:
-        """The types that a literal's keys may belong to."""
+        """The types that the context of a literal or a lambda expects."""
         return resolver.values(literal.expected, context)
 
     def type_parameters(self, resolver: Resolver, context: Context, scope: Scope) -> Sequence[str]:

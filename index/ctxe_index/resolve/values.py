@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ctxe_index.model.origins import Origin, origin_of
 from ctxe_index.model.record import Binding, Record, Scope
-from ctxe_index.model.terms import NOWHERE, Call
+from ctxe_index.model.terms import NOWHERE, Call, Term
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.rules import Rules
@@ -34,7 +34,7 @@ class Context:
     outer: Context | None = None
     arguments: Mapping[str, Lazy] = field(default_factory=dict)
     owner: Scope | None = None
-    """The type scope in which `this` is the receiver, or the function scope that `call` calls."""
+    """The scope that has `this` as its receiver, that `call` calls, or whose type parameters have the `arguments`."""
     this: Value | None = None
     call: tuple[Call, Context] | None = None
     memo: dict[Hashable, Any] = field(default_factory=dict)
@@ -93,6 +93,24 @@ class Known:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Known) and self._hash == other._hash and self._values == other._values
+
+
+class Written:
+    """A `Lazy` that a term spells, and that equals another of the same term in the same context."""
+
+    __slots__ = ("_read", "context", "term")
+
+    def __init__(self, read: Callable[[Term | None, Context], Values], term: Term | None, context: Context) -> None:
+        self._read, self.term, self.context = read, term, context
+
+    def __call__(self) -> Values:
+        return self._read(self.term, self.context)
+
+    def __hash__(self) -> int:
+        return id(self.term) ^ id(self.context)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Written) and self.term is other.term and self.context is other.context
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ctxe_index.languages.typescript.ambient import keys_of
 from ctxe_index.languages.typescript.declarations import Declarations
 from ctxe_index.languages.typescript.grammar import Grammar, parse_mended, parse_script
 from ctxe_index.languages.typescript.pieces import Line, Piece, lines_of, split_pieces
@@ -54,10 +55,10 @@ def extract(source: bytes, extension: str) -> Facts:
     if not root.has_error:
         declarations = Declarations(source, symbols)
         declarations.read(declarations.statements, root, TOP)
-        return Facts(symbols.in_order(), imports_in(source, root))
+        return Facts(symbols.in_order(), imports_in(source, root), keys_of(source))
     recovery = _Recovery(source, grammar, symbols)
     recovery.read(_outside_sound_statements(lines_of(source), root), len(source), TOP)
-    return Facts(symbols.in_order(), imports_in(source, root))
+    return Facts(symbols.in_order(), imports_in(source, root), keys_of(source))
 
 
 def _outside_sound_statements(lines: list[Line], root: Node) -> list[Line]:

@@ -50,6 +50,8 @@ class Config(NamedTuple):
     paths: dict[str, list[str]]
     root_dirs: list[str]
     type_roots: list[str]
+    types: list[str] | None
+    jsx_import_source: str
     root_dir: str | None
     out_dirs: list[str]
     conditions: tuple[str, ...]
@@ -89,6 +91,8 @@ def load_config(tree: Tree, path: str) -> Config:
         paths={key: [placed(target, origin) for target in strings(to)] for key, to in table(aliases).items()},
         root_dirs=places("rootDirs"),
         type_roots=places("typeRoots"),
+        types=strings(values["types"]) if "types" in values else None,
+        jsx_import_source=next(iter(strings(values.get("jsxImportSource"))), "react"),
         root_dir=next(iter(places("rootDir")), None),
         out_dirs=out_dirs,
         conditions=tuple(strings(values.get("customConditions"))),

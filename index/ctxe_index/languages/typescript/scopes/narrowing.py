@@ -28,34 +28,38 @@ from ctxe_index.resolve.values import (
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
-_NEVER_NULLISH = (terms.External, terms.Object, terms.Function, terms.Standard, terms.Tuple)
+_UNSURE = "unsure"
+"""Stands for a type that may or may not allow `null` and `undefined`."""
+_NULLISH = (vocabulary.NULL, vocabulary.UNDEFINED)
 
 
 class _Member:
-    """What one alternative's member may hold. `null` and `undefined` are no values, so they are read off its type."""
+    """What one alternative's member may hold."""
 
     def __init__(self, resolver: Resolver, found: list[Entity]) -> None:
-        self.values = resolver.evaluation.values_of(found)
-        self.nullish = {name for one in found for name in _nullish(resolver, one.binding.type, one.context)}
-        self.nullish |= (
-            {"undefined" for one in found if Flag.OPTIONAL in one.binding.flags} if found else {vocabulary.UNSURE}
-        )
-        self.is_empty = not self.values and vocabulary.UNSURE not in self.nullish
+        held = resolver.evaluation.values_of(found)
+        self.values = literals.solid(held)
+        self.nullish = {one.name for one in (literals.NULL, literals.UNDEFINED) if one in held}
+        if any(Flag.OPTIONAL in one.binding.flags for one in found):
+            self.nullish.add("undefined")
+        if not held or any(map(_is_vague, held)) or not all(map(_is_declared, found)):
+            self.nullish.add(_UNSURE)
+        self.is_empty = not self.values and _UNSURE not in self.nullish
         self.is_literal = literals.are_literals(self.values)
 
     def may_be(self, wanted: Values, nullish: set[str]) -> bool:
-        if nullish and self.nullish & {*nullish, vocabulary.UNSURE}:
+        if nullish and self.nullish & {*nullish, _UNSURE}:
             return True
         return bool(wanted) and not self.is_empty and not literals.disjoint(self.values, wanted)
 
     def may_differ(self, wanted: Iterable[Value], nullish: set[str]) -> bool:
         if not (self.is_literal or self.is_empty):
             return True
-        return bool(self.nullish - {*nullish, vocabulary.UNSURE} or set(self.values).difference(wanted))
+        return bool(self.nullish - {*nullish, _UNSURE} or set(self.values).difference(wanted))
 
     def may_be_falsy(self) -> bool:
         if self.is_literal:
-            return bool(self.nullish - {vocabulary.UNSURE}) or any(map(_may_be_falsy, self.values))
+            return bool(self.nullish - {_UNSURE}) or any(map(_may_be_falsy, self.values))
         return bool(self.nullish) or not self.values or any(map(_may_be_falsy, self.values))
 
 
@@ -75,8 +79,8 @@ def having(resolver: Resolver, term: vocabulary.Having, context: Context) -> Val
     if compared == "truthy":
         falsy = literals.FALSY, {"null", "undefined"}
         return _kept(values, lambda v: members[v].may_differ(*falsy) if holds else members[v].may_be_falsy())
-    nullish = {one.word for one in compared if isinstance(one, vocabulary.Nullish)}
-    each = [resolver.values(one, context) for one in compared if not isinstance(one, vocabulary.Nullish)]
+    nullish = {terms.last_name(one) for one in compared if one in _NULLISH}
+    each = [resolver.values(one, context) for one in compared if one not in _NULLISH]
     if not holds:
         excluded = [one[0] for one in each if len(one) == 1]
         return _kept(values, lambda value: members[value].may_differ(excluded, nullish))
@@ -140,24 +144,14 @@ def _alternatives(resolver: Resolver, subject: Term, context: Context) -> Values
     return merged(resolver.members.concrete(v, context) or [v] if isinstance(v, TypeVariable) else [v] for v in values)
 
 
-def _nullish(resolver: Resolver, written: Term | None, context: Context) -> Iterable[str]:
-    """Which of `null` and `undefined` a type allows."""
-    if not written or ScriptNotes.of(context.file.record).is_javascript:
-        return [vocabulary.UNSURE]
-    if isinstance(written, (vocabulary.Nullish, *_NEVER_NULLISH)):
-        return [written.word] if isinstance(written, vocabulary.Nullish) else ()
-    if isinstance(written, terms.Union):
-        return [name for alternative in written.alternatives for name in _nullish(resolver, alternative, context)]
-    name = terms.unapplied(written)
-    if not isinstance(name, terms.Name | terms.Member):
-        return [vocabulary.UNSURE]
-    found: list[str] = []
-    for binding, home in resolver.meanings(name, context):
-        if binding.kind == "type":
-            found += resolver.guarded(("nullish", binding), _nullish, resolver, binding.type, home)
-        elif binding.kind in ("import", "type parameter"):
-            found.append(vocabulary.UNSURE)
-    return found
+def _is_vague(value: Value) -> bool:
+    if isinstance(value, External):
+        return value.name not in ("null", "undefined", "never") and not literals.is_primitive(value)
+    return isinstance(value, TypeVariable)
+
+
+def _is_declared(member: Entity) -> bool:
+    return bool(member.binding.type) and not ScriptNotes.of(member.file.record).is_javascript
 
 
 def _may_be_falsy(value: Value) -> bool:

@@ -7,7 +7,8 @@ type AsyncIterator<T> = Iterator<T>; type AsyncIterableIterator<T> = Iterator<T>
 declare class ArrayLike<T> extends Iterable<T> { [index: number]: T }
 type Visitor<T, R> = (item: T, index: number, all: T[]) => R;
 declare class Array<T> extends ArrayLike<T> {
-  at(index): T; pop(): T; shift(): T; find<S = T>(test: (item: T) => item is S): S; findLast(test: Visitor<T, any>): T;
+  at(index): T; pop(): T; shift(): T;
+  find<S = T>(test: (item: T) => item is S): S; findLast<S = T>(test: (item: T) => item is S): S;
   push(...items: T[]): number; unshift(...items: T[]): number; splice(start, count?, ...items: T[]): T[];
   slice(start?, end?): T[]; concat(...items): T[]; reverse(): T[]; toReversed(): T[]; fill(item: T): T[];
   sort(order?: (a: T, b: T) => number): T[]; toSorted(order?: (a: T, b: T) => number): T[];
@@ -38,15 +39,18 @@ declare class WeakMap<K, V> extends Map<K, V> {}
 declare class WeakRef<T> { constructor(target: T); deref(): T }
 declare class Promise<T> {
   constructor(run: (resolve: (value: T) => void) => void);
-  then<R>(done: (value: T) => R | Promise<R>, failed?): Promise<R>; catch(failed): Promise<T>; finally(end): Promise<T>;
+  then<R = T>(done: (value: T) => R | Promise<R>, failed?): Promise<R>; catch(failed): Promise<T>; finally(end): Promise<T>;
   static resolve<R>(value: R | Promise<R>): Promise<R>; static race<R>(all: Iterable<R | Promise<R>>): Promise<R>;
-  static all<R>(all: Iterable<R | Promise<R>>): Promise<R[]>;
+  static all<A>(all: A): Promise<{ [P in keyof A]: Awaited<A[P]> }>;
+  static allSettled<A>(all: A): Promise<{ [P in keyof A]: { value: Awaited<A[P]> } }>;
 }
 type PromiseLike<T> = Promise<T>;
 declare const Object: {
   freeze<T>(value: T): T; seal<T>(value: T): T; create<T>(prototype: T): T;
   assign<T, A, B>(target: T, first: A, second?: B): T | A | B;
   values<T>(record: T): T[string][]; entries<T>(record: T): [string, T[string]][];
+  fromEntries<T>(entries: Iterable<[any, T]>): Record<string, T>;
+  groupBy<T>(items: Iterable<T>, key: Visitor<T, any>): Record<string, T[]>;
 };
 declare function structuredClone<T>(value: T): T;
 interface ProxyHandler<T> {
@@ -54,11 +58,18 @@ interface ProxyHandler<T> {
   getOwnPropertyDescriptor(target: T); defineProperty(target: T);
 }
 declare const Proxy: { new <T>(target: T, handler: ProxyHandler<T>): T };
-interface Record<K, V> { [key: string]: V }
-type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type NonNullable<T> = T; type NoInfer<T> = T;
+interface Window {}
+interface ImportMeta {}
+interface ThisType<T> {}
+declare var window: Window;
+type PropertyKey = string | number | symbol;
+type Record<K, V> = { [P in K]: V };
+type Partial<T> = { [P in keyof T]?: T[P] }; type Required<T> = { [P in keyof T]-?: T[P] }; type Readonly<T> = T;
+type NonNullable<T> = T & {};
 type Pick<T, K extends keyof T> = { [P in K]: T[P] }; type Omit<T, K> = { [P in keyof T as Exclude<P, K>]: T[P] };
 type Exclude<T, U> = T extends U ? never : T; type Extract<T, U> = T extends U ? T : never;
-type Awaited<T> = T extends Promise<infer R> ? R : T;
-type ReturnType<F> = F extends () => infer R ? R : never; type InstanceType<F> = ReturnType<F>;
-type Parameters<F> = F extends (a: infer A, b: infer B, c: infer C) => any ? [A, B, C] : never;
-type ConstructorParameters<F> = Parameters<F>;
+type ReturnType<F> = F extends (...args: any) => infer R ? R : any;
+type InstanceType<F> = F extends new (...args: any) => infer R ? R : any;
+type Parameters<F> = F extends (...args: infer P) => any ? P : never;
+type ConstructorParameters<F> = F extends new (...args: infer P) => any ? P : never;
+type OmitThisParameter<F> = F;

@@ -1,7 +1,7 @@
 """The terms, notes and hidden names that only TypeScript and JavaScript have."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ctxe_index.languages.typescript.specifiers import REQUIRE
 from ctxe_index.model import terms
@@ -11,11 +11,22 @@ from ctxe_index.model.terms import Term, Terms
 from ctxe_index.resolve.values import Lazy
 
 
+class Container(NamedTuple):
+    root: str
+    """`GLOBAL`; the quoted name of a `declare module`; or "" for the file's own module."""
+    path: tuple[str, ...] = ()
+    """The namespaces from there."""
+
+
 @dataclass
 class ScriptNotes(Notes):
     is_javascript: bool = False
     receivers: dict[int, Term | None] = field(default_factory=dict)
     """By function scope, the value of a declared `this` parameter."""
+    constructs: set[int] = field(default_factory=set)
+    """The function scopes of construct signatures and constructor types."""
+    containers: dict[int, Container] = field(default_factory=dict)
+    """By scope, the places whose declarations merge with others: the top of the file, namespaces, `declare` blocks."""
 
 
 class Conditional(Term, frozen=True):
@@ -23,8 +34,8 @@ class Conditional(Term, frozen=True):
 
     checked: Term | None
     pattern: Term | None
-    inferred: tuple[str, ...]
-    """The names after `infer`."""
+    scope: int
+    """Holds the names after `infer`."""
     fitting: Term | None
     failing: Term | None
 
@@ -42,10 +53,48 @@ class Intersection(Term, frozen=True):
 
 
 class Mapping(Term, frozen=True):
-    """A mapped type over the members of another type."""
+    """A mapped type."""
 
     scope: int
-    source: Term
+    source: Term | None
+    """The type whose keys it takes, if any. The members of that type declare its own."""
+
+
+class TupleType(Term, frozen=True):
+    items: Terms
+    spreads: tuple[int, ...]
+    """The positions of the items after `...`."""
+
+
+class Elements(Term, frozen=True):
+    """The type of an array literal's items. They stay apart, since the literal may be taken as a tuple."""
+
+    items: Terms
+
+
+class Template(Term, frozen=True):
+    """A template literal type: its texts and its substitutions, in order."""
+
+    parts: Terms
+
+
+class Intrinsic(Term, frozen=True):
+    """`Uppercase<type>`, `NoInfer<type>` and their like."""
+
+    name: str
+    type: Term | None
+
+
+class IntrinsicProps(Term, frozen=True):
+    """The attributes of a plain element in JSX."""
+
+    tag: str
+
+
+class LiteralThis(Term, frozen=True):
+    """The `ThisType` that the context of an object literal gives its methods."""
+
+    scope: int
 
 
 class Keys(Term, frozen=True):
@@ -58,13 +107,6 @@ class Computed(Term, frozen=True):
     """The type of a derived type's member. The resolver makes it, so no record holds one."""
 
     values: Lazy
-
-
-class Nullish(Term, frozen=True):
-    """It evaluates to nothing."""
-
-    word: str
-    """`null`, `undefined` or `UNSURE`."""
 
 
 class TypeofOperand(Term, frozen=True):
@@ -135,14 +177,16 @@ class Mapped(Term, frozen=True):
     """None for all those of the source."""
     renamed: Term | None
     template: Term | None
+    is_copy: bool
+    """Whether each member keeps its type."""
+    optional: bool | None
+    """True after `?`, and False after `-?`."""
 
 
 OWN_EXPORTS, ALL_SIDES, SPREAD = OwnExports(), AllSides(), Spread()
-UNSURE = "unsure"
-"""Stands for a type that may or may not allow `null` and `undefined`."""
 
 GLOBAL = "global"
-"""The key of the scopes that every file sees."""
+"""The root of the declarations that every file sees."""
 
 CALL_SIGNATURE = "()"
 INDEX_SIGNATURE = "[]"
@@ -153,6 +197,9 @@ WHOLE_EXPORT = "export="
 STRING = terms.External("string")
 NUMBER = terms.External("number")
 BOOLEAN = terms.External("boolean")
+NULL = terms.External("null")
+UNDEFINED = terms.External("undefined")
+NEVER = terms.External("never")
 
 
 def literal(text: str) -> Term:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes.lowering.jsdoc import Docs, Tag, comments_in
-from ctxe_index.languages.typescript.scopes.vocabulary import ScriptNotes
+from ctxe_index.languages.typescript.scopes.vocabulary import Container, Elements, ScriptNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, Term
@@ -64,6 +64,23 @@ class ScriptBuilder(ConditionBuilder):
         outer, self.frame = self.frame, frame
         yield frame
         self.frame = outer
+
+    def expect(self, term: Term | None, expected: Term | None) -> None:
+        match term:
+            case terms.Standard(arguments=[Elements(items)]) | terms.Tuple(items):
+                for position, item in enumerate(items):
+                    if not isinstance(item, terms.Use | terms.External):
+                        self.expect(item, terms.element(expected, position))
+            case terms.Call(arguments=arguments) if expected and any(
+                isinstance(one, terms.Object) for one in arguments
+            ):
+                self.record.expected[term.end] = expected
+            case _:
+                super().expect(term, expected)
+
+    @property
+    def container(self) -> Container | None:
+        return self.notes.containers.get(self.scope.index)
 
     def doc(self, node: Node) -> list[Tag]:
         return self.comments.get(node.start_byte, [])

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.lowering import (
-    expressions,
-)
+from ctxe_index.languages.typescript.scopes.lowering import expressions
 from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Call, Term, Use
@@ -80,7 +78,7 @@ def operand(builder: ScriptBuilder, node: Node | None) -> Term | None:
     while node and node.type == "parenthesized_expression" and node.named_child_count == 1:
         node = node.named_children[0]
     if node and node.type in ("null", "undefined"):
-        return vocabulary.Nullish(node.type)
+        return terms.External(node.type)
     if node and node.type == "unary_expression" and node.children[0].type == "typeof":
         return vocabulary.TypeofOperand(builder.visit_field(node, "argument"))
     return builder.visit(node)
@@ -90,15 +88,15 @@ def equals(
     builder: ScriptBuilder, operand: Term | None, values: Sequence[Term | None], *, loosely: bool = False
 ) -> Test:
     """The operand is one of the values: `subject.tag === value`, or `typeof subject === value`."""
-    known = [one for one in values if isinstance(one, terms.External | vocabulary.Nullish | terms.Name | terms.Member)]
+    known = [one for one in values if isinstance(one, terms.External | terms.Name | terms.Member)]
     if not operand or not known or len(known) < len(values):
         return Test()
     if isinstance(operand, vocabulary.TypeofOperand):
         kinds = tuple(one.name[1:] for one in known if isinstance(one, terms.External))
         subject = operand.subject if len(kinds) == len(known) else None
         return Test.of_term(subject, lambda use, holds: vocabulary.KindOf(use, kinds, holds))
-    if loosely and isinstance(known[0], vocabulary.Nullish):
-        known = [vocabulary.Nullish("null"), vocabulary.Nullish("undefined")]
+    if loosely and known[0] in (vocabulary.NULL, vocabulary.UNDEFINED):
+        known = [vocabulary.NULL, vocabulary.UNDEFINED]
     return _of_member(builder, operand, tuple(known))
 
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.lowering import (
-    types,
-)
+from ctxe_index.languages.typescript.scopes.lowering import types
 from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
 from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.model import terms
@@ -19,6 +17,8 @@ if TYPE_CHECKING:
 
 def on_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
     use = builder.name(node, VALUE)
+    if use.name == "globalThis":
+        return terms.Namespace(vocabulary.GLOBAL)
     return vocabulary.OWN_EXPORTS if use.name == "exports" and builder.is_javascript else use
 
 
@@ -55,13 +55,26 @@ def call_expression(builder: ScriptBuilder, node: Node) -> Term | None:
         return vocabulary.Imported(vocabulary.imported(specifier, call_form(builder.source, function.start_byte)))
     if len(children) > 2:
         callee = types.with_type_arguments(builder, _last_operand(builder, function), node)
-        call = builder.call(node, callee, builder.visit_children(listing))
+        call = builder.call(node, callee, _arguments(builder, listing))
         return terms.unwrap(call) if function.type == "await_expression" else call
-    callee, arguments = builder.visit(function), builder.visit_children(listing)
+    callee, arguments = builder.visit(function), _arguments(builder, listing)
     if isinstance(callee, terms.Member) and callee.name in ("bind", "call", "apply"):
         borrowed = callee.receiver if callee.name == "bind" else terms.invoke(callee.receiver, *arguments[1:])
         return terms.first(builder.call(node, callee, arguments), borrowed)
     return builder.call(node, callee, arguments)
+
+
+def _arguments(builder: ScriptBuilder, listing: Node) -> list[Term | None]:
+    """A tagged template passes its strings, and then each substitution."""
+    if listing.type != "template_string":
+        return builder.visit_children(listing)
+    substitutions = (child for child in listing.named_children if child.type == "template_substitution")
+    return [None, *map(builder.visit, substitutions)]
+
+
+def on_meta_property(builder: ScriptBuilder, node: Node) -> Term | None:
+    is_import = builder.source.startswith(b"import", node.start_byte)
+    return terms.standard("ImportMeta") if is_import else None
 
 
 def on_non_null_expression(builder: ScriptBuilder, node: Node) -> Term | None:
@@ -134,7 +147,9 @@ def on_array(builder: ScriptBuilder, node: Node) -> Term | None:
     parent = node.parent
     if parent and parent.type == "as_expression" and builder.source.endswith(b"const", 0, parent.end_byte):
         return terms.tuple_of(items)
-    return vocabulary.array(terms.type_of(terms.union(dict.fromkeys(items))))
+    if any(child.type == "spread_element" for child in node.named_children):
+        return vocabulary.array(terms.type_of(terms.union(items)))
+    return vocabulary.array(vocabulary.Elements(tuple(items)) if any(items) else None)
 
 
 def on_update_expression(builder: ScriptBuilder, node: Node) -> Term | None:

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.lowering import (
-    patterns,
-)
+from ctxe_index.languages.typescript.scopes.lowering import patterns
 from ctxe_index.languages.typescript.scopes.lowering.builder import Frame, ScriptBuilder
 from ctxe_index.languages.typescript.scopes.lowering.jsdoc import Tag
 from ctxe_index.model import terms
@@ -60,7 +58,10 @@ def on_function_type(builder: ScriptBuilder, node: Node) -> Term | None:
     return terms.Function(signature(builder, node, None).index)
 
 
-on_constructor_type = on_function_type
+def on_constructor_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    scope = signature(builder, node, None)
+    builder.notes.constructs.add(scope.index)
+    return terms.Function(scope.index)
 
 
 def plain_function(

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.nodes import CLASSES, FUNCTIONS
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.lowering import (
-    expressions,
-    functions,
-    types,
-)
+from ctxe_index.languages.typescript.scopes.lowering import expressions, functions, types
 from ctxe_index.languages.typescript.scopes.lowering.builder import Frame, ScriptBuilder
 from ctxe_index.languages.typescript.scopes.lowering.jsdoc import Tag
 from ctxe_index.model import terms
@@ -113,11 +109,12 @@ def _mapped_type(builder: ScriptBuilder, clause: Node) -> Term | None:
         and terms.same_path(template.type, source)
         and terms.last_name(template.key) == key
     )
-    if not is_copy:
-        builder.declare_hidden(vocabulary.INDEX_SIGNATURE, "field", signature).type = template
-    if not source:
-        return terms.Object(scope.index)
-    scope.derived = vocabulary.Mapped(key, None if all_keys is keys else keys, renamed, template)
+    mark = next((child.type for child in signature.children if child.type.endswith("type_annotation")), "")
+    optional = {"opting_type_annotation": True, "adding_type_annotation": True, "omitting_type_annotation": False}.get(
+        mark
+    )
+    takes_all = source is not None and all_keys is keys
+    scope.derived = vocabulary.Mapped(key, None if takes_all else keys, renamed, template, is_copy, optional)
     return vocabulary.Mapping(scope.index, source)
 
 
@@ -163,9 +160,10 @@ def _members(builder: ScriptBuilder, body: Node) -> None:
             elif form in _FIELDS:
                 _field(builder, member, flags)
             elif form in ("call_signature", "construct_signature"):
-                functions.signature(
-                    builder, member, builder.declare_hidden(vocabulary.CALL_SIGNATURE, "method", member)
-                )
+                owner = builder.declare_hidden(vocabulary.CALL_SIGNATURE, "method", member)
+                functions.signature(builder, member, owner)
+                if form == "construct_signature":
+                    builder.notes.constructs.add(owner.inner)
             elif form == "index_signature":
                 _index_signature(builder, member)
             else:
@@ -231,6 +229,8 @@ def on_object(builder: ScriptBuilder, node: Node) -> Term | None:
     receiver, expected = terms.This(scope.index), terms.Expected(scope.index)
     for member in node.named_children:
         form = member.type
+        if form == "method_definition" or (form == "pair" and member.children[-1].type == "function_expression"):
+            scope.extends = scope.extends or vocabulary.LiteralThis(scope.index)
         if form == "pair":
             declared = builder.docs.type_of(builder.doc(member), "type") if builder.comments else None
             value = initial_value(builder, member.child_by_field_name("value"), member, receiver)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _PARTS = (types, expressions, jsx, conditions, functions, members, assignments, statements, modules)
+_COMMONJS = re.compile(rb"require\(|\bexports(?:\.[\w$]+)?\s*=")
 
 
 class Lowering(ScriptBuilder, parts=_PARTS):
@@ -32,18 +34,18 @@ class Lowering(ScriptBuilder, parts=_PARTS):
 
     test, exits, returns = conditions.test, conditions.exits, conditions.returns
 
-    def lower(self, trees: Sequence[Node]) -> Record:
+    def lower(self, trees: Sequence[Node], *, is_module: bool = False) -> Record:
         """The first tree holds the statements that parsed, and each of the others a broken one."""
         for doc in self.comments.values():
             self.docs.declare(doc)
         top, root = self.scope, trees[0]
         documented = [name for name, bindings in top.names.items() if bindings[0].kind == "type"]
+        is_module |= any(child.type in ("import_statement", "export_statement") for child in root.children)
+        is_module |= bool(_COMMONJS.search(self.source)) if self.is_javascript else False
+        self.notes.containers[top.index] = vocabulary.Container("" if is_module else vocabulary.GLOBAL)
         for tree in trees:
             self.visit(tree)
         additions.apply(self)
-        has_statement = any(child.type in ("import_statement", "export_statement") for child in root.children)
-        if not (self.exports.names or has_statement or b"require(" in self.source):
-            top.key = vocabulary.GLOBAL
         for name in documented:
             modules.export_name(self, name, name, root)
         return self.record

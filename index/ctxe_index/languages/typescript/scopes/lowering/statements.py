@@ -5,12 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import vocabulary
-from ctxe_index.languages.typescript.scopes.lowering import (
-    conditions,
-    members,
-    modules,
-    patterns,
-)
+from ctxe_index.languages.typescript.scopes.lowering import conditions, members, modules, patterns
 from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
 from ctxe_index.model import terms
 from ctxe_index.model.record import NEVER, BindingKind, Scope

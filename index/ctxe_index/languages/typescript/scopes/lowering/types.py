@@ -5,27 +5,28 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import vocabulary
+from ctxe_index.languages.typescript.scopes import templates, vocabulary
 from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilder
 from ctxe_index.languages.typescript.specifiers import call_form
 from ctxe_index.model import terms
 from ctxe_index.model.terms import ANY, TYPE, Term
+from ctxe_index.syntax.parsing import parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PRIMITIVES = {
-    "string": vocabulary.STRING,
-    "number": vocabulary.NUMBER,
-    "boolean": vocabulary.BOOLEAN,
-    "never": vocabulary.Nullish("undefined"),
-}
+_PREDEFINED = {
+    word: terms.External(word)
+    for word in ["any", "bigint", "boolean", "never", "number", "object", "string", "symbol", "unknown"]
+} | {"void": vocabulary.UNDEFINED, "unique symbol": terms.External("symbol")}
 _SMALL_NUMBERS = {str(number): terms.External(f"#{number}") for number in range(1000)}
 _IMPORT_TYPE = re.compile(rb"""import\(\s*["']([^"'\n]*)["']""")
 _MAX_LITERAL = 60
 
 
 def on_type_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    if (word := builder.text(node)) in ("bigint", "undefined"):
+        return terms.External(word)
     return recovered_import(builder, node) or builder.name(node, TYPE)
 
 
@@ -54,7 +55,13 @@ def _qualifier(builder: ScriptBuilder, node: Node) -> Term | None:
 
 
 def on_generic_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    return with_type_arguments(builder, builder.visit_field(node, "name"), node)
+    applied = with_type_arguments(builder, builder.visit_field(node, "name"), node)
+    match applied:
+        case terms.Apply(terms.Name("Awaited" as name), [argument]) if not builder.declared(name):
+            return terms.unwrap(argument)
+        case terms.Apply(terms.Name(name), [argument]) if name in templates.INTRINSICS:
+            return vocabulary.Intrinsic(name, argument)
+    return applied
 
 
 def with_type_arguments(builder: ScriptBuilder, generic: Term | None, node: Node) -> Term | None:
@@ -63,7 +70,7 @@ def with_type_arguments(builder: ScriptBuilder, generic: Term | None, node: Node
 
 
 def on_predefined_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    return _PRIMITIVES.get(builder.text(node))
+    return _PREDEFINED.get(builder.text(node))
 
 
 def on_array_type(builder: ScriptBuilder, node: Node) -> Term | None:
@@ -71,22 +78,23 @@ def on_array_type(builder: ScriptBuilder, node: Node) -> Term | None:
 
 
 def on_tuple_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    items = [
-        builder.visit(child.child_by_field_name("type") or child) for child in node.named_children if not child.is_extra
-    ]
-    return terms.tuple_of(items)
+    items, spreads = [], []
+    for position, child in enumerate(parts(node)):
+        item = builder.visit(child.child_by_field_name("type") or child)
+        items.append(terms.union([item, vocabulary.UNDEFINED]) if child.type == "optional_parameter" else item)
+        if builder.source.startswith(b"...", child.start_byte):
+            spreads.append(position)
+    return vocabulary.TupleType(tuple(items), tuple(spreads))
 
 
-def on_rest_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    return terms.element(builder.visit_last(node))
+def on_optional_type(builder: ScriptBuilder, node: Node) -> Term | None:
+    return terms.union([builder.visit_last(node), vocabulary.UNDEFINED])
 
 
 def on_union_type(builder: ScriptBuilder, node: Node) -> Term | None:
     alternatives: list[Term | None] = []
     for term in builder.visit_children(node):
-        alternatives += (
-            term.alternatives if isinstance(term, terms.Union) else [term or vocabulary.Nullish(vocabulary.UNSURE)]
-        )
+        alternatives += term.alternatives if isinstance(term, terms.Union) else [term]
     return terms.union(alternatives)
 
 
@@ -102,11 +110,22 @@ def on_index_type_query(builder: ScriptBuilder, node: Node) -> Term | None:
 
 def on_literal_type(builder: ScriptBuilder, node: Node) -> Term | None:
     word = node.children[0].type
-    return vocabulary.Nullish(word) if word in ("null", "undefined") else builder.visit_last(node)
+    return terms.External(word) if word in ("null", "undefined") else builder.visit_last(node)
 
 
 def on_template_literal_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    return on_template_string(builder, node)
+    pieces: list[Term | None] = []
+    at = node.start_byte + 1
+    for child in node.named_children:
+        if child.type == "template_type":
+            pieces += [_text_between(builder, at, child.start_byte), builder.visit_last(child)]
+            at = child.end_byte
+    pieces.append(_text_between(builder, at, node.end_byte - 1))
+    return vocabulary.Template(tuple(one for one in pieces if one != vocabulary.literal("")))
+
+
+def _text_between(builder: ScriptBuilder, start: int, end: int) -> Term:
+    return vocabulary.literal(builder.source[start:end].decode(errors="replace"))
 
 
 def on_template_string(builder: ScriptBuilder, node: Node) -> Term | None:
@@ -123,17 +142,15 @@ def on_this_type(builder: ScriptBuilder, node: Node) -> Term | None:
 
 
 def on_lookup_type(builder: ScriptBuilder, node: Node) -> Term | None:
-    parts = builder.visit_children(node)
-    return vocabulary.Indexed(parts[0], parts[-1])
+    children = builder.visit_children(node)
+    return vocabulary.Indexed(children[0], children[-1])
 
 
 def on_conditional_type(builder: ScriptBuilder, node: Node) -> Term | None:
     checked = builder.visit_field(node, "left")
     with builder.open("block", node) as scope:
         pattern, fitting = builder.visit_field(node, "right"), builder.visit_field(node, "consequence")
-    return vocabulary.Conditional(
-        checked, pattern, tuple(scope.names), fitting, builder.visit_field(node, "alternative")
-    )
+    return vocabulary.Conditional(checked, pattern, scope.index, fitting, builder.visit_field(node, "alternative"))
 
 
 def on_infer_type(builder: ScriptBuilder, node: Node) -> Term | None:
@@ -179,4 +196,6 @@ on_type_annotation = on_opting_type_annotation = on_omitting_type_annotation = S
 on_adding_type_annotation = on_parenthesized_type = on_readonly_type = ScriptBuilder.visit_last
 
 
-on_optional_type = on_constraint = on_default_type = on_flow_maybe_type = ScriptBuilder.visit_last
+on_rest_type = on_template_substitution = on_constraint = on_default_type = on_flow_maybe_type = (
+    ScriptBuilder.visit_last
+)
