@@ -77,7 +77,7 @@ def test_a_top_level_name_past_the_step_limit_is_a_possible_use(monkeypatch):
 
 
 def test_a_result_that_was_cut_short_is_so_at_each_use():
-    nested = "Box<" * 9 + "{}" + ">" * 9
+    nested = "Box<" * 14 + "{}" + ">" * 14
     with project(f"""
         //- a.ts
         class Box<T> {{}}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript import ambient
@@ -27,7 +28,11 @@ _FOR_PACKAGES = ("Window", "ImportMeta")
 
 
 def globals_named(resolver: Resolver, use: Use, asker: File) -> list[Entity]:
-    found = resolver.cached(_anchor(resolver, asker), _shared, _GLOBAL, use.name)
+    found = list(resolver.cached(_anchor(resolver, asker), _shared, _GLOBAL, use.name))
+    if not found and use.space == terms.ANY:
+        # A namespace, as in `JSX.Element`, may come with any package that the program imports.
+        files = program_files.imported(resolver, asker, lambda summary: use.name in summary.globals)
+        found = [entity for file in files for entity in _bound_in(file, _GLOBAL, use.name)]
     return [entity for entity in found if entity.binding.space & use.space]
 
 
@@ -46,6 +51,7 @@ def in_other_blocks(resolver: Resolver, module: Module, use: Use) -> list[Entity
     file = module.context.file
     container = ScriptNotes.of(file.record).containers.get(module.scope.index, Container(""))
     found = list(resolver.cached(_anchor(resolver, file), _shared, container, use.name)) if container.root else []
+    found = found or list(_bound_in(file, container, use.name) if container.path else ())
     for entity, other in _augmentations(resolver, file, use.name, []) if not found else ():
         if any(
             getattr(target, "scope", None) is module.scope
@@ -133,7 +139,7 @@ def from_plugins(resolver: Resolver, use: terms.Member, context: Context) -> lis
     for receiver in resolver.values(use.receiver, context):
         for ancestor in members.lineage(receiver, context) if isinstance(receiver, Instance) else ():
             if isinstance(ancestor, Instance) and ancestor.name and ancestor.context.file.origin is Origin.LIBRARY:
-                files = program_files.plugins(resolver, context.file, ancestor.name)
+                files = program_files.imported(resolver, context.file, partial(_augments, ancestor.name))
                 for part in other_parts(resolver, ancestor, files) if files else ():
                     found += members.find(
                         Instance(part.context, part.scope, ancestor.arguments), use, context, receiver
@@ -152,6 +158,10 @@ def intrinsic_elements(resolver: Resolver, file: File) -> Values:
     )
     elements = (resolver.types(terms.attribute(holder, "IntrinsicElements", TYPE), file.context) for holder in holders)
     return next((found for found in elements if any(isinstance(one, Instance) for one in found)), ())
+
+
+def _augments(name: str, summary: ambient.Summary) -> bool:
+    return name in summary.augmented
 
 
 def _anchor(resolver: Resolver, file: File) -> Context:
@@ -188,7 +198,7 @@ def _augmentations(
     """What any `declare module` declares under a name."""
     files = [home, *program_files.declaring(resolver, name), *plugins]
     if home.origin is Origin.LIBRARY:
-        files += program_files.installed(resolver, home, lambda summary: name in summary.augmented)
+        files += program_files.installed(resolver, home, partial(_augments, name))
     for file in dict.fromkeys(files):
         for index, container in ScriptNotes.of(file.record).containers.items():
             if container.root.startswith('"'):

@@ -12,6 +12,7 @@ from ctxe_index.languages.typescript.installed import link_installed
 from ctxe_index.languages.typescript.manifests import table
 from ctxe_index.languages.typescript.probing import TYPESCRIPT
 from ctxe_index.languages.typescript.workspaces import manifest_in, packages_above
+from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.origins import Origin, is_library
 from ctxe_index.resolve.values import File
@@ -42,10 +43,10 @@ def installed(resolver: Resolver, home: File, is_wanted: Callable[[ambient.Summa
     return resolver.files(dict.fromkeys(path for path, summary in found if is_wanted(summary)))
 
 
-def plugins(resolver: Resolver, asker: File, name: str) -> list[File]:
-    """The installed files that a file imports, or its package depends on, and that augment a type of this name."""
+def imported(resolver: Resolver, asker: File, is_wanted: Callable[[ambient.Summary], bool]) -> list[File]:
+    """The installed files that a file imports or refers to, or that its package depends on."""
     found = resolver.cached(asker.context, _depended_on, asker)
-    return resolver.files(path for path, summary in found if name in summary.augmented)
+    return resolver.files(path for path, summary in found if is_wanted(summary))
 
 
 def summary(resolver: Resolver, path: str) -> ambient.Summary:
@@ -69,10 +70,15 @@ def _included(resolver: Resolver, asker: File) -> Iterable[Summarised]:
 
 def _depended_on(resolver: Resolver, asker: File) -> Iterable[Summarised]:
     tree = resolver.project.tree
-    imported = [edge.specifier for edge in resolver.project.edges_from([asker.path]) if edge.status == "external"]
+    if asker.origin is not Origin.PROJECT:
+        values = (binding.value for binding in asker.record.bindings() if binding.kind == "import")
+        modules = (root for value in values if isinstance(root := terms.path_root(value), terms.Module))
+        specifiers = dict.fromkeys(module.statement.specifier for module in modules)
+        return _referred(resolver, [asker.path, *_reached(resolver, asker.path, specifiers)])
+    own = [edge.specifier for edge in resolver.project.edges_from([asker.path]) if edge.status == "external"]
     manifests = (manifest_in(tree, folder) for folder in tree.cached(packages_above, folder_of(asker.path)))
     listed = [name for manifest in manifests for name in table(manifest.get("dependencies"))]
-    return _referred(resolver, _reached(resolver, asker.path, dict.fromkeys([*imported, *listed])))
+    return _referred(resolver, _reached(resolver, asker.path, dict.fromkeys([*own, *listed])))
 
 
 def _referred(resolver: Resolver, roots: Sequence[str]) -> Iterable[Summarised]:

@@ -26,7 +26,7 @@ from ctxe_index.languages.typescript.scopes.vocabulary import CALL_SIGNATURE, IN
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.origins import Origin, is_library
-from ctxe_index.model.record import Flag, Record, Scope
+from ctxe_index.model.record import Binding, Flag, Record, Scope
 from ctxe_index.model.terms import NOWHERE, TYPE, Term, Use
 from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.rules import Rules
@@ -99,6 +99,12 @@ class TypeScriptRules(Rules):
             return merging.from_plugins(resolver, use, context)
         return found
 
+    def destinations(self, resolver: Resolver, meant: Entity, asker: File) -> list[Entity]:
+        """A member that only an index signature allows is defined by that signature."""
+        is_unwritten = meant.binding.kind == "import" and meant.binding.scope != NOWHERE
+        signatures = meant.scope.names.get(INDEX_SIGNATURE, []) if is_unwritten else []
+        return [Entity(one, meant.context) for one in signatures if one.at == meant.binding.at] or [meant]
+
     def passes_wildcard(self, source: Module, name: str) -> bool:
         return name not in self.nameless_exports
 
@@ -140,7 +146,7 @@ class TypeScriptRules(Rules):
         ):
             return merging.globals_named(resolver, use, context.file)
         signatures = resolver.members.find(receiver, terms.implied(INDEX_SIGNATURE), context)
-        return [resolver.stand_in(use.name, terms.typed(found.binding.type), found.context) for found in signatures]
+        return [_through_signature(use.name, signature) for signature in signatures]
 
     def _missing_export(self, resolver: Resolver, module: Module, use: terms.Member, context: Context) -> list[Entity]:
         file = module.context.file
@@ -224,3 +230,9 @@ class TypeScriptRules(Rules):
 
     def expected(self, resolver: Resolver, literal: Scope, context: Context) -> Values:
         return type_operators.expected(resolver, literal, context)
+
+
+def _through_signature(name: str, signature: Entity) -> Entity:
+    """As an import that leads nowhere, it has a type, yet is no declaration whose uses could be listed."""
+    at, scope, held = signature.binding.at, signature.binding.scope, terms.typed(signature.binding.type)
+    return Entity(Binding(name, "import", at, scope, at, at, flags=Flag.HIDDEN, value=held), signature.context)
