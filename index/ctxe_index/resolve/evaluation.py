@@ -146,7 +146,8 @@ class Evaluation:
         if len(found) == 1:
             return self.value_of(found[0])
         typed = {entity.scope for entity in found if entity.binding.type and entity.binding.kind != "type"}
-        return merged(self.value_of(entity) for entity in found if entity.binding.type or entity.scope not in typed)
+        own = (one for one in found if one.binding.type or one.scope not in typed or one.binding.kind == "namespace")
+        return merged(map(self.value_of, own))
 
     def value_of(self, entity: Entity) -> Values:
         held = self._held_by(entity)
