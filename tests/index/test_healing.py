@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -193,3 +195,14 @@ def test_a_new_worktree_parses_only_what_differs(root, home, tmp_path):
         assert ask(second, last_heal).scanned_bytes == len("def two(): ...\n")
         assert ask(second, lambda view: view.importers(["b.py"])) == {"a.py"}
         assert ask(first, names) == ["one", "private", "sibling"]
+
+
+def test_a_check_that_finds_nothing_writes_nothing(root, tmp_path):
+    with open_index(write_tree(root, {"a.py": "import b\n"}), tmp_path / "cache") as index:
+        time.sleep(0.05)  # Until the file's stamp has settled.
+        ask(index, lambda view: None)
+        [file] = tmp_path.glob("cache/*.sqlite")
+        with closing(sqlite3.connect(file)) as other:
+            before = other.execute("PRAGMA data_version").fetchone()
+            ask(index, lambda view: None)
+            assert other.execute("PRAGMA data_version").fetchone() == before

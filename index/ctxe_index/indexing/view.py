@@ -94,6 +94,7 @@ class View:
         self._store = store
         self._complete = meta.stage == "complete"
         self._texts = texts
+        self._links: dict[str, dict[Import, Sequence[Link]]] = {}
         self._sources: dict[str, Source | None] = dict(texts)
         self._scans: dict[str, Scan] = {}
         self.loose = {path: text for path, text in texts.items() if self._joins_index(path)}
@@ -149,7 +150,15 @@ class View:
         return self.tree.cached(LinkTree.link_installed, path, statement._replace(line=0))
 
     def _link_in_project(self, path: str, statement: Import) -> Sequence[Link]:
-        return self.tree.cached(LinkTree.link, path, statement._replace(line=0))
+        statement = statement._replace(line=0)
+        return self._stored_links(path).get(statement) or self.tree.cached(LinkTree.link, path, statement)
+
+    def _stored_links(self, path: str) -> Mapping[Import, Sequence[Link]]:
+        """They spare a new process the reading of every config. An unsaved file may change any of them."""
+        if path not in self._links:
+            stored = dict(self._store.imports_of([path])) if self._complete and not self.overlay else {}
+            self._links[path] = {written._replace(line=0): links for (written, _), links in stored.get(path, ())}
+        return self._links[path]
 
     def rules_for(self, path: str) -> Rules | None:
         return rules_of(self.types.language(path) or CONFIG_FORMATS.get(extension_of(path)))

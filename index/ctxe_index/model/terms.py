@@ -24,8 +24,8 @@ NOWHERE = -1
 """The offset of a name that the text does not spell, and the index of no scope."""
 
 
-class Term(Struct, frozen=True):
-    """Terms are equal if their classes and fields are."""
+class Term(Struct, frozen=True, gc=False):
+    """Terms are equal if their classes and fields are. They form no cycles, so the collector need not walk them."""
 
 
 Terms = tuple[Term | None, ...]

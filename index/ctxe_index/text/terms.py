@@ -19,9 +19,9 @@ _IDENTIFIER_BYTES = bytes(
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 # Thai, kana, Han and Hangul put no space between words, so each pair of neighbouring characters counts as one.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")
 _SPACED = re.compile(r"\w+")
-_UNSPACED_RUN = re.compile(rf"([{_UNSPACED}]+)")
+# Compiled on first use, since it takes milliseconds and most commands meet no such text.
+_UNSPACED_RUN = rf"([{_UNSPACED}]+)"
 _ENDINGS = (
     re.compile(r"(?<![sui])s$"),
     re.compile(r"(?:ation|ating|ated|ator|ate|ing|ion|ied|ie|ed|er|or|ly|e|y)$"),
@@ -42,7 +42,7 @@ def other_scripts(data: bytes) -> tuple[Counter[str], list[str]]:
     """The terms beyond ASCII, and apart from them the runs of scripts that put no space between words."""
     identifiers = filterfalse(bytes.isascii, data.translate(_IDENTIFIER_BYTES).split())
     text = unicodedata.normalize("NFKC", b" ".join(identifiers).decode())
-    pieces, counts = _UNSPACED_RUN.split(text), Counter[str]()
+    pieces, counts = re.split(_UNSPACED_RUN, text), Counter[str]()
     for word, times in Counter(filterfalse(str.isascii, _SPACED.findall(" ".join(pieces[::2])))).items():
         for term in filterfalse(str.isascii, _stems_of(word)):
             counts[term] += times
@@ -50,7 +50,7 @@ def other_scripts(data: bytes) -> tuple[Counter[str], list[str]]:
 
 
 def is_unspaced(term: str) -> bool:
-    return not term.isascii() and bool(_UNSPACED_RUN.match(term))
+    return not term.isascii() and bool(re.match(_UNSPACED_RUN, term))
 
 
 def terms_by_line(text: str, wanted: Set[str]) -> Iterator[tuple[int, list[str]]]:
@@ -76,7 +76,7 @@ def _terms_of(identifier: bytes) -> tuple[str, ...]:
     if identifier.isascii():
         return _stems_of(text)
     terms: list[str] = []
-    for unspaced, spaced in _RUN.findall(unicodedata.normalize("NFKC", text)):
+    for unspaced, spaced in re.findall(rf"{_UNSPACED_RUN}|([^\W{_UNSPACED}]+)", unicodedata.normalize("NFKC", text)):
         terms += _stems_of(spaced) if spaced else [unspaced[at : at + 2] for at in range(max(len(unspaced) - 1, 1))]
     return tuple(terms)
 

@@ -17,11 +17,13 @@ OTHER_COMMANDS = {
 OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings", "search"}
 # Imports, indexing and logs make many small objects and few cycles. The default is 700.
 COLLECT_AFTER = 50_000
+COMMAND_COLLECTS_AFTER = 1_500_000
+"""Collecting would be most of the time of a large `refs`, and a command soon gives back all its memory."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     command, *rest = (sys.argv[1:] if argv is None else argv) or [""]
-    gc.set_threshold(COLLECT_AFTER, 2, 2)
+    gc.set_threshold(COLLECT_AFTER if command in OTHER_COMMANDS else COMMAND_COLLECTS_AFTER, 2, 2)
     from ctxe_server.cli.terminal import guarded
 
     status = guarded(command, lambda: _run(command, rest))

@@ -20,7 +20,7 @@ from ctxe_index.queries.navigation.describing import Describer, declaration, dec
 from ctxe_index.queries.navigation.navigator import Navigator, Position
 from ctxe_index.queries.navigation.overrides import Overrides
 from ctxe_index.queries.navigation.search import FILES_PER_BATCH, Hits, is_local, is_member, name_of
-from ctxe_index.queries.text.mentions import Mention, Mentions, find_mentions, word_pattern
+from ctxe_index.queries.text.mentions import Mention, Mentions, find_mentions, word_pattern, word_regex
 from ctxe_index.queries.text.search import Wanted, rank, search
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Entity, File
@@ -184,7 +184,7 @@ class _Sorter:
 
     def sort_the_rest(self) -> None:
         """These files hold no use. Resolving them tells other declarations from mentions."""
-        view, word = self._view, re.compile(word_pattern(self._name).expression)
+        view, word = self._view, word_regex(self._name)
         paths = [
             path
             for path in view.words.holding(self._name) - self.read - self.skipped

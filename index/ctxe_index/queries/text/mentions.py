@@ -46,10 +46,17 @@ def word_pattern(name: str) -> Pattern:
     return pattern_of([start + re.escape(name) + end])
 
 
+def word_regex(name: str) -> re.Pattern[str]:
+    """The same for `re`, which finds a pattern ten times sooner if it starts with plain text."""
+    text = re.escape(name)
+    before = rf"(?<!\w{text})" if re.match(r"\w", name[0]) else ""
+    return re.compile(text + before + (r"\b" if re.match(r"\w", name[-1]) else ""))
+
+
 def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted: Wanted, keep: int) -> Mentions:
     """`explained` has every file that the resolver read, so their text is at hand."""
     pattern = word_pattern(name)
-    word = re.compile(pattern.expression)
+    word = word_regex(name)
     found = search(view, pattern, lambda path: path not in explained and (not wanted or wanted(path)), keep)
     searched = {file.path: file for file in found.files}
     paths = [*searched, *(path for path in explained if path in view.words.rows and (not wanted or wanted(path)))]

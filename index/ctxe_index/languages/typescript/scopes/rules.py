@@ -19,7 +19,6 @@ from ctxe_index.languages.typescript.scopes import (
 )
 from ctxe_index.languages.typescript.scopes.assignability import Signatures
 from ctxe_index.languages.typescript.scopes.literals import solid
-from ctxe_index.languages.typescript.scopes.lowering.program import Lowering
 from ctxe_index.languages.typescript.scopes.recovery import trees_of
 from ctxe_index.languages.typescript.scopes.renaming import NAMING
 from ctxe_index.languages.typescript.scopes.vocabulary import CALL_SIGNATURE, INDEX_SIGNATURE, ScriptNotes
@@ -68,6 +67,8 @@ class TypeScriptRules(Rules):
     nameless_exports = (vocabulary.DEFAULT, vocabulary.WHOLE_EXPORT)
 
     def lower(self, source: bytes, extension: str) -> Record:
+        from ctxe_index.languages.typescript.scopes.lowering.program import Lowering  # Only workers need it.
+
         return Lowering(source, is_javascript="js" in extension).lower(trees_of(source, extension))
 
     # Names
