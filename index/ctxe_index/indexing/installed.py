@@ -16,6 +16,7 @@ PACKAGE_FOLDERS = ("node_modules", ".venv", "venv")
 """A root that is one part of a repository also uses these in the folders above it."""
 LIBRARY_FOLDERS = frozenset({"node_modules", "site-packages", "dist-packages"})
 MAX_DIGESTS = 4096
+MAX_DEPTH = 64
 
 
 class Listing(NamedTuple):
@@ -23,6 +24,8 @@ class Listing(NamedTuple):
 
     files: Sequence[str] = ()
     folders: Sequence[str] = ()
+    refused: Sequence[str] = ()
+    """Links that loop, or lead to what may not be read."""
 
 
 class Digests(SharedCache[str, tuple[str, bytes]]):
@@ -41,6 +44,8 @@ class Installed:
         self._digests = digests
         self._real: dict[str, str] = {}
         self._listings: dict[str, Listing] = {}
+        self.refused: dict[str, str] = {}
+        """What was looked for and is there, but cannot or may not be read, with the reason."""
 
     def environments(self, *, active: bool = True) -> list[str]:
         options = self._options
@@ -66,6 +71,23 @@ class Installed:
         """Where a path, absolute or relative to the root, leads. None where that may not be read."""
         real = self._leads_to(path)
         return real if real and _is_in(real, self._readable) else None
+
+    def existing(self, path: str, *, is_named: bool = False) -> str | None:
+        """As `real`, and None for what is missing. A path that is only guessed is not noted, unless it is a link."""
+        real, full = self.real(path), _spelled(os.path.normpath(os.path.join(self._root, path)))
+        if real and os.path.exists(real):
+            return real
+        is_link = _is_in(full, self._readable) and os.path.islink(full)
+        if (is_link or is_named) and os.path.exists(full) and not full.endswith("/.env"):
+            self.refused[self.in_root(full) or full] = "leads outside the root; see allowedRoots"
+        elif is_link:
+            self.refused[self.in_root(full) or full] = "a link that loops or leads nowhere"
+        return None
+
+    def is_file(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        listing = self.listing(folder or "/")
+        return name in listing.files or (name in listing.refused and bool(self.existing(path)))
 
     def in_root(self, real: str) -> str | None:
         return real[len(self._root) + 1 :] if _is_in(real, [self._root]) else None
@@ -97,22 +119,25 @@ class Installed:
         """`os.path.realpath`, with one system call for a path whose folder has been seen."""
         if path not in self._real:
             folder, _, name = path.rpartition("/")
-            is_plain = bool(folder) and name not in ("", ".", "..") and os.name != "nt" and not os.path.islink(path)
+            is_plain = 1 < path.count("/") < MAX_DEPTH and name not in ("", ".", "..") and os.name != "nt"
+            is_plain = is_plain and not os.path.islink(path)
             self._real[path] = f"{self._resolved(folder)}/{name}" if is_plain else _spelled(os.path.realpath(path))
         return self._real[path]
 
     def _list(self, folder: str) -> Listing:
         try:
             entries = sorted(os.scandir(self.real(folder) or ""), key=lambda entry: entry.name)
-        except OSError:
+        except OSError as error:
+            if isinstance(error, PermissionError):
+                self.refused[self.in_root(folder) or folder] = "permission denied"
             return Listing()
         files: list[str] = []
         folders: list[str] = []
+        refused: list[str] = []
         for entry in entries:
-            # A link may loop, or lead to what may not be read.
-            if not entry.is_symlink() or (os.path.exists(entry.path) and self.real(entry.path)):
-                (folders if entry.is_dir() else files).append(entry.name)
-        return Listing(files, folders)
+            is_readable = not entry.is_symlink() or (os.path.exists(entry.path) and self.real(entry.path))
+            (refused if not is_readable else folders if entry.is_dir() else files).append(entry.name)
+        return Listing(files, folders, refused)
 
 
 def _is_in(path: str, folders: Sequence[str]) -> bool:

@@ -115,7 +115,7 @@ class LinkTree:
 
     def is_file(self, path: str) -> bool:
         if disk := self._disk_for(path):
-            return path.rpartition("/")[2] in disk.listing(folder_of(path) or "/").files
+            return disk.is_file(path)
         listing = self._listing(folder := folder_of(path))
         if not listing and not self.cached(LinkTree._is_folder, folder):
             return False  # One probe then stands for all that is tried in a missing folder.
@@ -124,7 +124,7 @@ class LinkTree:
 
     def is_folder(self, path: str) -> bool:
         if disk := self._disk_for(path):
-            return os.path.isdir(disk.real(path) or "")
+            return os.path.isdir(disk.existing(path) or "")
         return self.cached(LinkTree._is_folder, path)
 
     def files_in(self, folder: str) -> Sequence[str]:
@@ -160,8 +160,8 @@ class LinkTree:
         disk = self._disk()
         if disk and named_by:
             disk.admit(path, named_by)
-        real = disk.real(path) if disk else None
-        if not disk or not real or not os.path.exists(real):
+        real = disk.existing(path, is_named=bool(named_by)) if disk else None
+        if not disk or not real:
             return None
         own = disk.in_root(real)
         return own if own is not None and (self.is_file(own) or self.is_folder(own)) else real

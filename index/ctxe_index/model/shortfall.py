@@ -15,6 +15,8 @@ class Shortfall:
     """Files that were needed, and could not be parsed."""
     crowded: dict[str, int] = field(default_factory=dict)
     """Names that too many types share for the ancestors of each to be searched, with their number."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Places of installed packages that could not be read, with the reasons. The answer may not depend on them."""
 
     def __bool__(self) -> bool:
         return self.gave_up or bool(self.unread or self.crowded)

@@ -69,7 +69,7 @@ def matches_in_project(view: View, name: str, wanted: Narrowing = None) -> list[
 
 def find_in_package(view: View, package: str, query: str, shortfall: Shortfall, *, exact: bool) -> list[Hit] | None:
     """As `find_symbols`, in a package: what it exports, then what the project names most. None if it is missing."""
-    entries = packages.package_entries(view, package)
+    entries, shortfall.refused = packages.package_entries(view, package), view.installed.refused
     if not entries:
         return None
     dotted = _SEPARATOR.sub(".", query)
@@ -103,7 +103,7 @@ def with_copies_joined(view: View, matches: list[Match]) -> list[Match]:
 
 def inheritance_shortfall(view: View, name: str) -> Shortfall:
     """What the search for `Type.member` among the type's ancestors, and in installed packages, leaves out."""
-    shortfall = Shortfall()
+    shortfall = Shortfall(refused=view.installed.refused)
     _inherited(view, name, None, shortfall)
     _installed(view, name, None, shortfall)
     return shortfall

@@ -141,10 +141,9 @@ class Call:
         """The real path of a regular file that this caller may read: in a root, the spill folder or `also`."""
         path = real(named := self.absolute(text, argument))
         named_root = [self._root] if self.root and not is_too_wide(self._root) else []
-        options = self.settings.index_options()
-        installed = map(Path, options.environments + options.active_environments)
-        folders = [*named_root, self.settings.spill_folder, *map(real, (*also, *installed))]
-        if not may_read(self.workspace, self.caller, path) and not any(map(path.is_relative_to, folders)):
+        folders = [*named_root, self.settings.spill_folder, *map(real, also)]
+        is_allowed = any(map(path.is_relative_to, folders)) or self.settings.is_in_environment(path)
+        if not may_read(self.workspace, self.caller, path) and not is_allowed:
             cure = NAME_A_ROOT if self.root and not named_root else "add its folder to allowedRoots"
             raise InputError(f"{argument} {text} leads outside the workspace; {cure}")
         if os.path.isdir(path):

@@ -30,6 +30,12 @@ def checked_name(text: str) -> str:
     return name
 
 
+def installed_file(view: View, call: Call, text: str, argument: str) -> str | None:
+    """A path argument as answers spell it, if it names a source file of an installed package."""
+    path = view.library_path(call.absolute(text, argument).as_posix())
+    return view.spelled(path) if path and view.parses(path) else None
+
+
 def narrowing(view: View, call: Call, text: str | None, argument: str) -> Narrowing:
     """The files that a path, a folder or a glob stands for."""
     if not text:
@@ -41,7 +47,7 @@ def in_package(view: View, package: str, name: str, shortfall: Shortfall, exact:
     hits = find_in_package(view, checked_name(package), name, shortfall, exact=exact)
     if hits is None:
         cure = "give the name by which it is imported, or set environments if it lies outside the root"
-        raise InputError(shown(f"package {package} is not installed; {cure}"))
+        raise InputError(". ".join([shown(f"package {package} is not installed; {cure}"), *shortfall_lines(shortfall)]))
     return hits
 
 

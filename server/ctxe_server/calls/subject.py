@@ -61,8 +61,7 @@ def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Su
     name, file, line = asked
     if not (file and line):
         return _by_name(view, call, name, file)
-    installed = view.library_path(call.absolute(file, "file").as_posix())
-    path = view.spelled(installed) if installed and view.parses(installed) else call.listed_file(view, file, "file")
+    path = naming.installed_file(view, call, file, "file") or call.listed_file(view, file, "file")
     subject = _on_line(view, navigator, path, line, name)
     if not name or isinstance(subject, Unsettled):
         return subject
@@ -72,8 +71,10 @@ def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Su
 
 
 def _by_name(view: View, call: Call, name: str, file: str | None) -> Subject | Unsettled:
-    wanted = naming.narrowing(view, call, file, "file")
-    matches = matches_in_project(view, name, wanted)
+    installed = naming.installed_file(view, call, file, "file") if file else None
+    wanted = installed.__eq__ if installed else naming.narrowing(view, call, file, "file")
+    matches = matches_in_file(installed, view.symbols_in(installed), name) if installed else []
+    matches = matches or matches_in_project(view, name, wanted)
     if len(matches) == 1:
         return _declared(matches[0])
     if len(own := [match for match in matches if role_of(match.file) == "source"]) == 1:

@@ -74,6 +74,11 @@ class Settings:
     def spill_folder(self) -> Path:
         return self.cache_folder / "spill"
 
+    def is_in_environment(self, file: Path) -> bool:
+        """Whether a path with no links lies in one of the user's own environments."""
+        folders = (*self.environments, *_active_environments())
+        return any(file.is_relative_to(Path(folder).expanduser().resolve()) for folder in folders)
+
     def index_options(self) -> IndexOptions:
         languages = (entry.rpartition("=") for entry in self.languages)
         return IndexOptions(

@@ -10,7 +10,7 @@ from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing.barrier import PLAIN, Barrier
 from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_server.calls.workspace import Workspace, is_too_wide
-from ctxe_server.inputs.paths import relative_to
+from ctxe_server.inputs.paths import real, relative_to
 from ctxe_server.lsp.documents import file_of
 from ctxe_server.lsp.places import Cursor, Places, Spelling
 from ctxe_server.lsp.server import Server
@@ -34,7 +34,9 @@ def in_document(
     file = file_of(uri)
     root = project.root_holding(file) if file else None
     path = relative_to(file, root) if file and root and not is_too_wide(root) else None
-    if root is None or not path:
+    if file and root is None and project.folders and project.settings.is_in_environment(real(file)):
+        root, path = project.folders[0], real(file).as_posix()
+    if root is None or not path or is_too_wide(root):
         return None
     return project.query(root, lambda view: answer(Places(view, spelling), path), cancellation, barrier)
 
@@ -64,20 +66,22 @@ async def about_position(
     `quietly` only logs it, for requests that an editor sends unasked.
     """
     left_out: list[str] = []
+    logged: list[str] = []
 
     def at_cursor(places: Places, path: str) -> Sequence[object]:
         cursor, navigator = places.cursor(path, position), Navigator(places.view)
         found = answer(navigator, cursor, places) if cursor else []
-        left_out[:] = shortfall_lines(navigator.shortfall)
+        left_out[:] = shortfall_lines(navigator.shortfall, refused=False)
+        logged[:] = shortfall_lines(navigator.shortfall)[0 if quietly else len(left_out) :]
         return found
 
     found = await about_document(ls, uri, at_cursor, barrier)
     message = f"ctxe: {'. '.join(left_out)}"
-    if left_out and quietly:
-        ls.window_log_message(lsp.LogMessageParams(lsp.MessageType.Warning, message))
-    elif left_out and found:
+    if logged:
+        ls.window_log_message(lsp.LogMessageParams(lsp.MessageType.Warning, f"ctxe: {'. '.join(logged)}"))
+    if left_out and found and not quietly:
         ls.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Warning, message))
-    elif left_out:
+    elif left_out and not quietly:
         raise JsonRpcException(message, lsp.LSPErrorCodes.RequestFailed)
     return found
 

@@ -61,7 +61,7 @@ async def hover(ls: Server, params: lsp.HoverParams) -> Json:
 
     def answer(navigator: Navigator, cursor: Cursor, places: Places) -> list[lsp.Hover]:
         found = navigator.hover(*cursor)
-        left_out = shortfall_lines(navigator.shortfall)
+        left_out = shortfall_lines(navigator.shortfall, refused=False)
         if not found:
             return [lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n".join(left_out)))] if left_out else []
         found = found._replace(doc="\n\n".join(filter(None, [found.doc, *left_out])))

@@ -8,8 +8,8 @@ from ctxe_server.render.text import shown
 NAMED = 2
 
 
-def shortfall_lines(shortfall: Shortfall) -> list[str]:
-    """Nothing for a complete answer."""
+def shortfall_lines(shortfall: Shortfall, *, refused: bool = True) -> list[str]:
+    """Nothing for a complete answer. An editor would repeat what is `refused` at each request, so it only logs that."""
     lines = []
     if shortfall.gave_up:
         places = list(dict.fromkeys(f"{path}:{line}" for path, line, _ in sorted(shortfall.uses)))
@@ -19,6 +19,8 @@ def shortfall_lines(shortfall: Shortfall) -> list[str]:
         lines.append(f"Incomplete: {count} types are named {name}; give the file to search what it inherits")
     if shortfall.unread:
         lines.append(f"Not searched: {_some([f'{path} (unparsed)' for path in sorted(shortfall.unread)])}")
+    if shortfall.refused and refused:
+        lines.append(f"Not read: {_some([f'{path} ({reason})' for path, reason in shortfall.refused.items()])}")
     return list(map(shown, lines))
 
 

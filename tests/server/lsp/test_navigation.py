@@ -210,3 +210,16 @@ async def test_an_answer_says_so_where_inference_gave_up(start, root):
     assert session.client.messages == []
     assert spots(await ask(session, "references", "a.py", 2, 8)) == ["a.py 5:4-5:5"]
     assert [each.message for each in session.client.messages] == [f"ctxe: {note}"]
+
+
+@pytest.mark.parametrize("folder", ["project/.venv", "elsewhere"])
+async def test_navigation_goes_into_an_installed_package_and_on_within_it(start, root, folder):
+    files = {"__init__.py": "from .oven import fire\n", "oven.py": 'def fire(heat):\n    """Hot."""\n'}
+    package = write_tree(root.parent / folder / "lib/python3.12/site-packages/kiln", files)
+    write_tree(root, {"main.py": "import kiln\nkiln.fire(1)\n"})
+    session = await start(root, settings={"environments": [str(root.parent / "elsewhere")]})
+    [found] = await ask(session, "definition", "main.py", 1, 6)
+    assert found.uri == (package / "oven.py").as_uri()
+    assert (await ask(session, "hover", "main.py", 1, 6)).contents.value == "def fire(heat)\n\nHot."
+    assert await ask(session, "definition", (package / "__init__.py").as_uri(), 0, 19) == [found]
+    assert spots(await ask(session, "references", found.uri, 0, 5)) == ["main.py 1:5-1:9"]

@@ -101,3 +101,44 @@ def test_node_modules_are_read_alike(root, tools):
         "Oven"
     ]
     assert [use["line"] for use in tools("project_references", symbol="start")["uses"]] == [1, 2]
+
+
+@pytest.mark.parametrize("place", [{}, {"line": 2}])
+def test_a_packages_file_narrows_references(project, tools, place):
+    uses = tools("project_references", symbol="fire", file=f"{SITE}/kiln/_oven.py", **place)["uses"]
+    assert [(use["file"], use["line"]) for use in uses] == [("main.py", 5)]
+
+
+def test_an_environment_behind_a_link_is_named_and_not_read(root, tools):
+    environment = write_tree(root.parent / "env", installed("lib/python3.12/site-packages", KILN))
+    (write_tree(root, {"main.py": MAIN}) / ".venv").symlink_to(environment)
+    for tool in ("project_read", "project_references"):
+        text = tools(tool, symbol="kiln.Oven.fire")["text"]
+        assert "Not read: .venv (leads outside the root" in text and "heat" not in text
+
+
+def test_a_cycle_of_links_in_a_package_is_named(project, tools):
+    (project / SITE / "kiln/_oven.py").unlink()
+    (project / SITE / "kiln/_oven.py").symlink_to("_oven.py")
+    (project / SITE / "kiln/again").symlink_to(".")
+    assert "kiln/_oven.py (a link that loops" in tools("project_read", symbol="kiln.Oven.fire")["text"]
+    assert len(tools("project_symbols_find", name="fired", package="kiln")["hits"]) == 1
+
+
+def test_a_type_that_never_ends_gives_an_answer(root, tools):
+    endless = """
+        T = TypeVar("T")
+        Nest = Union[T, list["Nest[list[T]]"]]
+        class Deep(Generic[T]):
+            def __getattr__(self, name) -> "Deep[Deep[T]]": ...
+            def __iter__(self) -> "Deep[T]": ...
+            def __next__(self) -> "Deep[Deep[T]]": ...
+        class Loop(Loop.inner, Deep["Loop"]): ...
+        @flat
+        def flat(nest: Nest[T]) -> T: ...
+    """
+    main = "from kiln import *\nclass Pot:\n    def fill(self): ...\nPot().fill()\nlist(flat(Loop()).a.b)[0].fill()\n"
+    write_tree(root, {"main.py": main, f"{SITE}/kiln.py": endless})
+    uses = tools("project_references", symbol="Pot.fill")
+    assert [use["line"] for use in uses["uses"] if use["certain"]] == [4]
+    assert "5" in uses["text"]

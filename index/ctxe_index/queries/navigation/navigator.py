@@ -41,6 +41,7 @@ class Navigator:
         self._view = view
         self.shortfall = Shortfall() if shortfall is None else shortfall
         """What the answers so far may lack. Whoever passes an answer on must pass this on too."""
+        self.shortfall.refused = view.installed.refused
         self.resolver = Resolver(view, self.shortfall)
 
     def definition(self, path: str, line: int, column: int) -> list[Declaration]:
