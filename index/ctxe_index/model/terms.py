@@ -24,15 +24,19 @@ NOWHERE = -1
 """The offset of a name that the text does not spell, and the index of no scope."""
 
 
-class Term(Struct, frozen=True, gc=False):
-    """Terms are equal if their classes and fields are. They form no cycles, so the collector need not walk them."""
+class Term(Struct, frozen=True):
+    """Terms are equal if their classes and fields are."""
 
 
 Terms = tuple[Term | None, ...]
 
 
-class Use(Term, frozen=True):
-    """An occurrence of a name."""
+class Use(Term, frozen=True, gc=False):
+    """An occurrence of a name.
+
+    Most terms are uses, so the collector is spared them. That is safe while none holds a term with the resolver's
+    values in it, which would form a cycle.
+    """
 
     name: str
     at: int

@@ -1,6 +1,8 @@
 import ast
+import gc
 import pickle
 import re
+import weakref
 from pathlib import Path
 from textwrap import dedent
 
@@ -14,6 +16,7 @@ from ctxe_index.indexing import records
 from ctxe_index.model.languages import BY_EXTENSION, language_of
 from ctxe_index.model.record import Flag
 from ctxe_index.queries.navigation.navigator import Navigator
+from tests.index.queries.navigation.fixture import project
 from tests.index.queries.navigation.test_python import WAYS_TO_A_BOX
 from tests.index.queries.navigation.test_typescript import WAYS_IN_JAVASCRIPT, WAYS_IN_TYPESCRIPT
 from tests.support import indexed, open_index, write_tree
@@ -90,3 +93,35 @@ def test_an_edit_is_seen_by_the_next_view(root, tmp_path):
             write_tree(root, {"a.py": text.encode()})
             with index.view(Cancellation()) as view:
                 assert [found.line for found in Navigator(view).definition("a.py", 3, 0)] == [line]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """
+        //- a.ts
+        type Boxed<T> = { [K in keyof T]: { held: T[K] } }
+        function f(one: Boxed<{ size: { unit: string } }>) { one.size.held.$0unit }
+        """,
+        """
+        #- a.py
+        class Box:
+            size = 1
+        class Lazy:
+            def __get__(self, instance, owner) -> Box: ...
+        def wrap(function) -> Box: ...
+        @wrap
+        def made(): ...
+        class Shelf:
+            top = Lazy()
+        Shelf().top.$0size, made.$0size
+        """,
+    ],
+)
+def test_terms_that_the_resolver_makes_do_not_keep_its_files_alive(text):
+    with project(text) as (navigator, cursors, _, _):
+        assert all(navigator.definition(*cursor) for cursor in cursors)
+        file = weakref.ref(navigator.resolver.file(cursors[0][0]))
+    del navigator
+    gc.collect()
+    assert file() is None
