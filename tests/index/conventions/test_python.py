@@ -96,7 +96,8 @@ def test_a_dotted_string_uses_what_it_leads_to():
         #- test_a.py
         patch("ferry.tides.Gauge.read"), patch('ferry.winds.Gauge.read')
         #                        ^^^^                             ^^^^
-        "ferry.tides.read", "ferry.tides.Gauge.read.no.more", "see ferry.tides.Gauge.read"
+        "ferry.tides.Gauge.read.delay", "ferry.tides.read", "see ferry.tides.Gauge.read"
+        #                  ^^^^
         # "ferry.tides.Gauge.read"
         setup(entry_points=["gauge = ferry.tides:Gauge.read"])
         #                                              ^^^^

@@ -1,4 +1,4 @@
-"""A string such as "shop.views.cart" or "shop.cli:main" is a use of each name in it, if the whole leads somewhere.
+"""A string such as "shop.views.cart" or "shop.cli:main" is a use of each name in it, if the modules that it names exist.
 
 That one rule serves `patch`, Django's and Scrapy's settings, Celery's routes, logging configs and entry points.
 """
@@ -15,7 +15,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Record
 from ctxe_index.model.terms import ANY, Term
-from ctxe_index.resolve.values import Context, Entity, Module, Namespace, Value
+from ctxe_index.resolve.values import Context, Entity, Module, Namespace
 
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
@@ -58,14 +58,13 @@ class DottedStrings(PythonRules):
         if not isinstance(meaning, DottedPath):
             return super().spelled(resolver, meaning, context)
         values = self.module(resolver, context.file, Import(meaning.names[0], 0))
+        if not any(isinstance(value, Module | Namespace) for value in values):
+            return []
         meant = [[resolver.names.declaration_of(value) for value in values if isinstance(value, Module)]]
-        for position, name in enumerate(meaning.names[1:], 1):
-            receivers: list[Value] = [
-                value for value in values if isinstance(value, Module | Namespace) or position > 1
-            ]
-            found = [e for value in receivers for e in resolver.members.resolve(value, terms.implied(name), context)]
-            # What a module imports from outside still shows that the string is a path.
-            if not found and not any(entity.binding.kind == "import" for entity in meant[-1]):
+        for name in meaning.names[1:]:
+            found = [e for value in values for e in resolver.members.resolve(value, terms.implied(name), context)]
+            # Once it has reached a declaration it is a path, though what that holds may be made at run time.
+            if not found and any(isinstance(value, Module | Namespace) for value in values):
                 return []
             meant.append(found)
             values = resolver.evaluation.values_of(found) if found else ()
