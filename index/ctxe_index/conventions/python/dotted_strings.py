@@ -1,4 +1,4 @@
-"""A string such as "shop.views.cart" or "shop.cli:main" is a use of each name in it, if the modules that it names exist.
+"""A string such as "shop.views.cart" or "shop.cli:main" is a use of each name in it, if its modules exist.
 
 That one rule serves `patch`, Django's and Scrapy's settings, Celery's routes, logging configs and entry points.
 """
