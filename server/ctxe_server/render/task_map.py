@@ -1,11 +1,14 @@
 """The text of a map for a task: its likeliest passages, verbatim, and a short list of other places."""
 
 from collections.abc import Sequence
+from itertools import islice, starmap
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
+from ctxe_index.model.roles import role_of
 from ctxe_index.queries.map.locate import Located
+from ctxe_index.queries.map.neighbours import namings
 from ctxe_index.queries.map.places import Passage, Place
 from ctxe_index.queries.names import qualified
 from ctxe_server.render.map_text import cost_of, marks_of
@@ -17,6 +20,8 @@ LEAST_SOURCE, MOST_SOURCE = 0.68, 0.9
 FAINT_ODDS = 3.5
 """A passage so much less likely than the best is only named."""
 STANDS_OUT = 1.0
+TRACED_SYMBOLS = 2
+NAMED_PLACES = 4
 BRIDGED_LINES = 3
 """Passages this close become one, since a title costs as much."""
 TOKENS_AN_OTHER = 140
@@ -39,6 +44,9 @@ class TaskMap:
         lead = 1 / sum(place.score for place in self._places)
         self._choose(int(budget * (LEAST_SOURCE + (MOST_SOURCE - LEAST_SOURCE) * lead)))
         lines = self._passage_lines(self.shown)
+        symbols = dict.fromkeys((each.file, each.symbol) for each in self.shown if each.symbol)
+        for row in filter(None, starmap(self._named_in, islice(symbols, TRACED_SYMBOLS))):
+            lines += [row] * (cost_of([*lines, row]) <= budget)
         with_source = {passage.file for passage in self.shown}
         others = [place for place in self._places if place.file not in with_source]
         rows: list[str] = ["Other places:"] * bool(lines)
@@ -96,6 +104,20 @@ class TaskMap:
                 lines.append(title if at else title + marks_of(self._view, place))
                 lines += [clipped(line, MAX_LINE_LENGTH) for line in self._lines_of(path)[first - 1 : last]]
         return lines
+
+    def _named_in(self, path: str, symbol: Symbol) -> str:
+        """It spares the call that would ask for the callers."""
+        if not (found := namings(self._view, path, symbol)):
+            return ""
+        own = [each for each in found if role_of(each.path) != "test"]
+        places: dict[str, list[str]] = {}
+        for each in own[:NAMED_PLACES]:
+            file = each.path.rpartition("/")[2] if each.path == path else each.path
+            places.setdefault(file, []).append(f"{each.line} {each.container.rpartition('.')[2]}".strip())
+        parts = [f"{file}:{', '.join(rows)}" for file, rows in places.items()]
+        parts += [f"{len(own) - NAMED_PLACES} more"] * (len(own) > NAMED_PLACES)
+        parts += [f"{len(found) - len(own)} in tests"] * (len(found) > len(own))
+        return shown(f"{symbol.name} is named at: {'; '.join(parts)}")
 
     def _row(self, place: Place) -> str:
         best = next((each for each in self._located.passages if each.file == place.file), None)

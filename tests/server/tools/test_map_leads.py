@@ -65,3 +65,9 @@ def test_past_commits_lead_to_the_files_that_they_changed(root, tools):
     commit("Tidy", {"a.py": "def draw(): 1\n"})
     commit("Stop the flicker", {"z.py": "def draw(): 1\n"})
     assert tools("project_map", query="flicker on draw")["files"][0]["file"] == "z.py"
+
+
+def test_a_passage_says_where_its_function_is_named(root, tools):
+    files = {"tax.py": "def add_levy(net):\n    return net  # rounding\n", "tests/test_tax.py": "add_levy(1)\n"}
+    write_tree(root, files | {"till.py": "from tax import add_levy\ndef pay():\n    add_levy(2)\n"})
+    assert "add_levy is named at: till.py:3 pay; 1 in tests" in tools("project_map", query="rounding")["text"]

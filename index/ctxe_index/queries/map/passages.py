@@ -29,7 +29,7 @@ OWN, NEAR, PAIRS, NAME, DECLARED, POINTED = 1.2, 1.3, 1.3, 1.4, 1.5, 8.0
 CROWDING = 0.65
 """A long file is likelier, but each of its passages is less so."""
 
-_IMPORT = re.compile(r"\s*(import\b|from \S+ import|\} from |export .* from |#include|using |use |require\b)")
+IMPORT = re.compile(r"\s*(import\b|from \S+ import|\} from |export .* from |#include|using |use |require\b)")
 
 
 class Passages:
@@ -114,7 +114,7 @@ class Passages:
     def _header_end(self, symbols: Sequence[Symbol]) -> int:
         """The last line of the imports, which repeat the words of the code below."""
         head = self._lines[: min((symbol.start_line for symbol in symbols), default=1) - 1]
-        return max((number for number, line in enumerate(head, 1) if _IMPORT.match(line)), default=0)
+        return max((number for number, line in enumerate(head, 1) if IMPORT.match(line)), default=0)
 
     def _passage(
         self, path: str, odds: float, first: int, last: int, line: int, symbol: Symbol | None
