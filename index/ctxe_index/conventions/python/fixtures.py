@@ -13,8 +13,7 @@ from ctxe_index.languages.python import imports
 from ctxe_index.languages.python.environments import environment_of
 from ctxe_index.languages.python.layout import search_path
 from ctxe_index.languages.python.scopes.rules import PythonRules
-from ctxe_index.languages.python.scopes.statements import decorator_name
-from ctxe_index.languages.python.scopes.vocabulary import Constant, PythonNotes, Text
+from ctxe_index.languages.python.scopes.vocabulary import Constant, PythonNotes, Text, decorator_name
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.links import Tree

@@ -15,9 +15,7 @@ from ctxe_index.languages.python.scopes.discriminants import having
 from ctxe_index.languages.python.scopes.generics import annotated_self, class_variables, subscripted_type
 from ctxe_index.languages.python.scopes.overloads import PythonOverloading
 from ctxe_index.languages.python.scopes.protocols import ENUMS, argument_by_members, base_name, inherits, part_of
-from ctxe_index.languages.python.scopes.recovery import parse_with_recovery
 from ctxe_index.languages.python.scopes.renaming import NAMING
-from ctxe_index.languages.python.scopes.statements import Statements
 from ctxe_index.languages.python.scopes.vocabulary import (
     NONE,
     AnnotatedSelf,
@@ -76,11 +74,11 @@ class PythonRules(Rules):
     tuple_type = "tuple"
 
     def lower(self, source: bytes, extension: str) -> Record:
-        source = without_magics(source) if extension == NOTEBOOK else source
-        root, fragments = parse_with_recovery(source)
-        builder = Statements(source, fragments)
-        self.read_texts(builder.build(root), sorted(builder.texts, key=lambda text: text.at))
-        return builder.record
+        from ctxe_index.languages.python.scopes.lowering import lower
+
+        record, texts = lower(without_magics(source) if extension == NOTEBOOK else source)
+        self.read_texts(record, texts)
+        return record
 
     def read_texts(self, record: Record, texts: list[Text]) -> None:
         """To the language a string is no use of anything. A convention may add those that are."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxe_index.languages.python import imports
 from ctxe_index.model.record import Notes
-from ctxe_index.model.terms import NOWHERE, Term, Terms
+from ctxe_index.model.terms import NOWHERE, Call, Term, Terms, last_name
 from ctxe_index.resolve.values import Values
 
 
@@ -87,3 +87,7 @@ class FoundModule(Term, frozen=True):
     """A module that the resolver has found already, so no record holds one."""
 
     module: imports.Module
+
+
+def decorator_name(decorator: Term) -> str:
+    return last_name(decorator.callee if isinstance(decorator, Call) else decorator)

@@ -6,7 +6,7 @@ import re
 from sys import intern
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.python.scopes.expressions import Expressions
+from ctxe_index.languages.python.scopes.lowering.builder import PythonBuilder
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
 
@@ -17,7 +17,7 @@ _FACTORY = re.compile(rb"(?:\w+\.)?(namedtuple|NamedTuple|TypedDict|(?:Int|Str)?
 _FIELD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
 
 
-def declare_record_class(builder: Expressions, name: Node | None, call: Node, whole: Node) -> Scope | None:
+def declare_record_class(builder: PythonBuilder, name: Node | None, call: Node, whole: Node) -> Scope | None:
     """None, with nothing visited, unless the node is such a call. One that is a base class has no name."""
     factory = _FACTORY.match(builder.source, call.start_byte) if call.type == "call" else None
     if not factory or call.children[0].end_byte != factory.end(1):
