@@ -26,7 +26,7 @@ def _samples():
     """By extension: the tokens of each file in the fixtures of all languages."""
     ways = {".py": WAYS_TO_A_BOX, ".tsx": WAYS_IN_TYPESCRIPT, ".js": WAYS_IN_JAVASCRIPT}
     texts = [(extension, code) for extension, codes in ways.items() for code in codes.values()]
-    for module in sorted(Path(__file__).parents[2].glob("languages/*/test_*.py")):
+    for module in sorted([*TESTS.glob("languages/*/test_*.py"), *TESTS.glob("conventions/test_*.py")]):
         for node in ast.walk(ast.parse(module.read_text("utf-8"))):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 texts += FILE_OF_A_FIXTURE.findall(dedent(node.value))
@@ -38,6 +38,7 @@ def _samples():
     return samples
 
 
+TESTS = Path(__file__).parents[2]
 FILE_OF_A_FIXTURE = re.compile(r"(?ms)^(?:#|//)- \S*(\.\w+)\n(.+?)(?=^(?:#|//)- |\Z)")
 SAMPLES = _samples()
 SPELLINGS = {"Companion": "companion", "[]": "["}
