@@ -366,6 +366,11 @@ export interface Tools {
           endLine: number;
         }>;
       }>;
+      passages?: Array<{
+        file: string;
+        line: number;
+        endLine: number;
+      }>;
       tokens: number;
       html?: string;
     };
@@ -594,6 +599,7 @@ export interface Tools {
       log: string;
       windowAssumed?: boolean;
       warnings?: Array<string>;
+      remarks?: Array<string>;
     };
   };
 }

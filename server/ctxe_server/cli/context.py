@@ -6,15 +6,16 @@ import re
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any, NoReturn
 
 from ctxe_index.base.errors import InputError
+from ctxe_server.cli.status_input import Status, status_on_input
 from ctxe_server.cli.terminal import say, warn
 from ctxe_server.cli.tool_command import ToolCommand
 from ctxe_server.conversations.layout import status_line
-from ctxe_server.conversations.report import DEFAULT_TOP
+from ctxe_server.conversations.report import DEFAULT_TOP, UNKNOWN_MODEL
 from ctxe_server.render.text import shown
 
 POLL_SECONDS = 0.5
@@ -32,7 +33,11 @@ class ContextCommand(ToolCommand):
         super().__init__("context_report")
         self.parser.description = f"{self.tool.summary} `top`, `top 3` and `3` are short for --top."
         self.parser.add_argument("--watch", action="store_true", help="redraw as the log grows, until Ctrl-C")
-        self.parser.add_argument("--line", action="store_true", help="print one line, for a status bar")
+        self.parser.add_argument(
+            "--line",
+            action="store_true",
+            help="print one line, for a status bar; takes Claude Code's JSON on its input",
+        )
 
     def main(self, argv: Sequence[str]) -> int:
         options = self.parse(self._with_top_spelled_out(argv))
@@ -43,8 +48,11 @@ class ContextCommand(ToolCommand):
             ask = partial(self.ask, workspace, arguments)
             if options.watch:
                 self._watch(ask, options, named="log" in arguments)
+            if options.line and not arguments.keys() & {"log", "root"} and (status := status_on_input()):
+                say(_line(_of_status(status, arguments, partial(self.ask, workspace))))
+                return 0
             result = ask()
-        _warn_of(_notes(result, named="log" in arguments))
+        _warn_of(_notes(result, options, named="log" in arguments))
         self.show(result, options)
         return 0
 
@@ -75,7 +83,7 @@ class ContextCommand(ToolCommand):
         while True:
             try:
                 result = ask()
-                notes = _notes(result, named=named)
+                notes = _notes(result, options, named=named)
             except InputError as error:
                 if drawn is None:
                     raise
@@ -100,6 +108,24 @@ class ContextCommand(ToolCommand):
         print(_line(result) if options.line else result["text"] + "\n", end="", flush=True)
 
 
+def _of_status(
+    status: Status, arguments: dict[str, Any], ask: Callable[[dict[str, Any]], dict[str, Any]]
+) -> dict[str, Any]:
+    """Claude Code's own figures; the log is read only for those that it did not send. A new session has no log."""
+    result: dict[str, Any] = {"model": UNKNOWN_MODEL, "total": 0, "basis": "estimated"}
+    if "window" in arguments or not (status.total and status.window and status.model):
+        with suppress(InputError):
+            result = ask(arguments | {"log": status.log}) if status.log else result
+    window = result.get("window") if "window" in arguments else None
+    sent = {
+        "model": status.model,
+        "window": window or status.window,
+        "total": status.total,
+        "basis": status.total and "measured",
+    }
+    return result | {key: value for key, value in sent.items() if value}
+
+
 def _is_meant_as_count(word: str) -> bool:
     """Whether the word after `top` is its value, right or wrong, and not a flag or the log."""
     return bool(NUMBER.fullmatch(word)) or not (word.startswith("-") or os.path.isfile(word))
@@ -111,10 +137,16 @@ def _warn_of(notes: list[str]) -> None:
 
 
 def _line(result: dict[str, Any]) -> str:
-    return status_line(result["model"], result["total"], result.get("window"), result["basis"])
+    return status_line(
+        result["model"], result["total"], result.get("window"), result["basis"], result.get("remarks", ())
+    )
 
 
-def _notes(result: dict[str, Any], *, named: bool) -> list[str]:
+def _notes(result: dict[str, Any], options: argparse.Namespace, *, named: bool) -> list[str]:
     log = shown(result["log"])
-    warnings = [f"warning: {log}: {warning}" for warning in result.get("warnings", [])]
+    warnings = [
+        f"warning: {log}: {warning}"
+        for warning in result.get("warnings", [])
+        if options.line or warning not in result["text"]
+    ]
     return warnings if named else [f"Latest conversation: {log}", *warnings]

@@ -1,7 +1,5 @@
 """Reads the log of Claude Code: a tree of records, of which the model sees one branch."""
 
-import re
-
 from ctxe_server.conversations import pricing
 from ctxe_server.conversations.claude_entries import (
     SYNTHETIC_MODEL,
@@ -11,14 +9,9 @@ from ctxe_server.conversations.claude_entries import (
     attachment_entry,
     user_entry,
 )
+from ctxe_server.conversations.claude_windows import limits_of
 from ctxe_server.conversations.fields import as_count, as_list, as_object, as_text
-from ctxe_server.conversations.records import UNKNOWN_TOOL, Category, Conversation, Json, Node, Policy, Total
-
-STANDARD_WINDOW = 200_000
-LARGE_WINDOW = 1_000_000
-FIRST_LARGE_GENERATION = 5
-# Cloud vendors put a prefix before the name. The generation is the first short number: claude-3-5-haiku, claude-opus-5.
-CLAUDE_MODEL = re.compile(r"(?:^|[./])claude-(?:(?:[a-z]+-){0,3}(?P<generation>\d{1,2})(?!\d))?")
+from ctxe_server.conversations.records import UNKNOWN_TOOL, Category, Conversation, Json, Node, Total
 
 
 class Boundary(Entry):
@@ -63,7 +56,7 @@ class Tree:
         self._last_message: Entry | None = None
         self._last_reply = ""
         self._preserved_by: dict[Entry, Boundary] = {}
-        self._model = ""
+        self._model = self._requested_model = self._release = ""
         self._peak_tokens = 0
         self._system_prompt = 0
         self._tool_definitions = 0
@@ -75,7 +68,7 @@ class Tree:
         entry: Entry
         match record.get("type"):
             case "assistant":
-                entry = self._last_message = self._reply_line(uuid, as_object(record.get("message")))
+                entry = self._last_message = self._reply_line(uuid, record)
             case "user":
                 entry = self._last_message = user_entry(record)
             case "attachment":
@@ -92,12 +85,15 @@ class Tree:
         chain, boundary = self._chain()
         entries, tool_names = self._with_parallel_calls(chain)
         del chain  # In a long log, it is as large as the nodes that are made next.
+        limits = limits_of(self._model, self._requested_model, self._release, self._peak_tokens)
         return Conversation(
             "claude-code",
-            Policy.CLAUDE_CODE,
+            limits.policy,
             model=self._model,
             provider="",
-            window=self._assumed_window(),
+            window=limits.window,
+            compaction_window=limits.compaction_window,
+            opening_excess=_opening_excess(entries, boundary),
             window_assumed=True,
             surface=_nodes(entries, tool_names),
             total=_total(entries, boundary),
@@ -105,13 +101,17 @@ class Tree:
             tool_definitions=self._tool_definitions,
         )
 
-    def _reply_line(self, uuid: str, message: Json) -> ReplyLine:
+    def _reply_line(self, uuid: str, record: Json) -> ReplyLine:
+        message = as_object(record.get("message"))
         # The lines of a reply share one copy of its id.
         if (reply := as_text(message.get("id")) or uuid) != self._last_reply:
             self._last_reply = reply
         line = ReplyLine(message, self._last_reply)
-        if (model := message.get("model")) != self._model and model != SYNTHETIC_MODEL:
-            self._model = as_text(model) or self._model
+        if (model := as_text(message.get("model"))) and model != SYNTHETIC_MODEL:
+            if self._model not in ("", model):
+                self._peak_tokens = 0  # It was reached in another model's window.
+            self._model, self._requested_model = model, as_text(record.get("requestedModel"))
+            self._release = as_text(record.get("version"))
         if line.usage > self._peak_tokens:
             self._peak_tokens = line.usage
         return line
@@ -186,13 +186,6 @@ class Tree:
         ]
         return entries, tool_names
 
-    def _assumed_window(self) -> int | None:
-        claude = CLAUDE_MODEL.search(self._model)
-        generation = int(claude["generation"] or 0) if claude else 0
-        if self._model.endswith("[1m]") or generation >= FIRST_LARGE_GENERATION or self._peak_tokens > STANDARD_WINDOW:
-            return LARGE_WINDOW
-        return STANDARD_WINDOW if claude else None
-
 
 def _nodes(entries: list[Entry], tool_names: dict[str, str]) -> list[Node]:
     reply_prices: dict[str, int] = {}
@@ -213,6 +206,17 @@ def _nodes(entries: list[Entry], tool_names: dict[str, str]) -> list[Node]:
                     turn = (turn or 0) + 1
                 nodes.append(Node(note.category, note.label, note.tokens, turn))
     return nodes
+
+
+def _opening_excess(entries: list[Entry], boundary: Boundary | None) -> int:
+    """By the first reply since the start or the compaction. A log that lacks its start has no such reply."""
+    is_open = boundary is None and not (entries and entries[0].parent)
+    for at, entry in enumerate(entries):
+        is_open |= entry is boundary
+        if is_open and type(entry) is ReplyLine and entry.usage:
+            before = [each for each in entries[:at] if type(each) is not ReplyLine or each.reply != entry.reply]
+            return entry.usage - entry.output - sum(node.tokens for node in _nodes(before, {}))
+    return 0
 
 
 def _total(entries: list[Entry], boundary: Boundary | None) -> Total | None:

@@ -4,7 +4,7 @@ import sys
 from typing import NamedTuple
 
 from ctxe_server.conversations import pricing
-from ctxe_server.conversations.fields import as_list, as_object, as_text, sum_of_counts
+from ctxe_server.conversations.fields import as_count, as_list, as_object, as_text, sum_of_counts
 from ctxe_server.conversations.records import Category, Json
 from ctxe_server.conversations.reminders import user_role_category
 
@@ -40,12 +40,17 @@ class Entry:
 class ReplyLine(Entry):
     """One line of a reply, which is written one block a line."""
 
-    __slots__ = ("calls", "reply", "tokens", "usage")
+    __slots__ = ("calls", "output", "reply", "tokens", "usage")
 
     def __init__(self, message: Json, reply: str) -> None:
         self.reply = reply
-        synthetic = message.get("model") == SYNTHETIC_MODEL
-        self.usage = 0 if synthetic else sum_of_counts(as_object(message.get("usage")), USAGE)
+        usage = {} if message.get("model") == SYNTHETIC_MODEL else as_object(message.get("usage"))
+        # With iterations, the counts are the sum of several requests. The window holds the model's own last one.
+        for iteration in as_list(usage.get("iterations")):
+            if as_object(iteration).get("type") == "message":
+                usage = iteration
+        self.usage = sum_of_counts(usage, USAGE)
+        self.output = as_count(usage.get("output_tokens")) or 0
         content = message.get("content")
         self.tokens = pricing.content_price(content, _block_price)
         calls = []

@@ -27,7 +27,11 @@ class CodexReader:
             raise UnusableLog("is from an early Codex CLI, whose logs hold no usage and are unsupported")
         meta = as_object(session_meta["payload"])
         self._provider = as_text(meta.get("model_provider"))
-        self._system_prompt = pricing.system_prompt_price([as_object(meta.get("base_instructions")).get("text")])
+        instructions = as_text(as_object(meta.get("base_instructions")).get("text"))
+        self._system_prompt = pricing.system_prompt_price([instructions])
+        self._system_prompt_hash = hash(instructions) if instructions else None
+        self._tool_definitions = self._definitions_before_compaction = 0
+        self._opening_excess: int | None = None
         self._model = ""
         self._window: int | None = None
         self._total: Total | None = None
@@ -58,6 +62,8 @@ class CodexReader:
             surface=list(self._surface),
             total=self._total,
             system_prompt=self._system_prompt,
+            tool_definitions=self._tool_definitions or self._definitions_before_compaction,
+            opening_excess=self._opening_excess or 0,
         )
 
     def _add_event(self, event: Json) -> None:
@@ -69,6 +75,8 @@ class CodexReader:
                 if (tokens := as_count(usage.get("total_tokens"))) is not None:
                     # With no input, the figure is Codex's own estimate.
                     self._total = Total(tokens, "measured" if as_count(usage.get("input_tokens")) else "estimated")
+                    if self._opening_excess is None and (inputs := as_count(usage.get("input_tokens"))):
+                        self._opening_excess = inputs - sum(node.tokens for node in _before_last_reply(self._surface))
             case "task_started":
                 self._window = as_count(event.get("model_context_window")) or self._window
             case "thread_rolled_back":
@@ -80,6 +88,8 @@ class CodexReader:
 
     def _compact(self, payload: Json) -> None:
         before = self._surface
+        self._definitions_before_compaction = self._tool_definitions or self._definitions_before_compaction
+        self._tool_definitions = 0
         self._surface, self._turn_starts, self._total = [], [], None
         history = payload.get("replacement_history")
         if type(history) is list:
@@ -104,6 +114,8 @@ class CodexReader:
                 self._append(Category.ASSISTANT, "assistant", _node_price(item.get("content")))
             elif role in ("user", "developer"):
                 self._add_prompt(role, item.get("content"))
+        elif kind == "additional_tools":
+            self._tool_definitions += pricing.tool_definitions_price(item.get("tools"))
         elif kind.endswith("_call"):
             if call := as_text(item.get("call_id")):
                 self._tool_names[call] = as_text(item.get("name"))
@@ -120,7 +132,10 @@ class CodexReader:
             self._append(Category.INJECTED, "developer", _node_price(texts))
 
     def _add_prompt(self, role: str, content: object) -> None:
-        parts = [(_part_category(role, as_object(part)), _node_price([part])) for part in pricing.blocks_of(content)]
+        blocks = pricing.blocks_of(content)
+        if role == "developer":  # It may repeat the header's system prompt.
+            blocks = [part for part in blocks if hash(as_text(as_object(part).get("text"))) != self._system_prompt_hash]
+        parts = [(_part_category(role, as_object(part)), _node_price([part])) for part in blocks]
         if any(category is Category.USER for category, _ in parts):
             self._begin_turn()
         for category, price in parts:
@@ -131,6 +146,15 @@ class CodexReader:
 
     def _append(self, category: Category, label: str, tokens: int) -> None:
         self._surface.append(Node(category, label, tokens, len(self._turn_starts) or None))
+
+
+def _before_last_reply(surface: list[Node]) -> list[Node]:
+    """A reply's usage is logged after the reply, and may follow its tools' results too."""
+    end = len(surface)
+    for category in (Category.TOOL_RESULTS, Category.ASSISTANT):
+        while end and surface[end - 1].category is category:
+            end -= 1
+    return surface[:end]
 
 
 def _part_category(role: str, part: Json) -> Category:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from ctxe_server.conversations.report import Report
@@ -10,13 +11,24 @@ BAR_CELLS = 20
 _NOT_PRINTABLE_ASCII = re.compile(r"[^ -~]")
 
 
-def full_text(report: Report, *, with_largest: bool) -> str:
-    sections = [_heading(report), _categories(report), _trigger(report), _largest(report) if with_largest else []]
+def full_text(report: Report, remarks: Sequence[str], *, with_largest: bool) -> str:
+    cautions = [f"warning: {each}" for each in overflow(report)] + [f"This conversation is {each}." for each in remarks]
+    sections = [
+        [*_heading(report), *map(_ascii, cautions)],
+        _categories(report),
+        _trigger(report),
+        _largest(report) if with_largest else [],
+    ]
     return "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in sections if lines)
 
 
-def status_line(model: str, total: int, window: int | None, basis: str) -> str:
-    return f"{_ascii(model)}  {_gauge(total, window)}  {basis}"
+def overflow(report: Report) -> list[str]:
+    is_over = report.window is not None and report.total > report.window
+    return ["the total is above the window; if the window is larger, give its size"] if is_over else []
+
+
+def status_line(model: str, total: int, window: int | None, basis: str, remarks: Sequence[str] = ()) -> str:
+    return _ascii("  ".join([model, _gauge(total, window), basis, *(f"({remark})" for remark in remarks)]))
 
 
 def tokens(count: int) -> str:

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 DSH_LOG = re.compile(r"session(?:\.v(?P<version>[0-9]+))?\.jsonl(?:\.zstd)?")
 DSH_SLUG_LENGTH = 251
 CLAUDE_SLUG_LENGTH = 200
+CLAUDE_WORKTREES = "--claude-worktrees-"
 
 
 class Places(NamedTuple):
@@ -48,8 +49,12 @@ class Places(NamedTuple):
             if len(slug) > CLAUDE_SLUG_LENGTH:  # It was cut, and given a hash.
                 prefix = slug[:CLAUDE_SLUG_LENGTH]
                 projects = [path for path in _children(self.claude_code) if path.name.startswith(prefix)]
-            for project in projects:
-                yield from (p for p in _children(project) if p.suffix == ".jsonl" and not p.name.startswith("agent-"))
+            yield from _main_logs(projects)
+
+    def claude_code_worktree_logs(self, folder: Path) -> Iterator[Path]:
+        """A log moves with its conversation into a worktree, which lies at the top of the folder's repository."""
+        starts = tuple(slug + CLAUDE_WORKTREES for top in (folder, *folder.parents) for slug in claude_slugs(str(top)))
+        return _main_logs(path for path in _children(self.claude_code) if path.name.startswith(starts))
 
     def codex_logs(self) -> Iterator[Path]:
         """Those of every folder: they are filed by date."""
@@ -72,6 +77,13 @@ def claude_slugs(folder: str) -> list[str]:
     """Two where the folder holds an emoji, which JavaScript may see as one character or as two."""
     doubled = re.sub(r"[\U00010000-\U0010ffff]", "--", folder)
     return list(dict.fromkeys(re.sub(r"[^A-Za-z0-9]", "-", spelling) for spelling in (folder, doubled)))
+
+
+def _main_logs(projects: Iterable[Path]) -> Iterator[Path]:
+    for project in projects:
+        yield from (
+            path for path in _children(project) if path.suffix == ".jsonl" and not path.name.startswith("agent-")
+        )
 
 
 def _escaped_units(character: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ class Category(StrEnum):
     ASSISTANT = "Assistant replies"
     TOOL_RESULTS = "Tool results"
     TOOL_DEFINITIONS = "Tool definitions"
+    FIXED_OVERHEAD = "Fixed overhead"
     UNACCOUNTED = "Unaccounted"
 
 
@@ -31,6 +32,7 @@ class Policy(Enum):
     EARLY_DSH = auto()
     DSH = auto()
     CLAUDE_CODE = auto()
+    WHEN_FULL = auto()
     CODEX = auto()
 
 
@@ -63,6 +65,10 @@ class Conversation(NamedTuple):
     tool_definitions: int = 0
     max_reply_tokens: int = 0
     window_assumed: bool = False
+    compaction_window: int | None = None
+    """The part of a larger window that the default policy lets fill."""
+    opening_excess: int = 0
+    """The input that the first reply reported, less the price of the nodes before it."""
 
 
 class Reader(Protocol):

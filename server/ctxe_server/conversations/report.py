@@ -17,6 +17,7 @@ DEFAULT_LIMITS = {
     Policy.EARLY_DSH: (0.8, 0),
     Policy.DSH: (0.8, 65_536),
     Policy.CLAUDE_CODE: (1.0, 33_000),
+    Policy.WHEN_FULL: (1.0, 0),
     Policy.CODEX: (90 / 95, 0),
 }
 
@@ -57,7 +58,10 @@ def make_report(conversation: Conversation, overrides: Overrides, top: int | Non
         rows[node.category] += node.tokens
     estimate = sum(rows.values())
     total = conversation.total or Total(estimate, "estimated")
-    rows[Category.UNACCOUNTED] = max(0, total.tokens - estimate)
+    missed = max(0, total.tokens - estimate)
+    unlogged = conversation.opening_excess - conversation.system_prompt - conversation.tool_definitions
+    rows[Category.FIXED_OVERHEAD] = min(max(0, unlogged), missed)
+    rows[Category.UNACCOUNTED] = missed - rows[Category.FIXED_OVERHEAD]
 
     window = overrides.window or conversation.window
     trigger = _trigger(conversation, window, overrides) if window else 0
@@ -87,4 +91,6 @@ def _trigger(conversation: Conversation, window: int, overrides: Overrides) -> i
         return math.floor(window * ratio)  # It kept no room for the reply.
     elif conversation.policy is Policy.CODEX:
         return window * 100 // 95 * 9 // 10  # It rounds twice.
+    else:
+        window = min(window, conversation.compaction_window or window)
     return min(math.floor(window * ratio), window - conversation.max_reply_tokens - headroom)

@@ -1,6 +1,7 @@
 """context_report: how full an agent's context window is, and what fills it."""
 
 import os
+import time
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -10,12 +11,14 @@ from ctxe_index.base.errors import InputError
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, root_argument
 from ctxe_server.conversations.discovery import Finder
-from ctxe_server.conversations.layout import full_text
+from ctxe_server.conversations.layout import full_text, overflow
 from ctxe_server.conversations.log import FollowedLogs
 from ctxe_server.conversations.places import Places
 from ctxe_server.conversations.records import Basis, Format, UnusableLog
 from ctxe_server.conversations.report import MAX_TOP, Overrides, Report, make_report
-from ctxe_server.render.text import shown
+from ctxe_server.render.text import counted, shown
+
+OLD_SECONDS = 3600
 
 
 @attrs.frozen
@@ -55,10 +58,11 @@ class ContextResult(Result):
     log: str
     windowAssumed: NotRequired[bool]
     warnings: NotRequired[list[str]]
+    remarks: NotRequired[list[str]]
 
 
 def run(arguments: Arguments, call: Call) -> ContextResult:
-    path = _log_path(arguments, call)
+    path, remarks = _log_path(arguments, call)
     name = call.spelled(path)
     try:
         conversation, warnings = call.workspace.kept(FollowedLogs).read(path, call.cancellation)
@@ -68,36 +72,36 @@ def run(arguments: Arguments, call: Call) -> ContextResult:
         raise InputError(f"log {shown(arguments.log or name)} cannot be read: {error.strerror}") from None
     overrides = Overrides(arguments.window, arguments.compact_ratio, arguments.compact_headroom)
     report = make_report(conversation, overrides, arguments.top)
-    result = _result(report, name, full_text(report, with_largest=arguments.top is not None))
+    result = _result(report, name, full_text(report, remarks, with_largest=arguments.top is not None))
     if report.window and report.window_assumed:
         result["windowAssumed"] = True
-    if warnings:
+    if remarks:
+        result["remarks"] = remarks
+    if warnings := warnings + overflow(report):
         result["warnings"] = warnings
     return result
 
 
-def _log_path(arguments: Arguments, call: Call) -> Path:
+def _log_path(arguments: Arguments, call: Call) -> tuple[Path, list[str]]:
+    """And why a log that was found, not named, may not be the one that the caller means."""
     # Without a root, the shell starts from the current folder, where its agent runs, and not from the repository.
     workspace = call.workspace
     if arguments.root or (not call.in_shell and (workspace.roots or not arguments.log)):
         call.enter(arguments.root, arguments.log)
         call.notes.clear()  # They are about the root's settings, which play no part here.
     places = Places.from_environment()
-    log = (
-        os.path.expanduser(arguments.log)
-        if arguments.log
-        else str(_latest_log(places, call, is_named=bool(arguments.root)))
-    )
-    return call.readable_file(log, "log", also=places.readable)
-
-
-def _latest_log(places: Places, call: Call, *, is_named: bool) -> Path:
-    folder = (None if is_named else call.caller.folder) or call.root or Path.cwd()
-    path = call.workspace.kept(Finder).latest(places, folder, call.cancellation)
-    if path is None:
+    if arguments.log:
+        return call.readable_file(os.path.expanduser(arguments.log), "log", also=places.readable), []
+    folder = (None if arguments.root else call.caller.folder) or call.root or Path.cwd()
+    found = call.workspace.kept(Finder).latest(places, folder, call.cancellation)
+    if found is None:
         searched = ", ".join(map(str, places.searched_for(folder)))
         raise InputError(shown(f"no conversation found for {folder} or its parents; name a log. Searched {searched}"))
-    return path
+    remarks = [f"from the parent folder {found.folder}"] if found.folder != folder else []
+    if (idle := int(time.time()) - found.modified_ns // 10**9) >= OLD_SECONDS:
+        age = counted(idle // 86_400, "day") if idle >= 86_400 else counted(idle // 3600, "hour")
+        remarks.append(f"old: last written {age} ago")
+    return call.readable_file(str(found.path), "log", also=places.readable), remarks
 
 
 def _result(report: Report, log: str, text: str) -> ContextResult:

@@ -130,4 +130,53 @@ def test_the_total_after_a_compaction(tools):
     ],
 )
 def test_the_assumed_window(tools, model, earlier, window):
+    for record in earlier:
+        record.get("message", {})["model"] = model
     assert report(tools, [*earlier, reply("a", None, model=model)]).get("window") == window
+
+
+@pytest.mark.parametrize(
+    ("requested", "version", "window", "trigger"),
+    [
+        ("claude-opus-4-7", "2.1.358", 1_000_000, 367_000),
+        ("us.anthropic.claude-opus-4-8-v1:0", "2.1.358", 1_000_000, 367_000),
+        ("claude-haiku-5-5", "2.1.358", 1_000_000, 367_000),
+        ("claude-sonnet-4-6", "2.1.358", 200_000, 167_000),
+        ("claude-opus-4-20250514", "2.1.38", 200_000, 167_000),
+        ("claude-haiku-4-5", "2.1.358", 200_000, 200_000),
+        ("claude-opus-4-6[1m]", "2.1.38", 1_000_000, 967_000),
+        ("claude-opus-4-6[1m]", "2.2.0", 1_000_000, 1_000_000),
+        ("glm-5", "2.1.358", 1_000_000, 967_000),
+    ],
+)
+def test_the_window_and_trigger_of_each_model(tools, requested, version, window, trigger):
+    earlier = reply("a", None, model="claude-opus-5", usage=300_000)
+    last = reply("b", "a", model=requested.removesuffix("[1m]"), usage=9, requestedModel=requested, version=version)
+    result = report(tools, [earlier, last])
+    assert (result["window"], result["compactionTrigger"]) == (window, trigger)
+
+
+def test_the_window_holds_the_last_iteration_of_the_model_itself(tools):
+    record = reply("a", None, usage=250_000)
+    steps = [("message", 120_000), ("message", 130_000), ("advisor_message", 7000)]
+    record["message"]["usage"]["iterations"] = [
+        {"type": kind, "input_tokens": n, "output_tokens": 9} for kind, n in steps
+    ]
+    result = report(tools, [record])
+    assert (result["total"], result["window"]) == (130_009, 200_000)
+
+
+def test_a_total_above_the_window_gets_a_warning(tools):
+    result = report(tools, [reply("a", None, usage=200_001, requestedModel="claude-opus-4-6")])
+    [warning] = result["warnings"]
+    assert f"warning: {warning}" in result["text"]
+    assert "above the window" in warning
+
+
+def test_the_first_reply_tells_the_fixed_overhead(tools):
+    log = [prompt("a", None, words(92)), reply("b", "a", text(2), usage=20_100), reply("c", "b", text(2), usage=21_000)]
+    expected = {"User messages": 100, "Assistant replies": 20, "Fixed overhead": 20_000, "Unaccounted": 880}
+    assert rows(report(tools, log)) == expected
+    assert "Fixed overhead" not in rows(report(tools, log[1:]))
+    log = [*compacted("summary"), reply("a", "new", usage=5070), reply("b", "a", usage=6000)]
+    assert rows(report(tools, log))["Fixed overhead"] == 5000

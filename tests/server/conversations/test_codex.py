@@ -1,7 +1,19 @@
 import pytest
 
 from ctxe_index.base.errors import InputError
-from tests.server.conversations.logs import codex, codex_event, item, read, report, said, text, token_count, write_log
+from tests.server.conversations.logs import (
+    codex,
+    codex_event,
+    item,
+    read,
+    report,
+    rows,
+    said,
+    text,
+    token_count,
+    words,
+    write_log,
+)
 
 
 @pytest.fixture
@@ -81,3 +93,13 @@ def test_only_the_first_session_meta_counts(tools):
 def test_an_early_log_is_refused(tools):
     with pytest.raises(InputError, match="unsupported"):
         report(tools, [{"type": "session_meta", "id": "s"}])
+
+
+def test_the_system_prompt_counts_once_and_logged_tools_count(tools):
+    opening = [item("additional_tools", tools=[words(95)]), said("developer", 996), said("user", 2)]
+    turn = [said("assistant", 2), item("function_call_output", output=words(2)), token_count(1700, inputs=1610)]
+    expected = {"System prompt": 1000, "Tool definitions": 100, "User messages": 10, "Fixed overhead": 500}
+    again = {"type": "compacted", "payload": {"replacement_history": [each["payload"] for each in opening]}}
+    for more in ([], [again, *turn]):
+        log = codex(*opening, *turn, *more, base_instructions={"text": words(996)})
+        assert rows(report(tools, log)) == expected | {"Assistant replies": 10, "Tool results": 10, "Unaccounted": 70}

@@ -1,12 +1,15 @@
 import gc
 import json
+import os
 import subprocess
+import time
 
 import pytest
 
 from ctxe_server.cli import main
-from tests.server.conversations.logs import codex, encoded, said, token_count, write_log
-from tests.support import CTXE
+from ctxe_server.conversations.places import claude_slugs
+from tests.server.conversations.logs import codex, encoded, reply, said, token_count, write_log
+from tests.support import CTXE, ctxe
 
 
 @pytest.fixture
@@ -74,3 +77,48 @@ def test_watching_follows_the_log_and_outlasts_its_absence(log):
             assert "50.0k /" in process.stdout.readline()
         finally:
             process.kill()
+
+
+def status_line(root, status):
+    ended = ctxe("context", "--line", cwd=root, input=json.dumps(status))
+    assert (ended.returncode, ended.stderr) == (0, "")
+    return ended.stdout
+
+
+def test_the_status_line_follows_claude_codes_input(log, root):
+    window = {"context_window_size": 1_000_000, "current_usage": None}
+    status = {"transcript_path": str(root / "own.jsonl"), "model": {"id": "opus"}, "context_window": window}
+    assert status_line(root, status) == "opus  [--------------------]  0 / 1.00M tokens (0.0%)  estimated\n"
+    write_log(root / "own.jsonl", [reply("a", None, usage=50_000)])
+    assert "50.0k / 1.00M" in status_line(root, status)
+    assert "50.0k / 200.0k" in status_line(root, {"transcript_path": status["transcript_path"]})
+    window["current_usage"] = {"input_tokens": 5, "cache_read_input_tokens": 99_995}
+    assert status_line(root, status) == "opus  [##------------------]  100.0k / 1.00M tokens (10.0%)  measured\n"
+
+
+def test_an_input_that_stays_open_and_silent_does_not_hang_the_line(log):
+    with subprocess.Popen([*CTXE, "context", "--line"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert b"25.8k /" in process.stdout.readline()
+        assert process.wait() == 0
+
+
+def test_a_conversation_from_a_parent_folder_or_an_old_one_says_so(run, log, root, monkeypatch):
+    assert "This conversation" not in run("")[1]
+    (root / "sub").mkdir()
+    monkeypatch.chdir(root / "sub")
+    os.utime(log, (0, time.time() - 3.5 * 86_400))
+    for words in ("", "--line"):
+        assert f"from the parent folder {root}" in run(words)[1]
+        assert "old: last written 3 days ago" in run(words)[1]
+    assert "This conversation" not in run("LOG")[1]
+
+
+def test_a_log_that_moved_with_a_worktree_is_found_from_both_folders(run, root, user_home, monkeypatch):
+    (worktree := root / ".claude/worktrees/w").mkdir(parents=True)
+    records = [reply("a", None, usage=7000, cwd=str(root)), {"type": "relocated", "relocatedCwd": str(worktree)}]
+    moved = write_log(user_home / ".claude/projects" / claude_slugs(str(worktree))[0] / "s.jsonl", records)
+    os.utime(moved, (0, time.time() + 5))
+    for folder in (root, worktree):
+        monkeypatch.chdir(folder)
+        result = json.loads(run("--json")[1])
+        assert (result["log"], result.get("remarks")) == (str(moved), None)

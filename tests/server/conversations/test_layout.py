@@ -89,6 +89,7 @@ def test_rows_over_the_total_and_a_total_over_the_window(tools):
         "Context: claude-opus-4-6",
         "[####################]  1.5k / 1.0k tokens (150.0%)  measured",
         "Free space: 0 tokens (0.0%)",
+        "warning: the total is above the window; if the window is larger, give its size",
         "",
         "By category (of 3.0k tokens)",
         "  User messages      2.0k  (66.7%)",
