@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, islice, starmap
+from itertools import chain
 from operator import itemgetter
 from typing import Any, BinaryIO, NamedTuple
 
@@ -41,6 +41,8 @@ class FileHits(NamedTuple):
     lossy: bool = False
     problem: str | None = None
     """Why the file, or a part of it, was not searched."""
+    overlong: int = 0
+    """How many characters the matching lines have beyond what a hit can keep."""
 
 
 _Match = tuple[int, str, int, int]
@@ -133,8 +135,14 @@ def is_binary_start(data: bytes, *, is_source: bool) -> bool:
 
 
 def _collected(path: str, matches: Iterator[_Match], keep: int) -> FileHits:
-    kept = list(starmap(_hit, islice(matches, keep)))
-    return FileHits(path, len(kept) + sum(1 for _ in matches), kept)
+    kept: list[Hit] = []
+    total = overlong = 0
+    for total, match in enumerate(matches, 1):
+        if total <= keep:
+            kept.append(_hit(*match))
+        if len(match[1]) > 2 * MARGIN:
+            overlong += len(match[1]) - 2 * MARGIN
+    return FileHits(path, total, kept, overlong=overlong)
 
 
 def _matches(text: str, pattern: Pattern, first_line: int = 1) -> Iterator[_Match]:

@@ -1,13 +1,18 @@
 """What an agent with ripgrep and short reads would have read. Each is worked out from what a tool already holds."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from ctxe_index.base.tokens import estimate_tokens
+
+if TYPE_CHECKING:
+    from ctxe_index.text.scanning import FileHits
 
 READ_MARGIN = 10
 """Lines on each side of a symbol. Whoever has only grep does not know where it starts and ends."""
 SAMPLE_LINES = 1000
 MAX_LINE = 500
+MINIFIED_CHARACTERS_A_TOKEN = 3
 
 
 def grep_tokens(lines: Iterable[tuple[str, int, str]], total: int | None = None) -> int:
@@ -16,6 +21,11 @@ def grep_tokens(lines: Iterable[tuple[str, int, str]], total: int | None = None)
     sample = distinct[:: len(distinct) // SAMPLE_LINES + 1]
     tokens = estimate_tokens("".join(f"{path}:{number}:{text}\n" for path, number, text in sample))
     return tokens * (total or len(distinct)) // len(sample) if sample else 0
+
+
+def overlong_tokens(files: Iterable["FileHits"]) -> int:
+    """ripgrep prints a minified line whole, where a hit keeps only a part of it."""
+    return sum(file.overlong for file in files) // MINIFIED_CHARACTERS_A_TOKEN
 
 
 def read_tokens(shown: str, ranges: Iterable[tuple[str, Sequence[str], int, int]]) -> int:

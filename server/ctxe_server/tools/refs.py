@@ -13,8 +13,9 @@ from ctxe_index.model.answers import Declaration, Occurrence
 from ctxe_index.queries.names import qualified
 from ctxe_index.queries.text.mentions import word_pattern
 from ctxe_index.queries.text.search import Wanted
+from ctxe_index.text.scanning import FileHits
 from ctxe_server.calls import naming
-from ctxe_server.calls.baselines import grep_tokens
+from ctxe_server.calls.baselines import grep_tokens, overlong_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import (
     DEFAULT_BUDGET,
@@ -206,7 +207,7 @@ class _Question:
         missing = unsearched_for_name(view, account.mentions.matches, word_pattern(name), is_empty=is_empty)
         footer = [*first.footer, *notes, *shortfall_lines(self._navigator.shortfall), *missing]
         call.stands_for(view, {row.path for _, row in (*rows, *mentions)})
-        self._count_baseline([row for _, row in (*rows, *mentions)], account.lines)
+        self._count_baseline([row for _, row in (*rows, *mentions)], account.lines, account.mentions.matches.files)
         call.lossy_files.update(file.path for file in account.mentions.matches.files if file.lossy)
         fields = _empty(place)
         fields["uses"] = [_use_entry(use, row) for use, row in rows]
@@ -239,8 +240,8 @@ class _Question:
         text = CallTreeText(self._quoter, root, inward=inward)
         return _Answer(fields, lambda room: text.within(self._title(subject), footer, room, self._again))
 
-    def _count_baseline(self, rows: Sequence[Row], total: int) -> None:
-        tokens = grep_tokens(((row.path, row.line, row.text) for row in rows), total)
+    def _count_baseline(self, rows: Sequence[Row], total: int, files: Sequence[FileHits] = ()) -> None:
+        tokens = grep_tokens(((row.path, row.line, row.text) for row in rows), total) + overlong_tokens(files)
         self._call.instead_of((self._call.grep_tokens or 0) + tokens)
 
     def _title(self, subject: Subject) -> str:

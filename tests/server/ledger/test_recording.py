@@ -77,6 +77,26 @@ def test_an_answer_is_set_against_what_grep_would_print(tools, root, tool, argum
     assert [totals(tools)[key] for key in ("grepCalls", "grepTokens", "savedVsGrep")] == [1, grep, grep - output]
 
 
+@pytest.mark.parametrize("bundle", ["", "var a=b.total(c,1)||{d:e};" * 2000], ids=["plain", "minified"])
+def test_references_are_set_against_every_line_that_holds_the_name(tools, root, bundle):
+    files = {
+        "till.py": "from cart import total\ntotal()\n",
+        "notes.md": "The total.\nA subtotal.\n",
+        "a.min.js": bundle,
+    }
+    write_tree(root, files)
+    tools("project_references", symbol="total", file="cart.py")
+    lines = [
+        "cart.py:1:def total(): ...",
+        "till.py:1:from cart import total",
+        "till.py:2:total()",
+        "notes.md:1:The total.",
+    ]
+    assert totals(tools)["grepTokens"] == pytest.approx(
+        estimate_tokens("\n".join([*lines, bundle])), rel=0.4 if bundle else 0.15
+    )
+
+
 def test_a_read_is_set_against_its_range_with_a_margin(tools):
     tools("project_read", symbol=["LIMIT_50", "LIMIT_51"])
     margin = estimate_tokens("".join(f"LIMIT_{n} = {n}\n" for n in (*range(40, 50), *range(52, 62))))
