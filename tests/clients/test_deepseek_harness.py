@@ -19,7 +19,7 @@ def harness(root):
     node = program("node", r"v(2[2-9]|[3-9]\d)\.", "Node 22")
     if not DRIVER.with_name("node_modules").is_dir():
         missing("@deepseek-ai/dsh-lsp-stdio")
-    servers = SETUPS["deepseek-harness"].snippets(CTXE)[1].text.partition("servers: ")[2]
+    servers = SETUPS["deepseek-harness"].steps(CTXE)[-1].part.shown().partition("servers: ")[2]
     command = [node, DRIVER, servers, write_shop(root)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         yield process

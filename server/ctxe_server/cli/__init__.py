@@ -11,7 +11,7 @@ from ctxe_server import __version__
 OTHER_COMMANDS = {
     "lsp": "Run the language server on standard input and output.",
     "mcp": "Run the MCP server on standard input and output.",
-    "setup": "Print the configuration for an agent or editor.",
+    "setup": "Print or install the configuration for an agent or editor.",
 }
 # These have a module here with its own `main`; the other tools need only their definition.
 OWN_MODULE = {*OTHER_COMMANDS, "context", "map", "read", "savings", "search"}
