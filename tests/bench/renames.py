@@ -24,6 +24,7 @@ from statistics import median
 from ctxe_index.base.errors import Cancellation, InputError
 from ctxe_index.base.source import digest_of
 from ctxe_index.base.tokens import estimate_tokens
+from ctxe_index.indexing.barrier import PLAIN
 from ctxe_index.queries.navigation.navigator import Navigator
 from tests.bench.projects import FOLDER, scratch
 from tests.support import Tools
@@ -78,7 +79,7 @@ def candidates(tools, tree, seed):
             chosen.append({"symbol": name, "file": path, "line": line})
         return chosen
 
-    return tools.workspace.query(tree, listed, Cancellation())
+    return tools.workspace.query(tree, listed, Cancellation(), PLAIN)
 
 
 def new_errors(tree, checker, known):
