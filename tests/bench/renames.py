@@ -138,6 +138,7 @@ def main(folder, checker, count="50", seed="0"):
         f" and {median(each['seconds'] for each in renames):.2f} s of the server's processor time"
     )
     if os.environ.get("VERBOSE"):
+        print(*(f"left {error[0]}:{error[1]} {error[3][:150]!r}" for error in errors if error not in wrong), sep="\n")
         print(*({key: each[key] for key in each if key != "left"} for each in renames), sep="\n")
 
 
