@@ -20,6 +20,8 @@ class Naming(NamedTuple):
     """A regular expression for a statement whose strings are names of the module."""
     reserved: str = ""
     """A regular expression for the names of members that the language or its runtime uses by itself."""
+    is_structural: bool = False
+    """Whether a value fits any type whose members it has by name."""
     capital_means: str = ""
     """What a capital first letter makes a name, where that matters."""
     file_named_after_type: bool = False

@@ -151,6 +151,26 @@ RENAMES = {
         type C = { old: 3 };
         const f = (x: A | B, c: C) => x.«old» + c.old;
     """,
+    "typescript values passed as a look-alike type": """
+        #- a.ts
+        export interface Sink { «old»(): void }
+        export class File { «old»() {} }
+        export class Other { old() {} }
+        #- b.ts
+        import { Sink, File } from './a';
+        const make = () => ({ «old»() {} });
+        function use(sink: Sink) {}
+        use(new File()), use(make());
+    """,
+    "python protocol": """
+        #- a.py
+        from typing import Protocol
+        class Sink(Protocol):
+            def «old»(self): ...
+        class File:
+            def «old»(self): ...
+        sink: Sink = File()
+    """,
     "typescript overloads and a type of the same name": """
         #- a.ts
         export function «old»(a: 1): 1;
@@ -406,6 +426,17 @@ REFUSALS = {
         "#- node_modules/p/index.d.ts\nexport declare class A { old(): void }\n",
         "fresh",
         "a.ts:3 must keep the name that the installed file",
+    ),
+    "a look-alike of an installed package's": (
+        "#- a.ts\nimport { e } from 'p';\ntype Keys = { «old»: 1 };\nconst keys: Keys = e;\n"
+        "#- node_modules/p/index.d.ts\nexport declare const e: { old: 1 };\n",
+        "fresh",
+        "at a.ts:3 its type meets one of the installed file",
+    ),
+    "an element's children": (
+        "#- a.tsx\nexport const A = (p: { «children»: 1 }) => 1;\n#- b.tsx\nimport { A } from './a';\n<A>hi</A>;\n",
+        "fresh",
+        "at b.tsx:2 it is given without its name",
     ),
     "an override of an unknown base's": (
         "#- B.java\nimport x.A;\nclass B extends A {\n @Override void «old»() {} }\n",

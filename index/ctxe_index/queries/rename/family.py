@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.navigation import hierarchy
 from ctxe_index.queries.navigation.overrides import Overrides
 from ctxe_index.queries.navigation.search import is_member
+from ctxe_index.queries.rename.flows import Flow, flows_in
 from ctxe_index.queries.rename.sites import Position, Site, described, position_of
 from ctxe_index.queries.rename.subject import Refusal, Subject, place
+from ctxe_index.queries.text.search import rank
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.rules import related
 from ctxe_index.resolve.values import Entity, Instance
 
 MAX_FILES = 3000
+MAX_FLOW_FILES = 60
 
 
 def files_to_read(view: View, subject: Subject, name: str) -> set[str]:
@@ -40,28 +44,50 @@ def files_to_read(view: View, subject: Subject, name: str) -> set[str]:
     return paths | {home}
 
 
-def family_of(resolver: Resolver, subject: Subject, sites: Sequence[Site]) -> list[Site]:
+class Family(NamedTuple):
+    sites: list[Site]
+    unchecked: int = 0
+    """How many files name its types, but were too many to search for flows."""
+
+
+def family_of(view: View, resolver: Resolver, subject: Subject, sites: Sequence[Site]) -> Family:
     """A site that means one of the declarations brings in all that it means."""
-    seeds = {position_of(target) for target in subject.targets}
+    declarations = {position_of(target) for target in subject.targets}
     if subject.is_alias:
-        return _of_alias(subject, seeds, sites)
-    declarations = _closure(seeds, sites)
-    # An heir may implement a member with one that it inherits from elsewhere.
+        return Family(_of_alias(subject, declarations, sites))
+    ties = {site.meanings | site.kin for site in sites if not _is_ambiguous(site) and not site.is_tie}
+    flows: list[Flow] = []
     checked: set[Position] = set()
-    while (members := _members(sites, declarations) - checked) and _members(sites, None) - declarations:
-        checked |= members
-        declarations = _closure(declarations.union(_joined_by_heirs(resolver, subject, members)), sites)
+    searched: set[str] = set()
+    waiting: set[str] = set()
+    while fresh := (declarations := _closure(declarations, ties)) - checked:
+        checked |= fresh
+        members = _members(resolver := resolver.successor(), subject, fresh)
+        if members and any(site.is_member and site.position not in declarations for site in sites):
+            declarations.update(_joined_by_heirs(resolver, subject, members))
+        if subject.rules.naming.is_structural:
+            homes = {member.file.path for member in members}
+            waiting = (waiting | homes | _naming_holders(view, subject, members)) - searched
+            holding = {site.position[0] for site in sites}
+            chosen = sorted(waiting, key=lambda path: (path not in homes, path not in holding, rank(view, path)))
+            for file in resolver.files(chosen[: max(MAX_FLOW_FILES - len(searched), 0)]):
+                searched.add(file.path)
+                flows += flows_in(resolver, file, subject.sigil + subject.name)
+            ties.update(flow.members for flow in flows)
     family = [site for site in sites if not declarations.isdisjoint(site.meanings) and not _is_ambiguous(site)]
     family = [site for site in family if not site.is_tie or site.meanings <= declarations]
     for site in family:
         if site.foreign:
             raise Refusal(f"{subject.name} at {place(site.position)} must keep the name that {site.foreign} gives it")
-    return family
+    for position, own, obstacle in flows:
+        if obstacle and not declarations.isdisjoint(own):
+            raise Refusal(f"{subject.name} must keep its name: at {place(position)} {obstacle}")
+    return Family(family, len(waiting - searched))
 
 
-def _closure(seeds: Iterable[Position], sites: Sequence[Site]) -> set[Position]:
+def _closure(seeds: Iterable[Position], groups: Iterable[frozenset[Position]]) -> set[Position]:
     ties: dict[Position, list[frozenset[Position]]] = {}
-    for tied in {site.meanings | site.kin for site in sites if not _is_ambiguous(site) and not site.is_tie}:
+    for tied in groups:
         for position in tied:
             ties.setdefault(position, []).append(tied)
     found = set(seeds)
@@ -78,19 +104,30 @@ def _is_ambiguous(site: Site) -> bool:
     return bool(site.foreign) and site.is_key and not site.homes
 
 
-def _members(sites: Sequence[Site], among: set[Position] | None) -> set[Position]:
-    return {site.position for site in sites if site.is_member and (among is None or site.position in among)}
-
-
-def _joined_by_heirs(resolver: Resolver, subject: Subject, positions: set[Position]) -> Iterator[Position]:
-    resolver = resolver.successor()
-    members = [
+def _members(resolver: Resolver, subject: Subject, positions: set[Position]) -> list[Entity]:
+    return [
         entity
         for file in resolver.files(sorted({path for path, _, _ in positions}))
         for scope in file.scopes
         for binding in scope.names.get(subject.sigil + subject.name, ())
         if is_member(entity := Entity(binding, file.context)) and position_of(entity) in positions
     ]
+
+
+def _naming_holders(view: View, subject: Subject, members: Sequence[Entity]) -> set[str]:
+    names = {member.scope.owner.name for member in members if member.scope.owner}
+    paths = {path for name in names for path in view.words.holding(name)}
+    paths = {path for path in paths if view.parses(path) and related(subject.rules, view.rules_for(path))}
+    homes = reach = frontier = {member.file.path for member in members}
+    while frontier and not paths <= reach:
+        frontier = view.importers(frontier) - reach
+        reach = reach | frontier
+    # A type that no other file names is met through the functions of its own.
+    return (paths & reach) - homes or view.importers(homes)
+
+
+def _joined_by_heirs(resolver: Resolver, subject: Subject, members: Sequence[Entity]) -> Iterator[Position]:
+    """An heir may implement a member with one that it inherits from elsewhere."""
     overrides = Overrides(resolver, members)
     holders = [each for one in members for each in resolver.ask(resolver.members.this, one.scope, one.file.context)]
     for finder, heir in hierarchy.all_subtypes(resolver, hierarchy.owners(holders)):

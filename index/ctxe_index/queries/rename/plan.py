@@ -55,7 +55,7 @@ def plan_rename(
     """`include` chooses, by path and line, among what would be left. Raises Refusal."""
     old, new, resolver = subject.name, checked_name(subject, to), navigator.resolver
     sites = sites_of(view, resolver, old, files_to_read(view, subject, old))
-    family = family_of(resolver, subject, sites)
+    family, unchecked = family_of(view, resolver, subject, sites)
     sides: dict[Position, list[Site]] = {}
     for site in family:
         sides.setdefault(site.position, []).append(site)
@@ -63,7 +63,7 @@ def plan_rename(
     _check_conventions(view, subject, new, family, account)
     keys = {site.position: site for site in sites if site.is_shorthand and site.is_key == subject.is_member}
     left, included = [], 0
-    for each, position in _left(view, subject, account, sides):
+    for each, position in _left(view, subject, account, sites, sides):
         if position and include and include(each.path, each.line):
             sides[position] = [keys[position]] if position in keys else []
             included += 1
@@ -77,8 +77,11 @@ def plan_rename(
         by_path.setdefault(edit.path, []).append(edit)
     texts = {path: Source.from_buffer(edited(_text(view, path), own)) for path, own in by_path.items()}
     check(view, subject, new, family, renames, texts, navigator.shortfall)
-    declarations = [site.position for site in family if site.homes and not site.is_import]
+    declarations = [
+        site.position for site in family if site.is_member or (site.homes and not (site.is_import or site.is_key))
+    ]
     cautions = list(_cautions(subject, new, account))
+    cautions += [f"Not searched for values passed as a look-alike type: {unchecked} files."] * bool(unchecked)
     return Plan(subject.sigil + old, subject.sigil + new, edits, texts, left, included, declarations, account, cautions)
 
 
@@ -91,7 +94,7 @@ def _account(view: View, navigator: Navigator, subject: Subject) -> Account:
 
 
 def _left(
-    view: View, subject: Subject, account: Account, renamed: Mapping[Position, object]
+    view: View, subject: Subject, account: Account, sites: Sequence[Site], renamed: Mapping[Position, object]
 ) -> list[tuple[Left, Position | None]]:
     """Each with the position of the name, where it could be taken in."""
     found: dict[Position, tuple[Left, Position | None]] = {}
@@ -112,6 +115,11 @@ def _left(
             found[position] = Left(use.path, use.line, "possible", use), position
         elif use.name in derived or use.name.casefold() == full.casefold():  # Any other is an alias.
             found[position] = Left(use.path, use.line, "respelled", use), None
+    # A literal's key that means only itself may be of a type that could not be inferred.
+    for site in sites if subject.is_member else ():
+        if site.is_literal_key and not site.foreign and site.meanings == {site.position}:
+            use = Occurrence(*site.position, site.position[2] + len(subject.name.encode()), subject.name, "write", None)
+            found[site.position] = Left(use.path, use.line, "possible", use), site.position
     for mention in account.mentions.listed:
         path, hit, kind = mention
         text, start = line_of(path, hit.line), hit.cut + hit.column

@@ -45,6 +45,7 @@ class Site(NamedTuple):
     """For a local: the blocks around its own, up to the function's. Many languages let it hide none of their names."""
     is_tie: bool
     """Whether it may run any of several overloads, and so does not tie them together."""
+    is_literal_key: bool
     is_member: bool
     """Whether it declares a member of a named type."""
 
@@ -162,6 +163,7 @@ def _site(resolver: Resolver, file: File, part: Part) -> Site:
         frozenset(home for entity in declared for home in _homes(resolver, entity)),
         frozenset(home for entity in declared for home in _blocks(entity)),
         is_tie,
+        any(isinstance(use, terms.Member) and isinstance(use.receiver, terms.Expected) for use in part.uses),
         any(is_member(entity) and not part.uses for entity in declared),
     )
 

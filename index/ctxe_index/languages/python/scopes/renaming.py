@@ -8,5 +8,6 @@ NAMING = Naming(
         " finally for from global if import in is lambda nonlocal not or pass raise return try while with yield"
     ),
     export_list=r"(?m)^[ \t]*__all__\b[^\n(\[]*(?:\[str\] *= *)?[(\[](?>#.*|[^)\]])*+",
+    is_structural=True,
     reserved=r"__\w+__",
 )

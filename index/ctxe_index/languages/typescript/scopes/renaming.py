@@ -11,6 +11,7 @@ NAMING = Naming(
     ),
     letters="$",
     sigils=("#",),
+    is_structural=True,
     shorthand=": ",
     reserved="constructor|prototype|__proto__|toString|toJSON|valueOf",
 )
