@@ -49,6 +49,13 @@ def extension_of(path: str) -> str:
     return ".cpp" if extension == ".C" and not name.isupper() else extension.lower()
 
 
+def stem_of(path: str) -> str:
+    """What a module or a component is called: its file's name, or its folder's where the file stands for that."""
+    *folders, file = path.replace(os.sep, "/").split("/")
+    stem = file.partition(".")[0]
+    return folders[-1] if folders and stem in ("__init__", "index", "mod") else stem or file
+
+
 def is_inside(root: str, file: str) -> bool:
     return os.path.realpath(file).startswith(os.path.join(root, ""))
 

@@ -3,7 +3,7 @@
 from ctxe_index.base.caches import SharedCache
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.base.source import Source
-from ctxe_index.indexing.scan import PARSE_SECONDS, failed_scan, scan_text
+from ctxe_index.indexing.scan import PARSE_SECONDS, failed_scan, named_after, scan_text
 from ctxe_index.model.options import IndexOptions
 from ctxe_index.model.scans import Scan
 from ctxe_index.tree.file_types import FileTypes
@@ -22,7 +22,9 @@ class LooseScans:
         if (kept := self._scans.get((path, extension))) and kept.digest == source.digest:
             return kept
         result = workers.call(scan_text, (source.text, extension), cancellation, PARSE_SECONDS)
-        scan = (failed_scan(result) if isinstance(result, Failure) else result)._replace(digest=source.digest)
+        scan = (failed_scan(result) if isinstance(result, Failure) else named_after(path, result))._replace(
+            digest=source.digest
+        )
         if not isinstance(result, Failure) or result.timed_out:
             self._scans.put((path, extension), scan)
         return scan

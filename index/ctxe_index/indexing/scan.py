@@ -7,12 +7,12 @@ from functools import partial
 from importlib import import_module
 
 from ctxe_index.base.notebooks import NOTEBOOK, NOTEBOOK_ALLOWANCE, problem_of
-from ctxe_index.base.paths import extension_of
+from ctxe_index.base.paths import extension_of, stem_of
 from ctxe_index.base.source import Source, is_binary, open_regular
 from ctxe_index.base.stamps import UNSETTLED, settled_stamp
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.languages import load_language
-from ctxe_index.model.facts import Facts
+from ctxe_index.model.facts import NAMED_BY_FILE, Facts, Symbol
 from ctxe_index.model.languages import CONFIG_FORMATS, OUTLINED
 from ctxe_index.model.scans import Scan
 from ctxe_index.syntax.conflicts import facts_of_both_sides
@@ -65,7 +65,7 @@ def scan_file(file: str, max_bytes: int, extension: str) -> Scan:
     except Unreadable as error:
         return error.scan
     source = Source.from_bytes(data, file)
-    scan = scan_text(source.text, extension)
+    scan = named_after(file, scan_text(source.text, extension))
     return scan._replace(stamp=stamp, digest=source.digest, size=len(data), lossy=source.lossy)
 
 
@@ -83,6 +83,14 @@ def scan_text(text: str, extension: str) -> Scan:
     facts = facts_of_both_sides(source, partial(_extract, extension=extension))
     tokens, symbols, statements = estimate_tokens(text), list(map(tuple, facts.symbols)), _statements(facts, text)
     return Scan("", None, "parsed", None, tokens, symbols, statements, facts.provides)
+
+
+def named_after(path: str, scan: Scan) -> Scan:
+    whole = Symbol._make(scan.symbol_rows[0]) if scan.symbol_rows else None
+    if not whole or whole.name != NAMED_BY_FILE or whole.kind != "class":
+        return scan
+    whole = whole._replace(name=stem_of(path), signature=f"{whole.signature} {stem_of(path)}")
+    return scan._replace(symbol_rows=[tuple(whole), *scan.symbol_rows[1:]])
 
 
 def _is_minified(source: bytes) -> bool:

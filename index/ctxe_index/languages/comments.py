@@ -47,7 +47,7 @@ def _comments(source: bytes, extension: str) -> Iterator[Span]:
     if language.module == "components":
         from ctxe_index.languages.components.blocks import script_of
 
-        script = script_of(source)
+        script = script_of(source, extension)
         yield from _comments(script.source, script.extension)
     elif language.name == "sql":
         from ctxe_index.languages.sql import statements

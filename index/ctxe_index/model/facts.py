@@ -27,6 +27,8 @@ Kind = Literal[
 ]
 TYPE_KINDS = ("class", "interface", "struct", "trait", "enum", "namespace", "table", "message", "service")
 CALLABLE_KINDS = ("function", "method", "constructor")
+NAMED_BY_FILE = ""
+"""Stands for the name of a first symbol that is the whole file, as a component is. The file's own name fills it in."""
 
 
 class Symbol(NamedTuple):

@@ -28,6 +28,7 @@ LANGUAGES = (
     Language("javascript", "typescript", ".js .jsx .mjs .cjs .es6 .jsm", needs_imports=True, certain_paths=True),
     Language("vue", "components", ".vue", needs_imports=True, certain_paths=True),
     Language("svelte", "components", ".svelte", needs_imports=True, certain_paths=True),
+    Language("astro", "components", ".astro", needs_imports=True, certain_paths=True),
     Language("go", "go", ".go"),
     Language("rust", "rust", ".rs", needs_imports=True),
     Language("java", "java", ".java"),
@@ -55,7 +56,7 @@ CONFIG_FORMATS = {extension: language for language in CONFIG_LANGUAGES for exten
 OUTLINED = BY_EXTENSION | CONFIG_FORMATS
 # Code in these is listed but has no facts, so an answer says that it was not searched.
 UNSUPPORTED = (
-    ".astro .clj .cljs .cr .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
+    ".clj .cljs .cr .dart .elm .erl .ex .exs .f90 .fish .fs .gd .groovy .hs .jl .lisp .lua .m .ml .mm"
     " .nim .pas .pl .pm .ps1 .pyx .r .rkt .scala .scm .sol .sv .tcl .tf .vb .vhd .zig"
 )
 CODE_EXTENSIONS = frozenset([*BY_EXTENSION, *UNSUPPORTED.split()])

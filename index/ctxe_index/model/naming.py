@@ -3,6 +3,15 @@
 from typing import NamedTuple
 
 
+class Shorthand(NamedTuple):
+    """How markup spells out a name that is both a key and its value: `{size}` becomes `size={size}`."""
+
+    joint: str
+    closer: str
+    opener: str = ""
+    """Stands before the short form, and the closer after it."""
+
+
 class Naming(NamedTuple):
     keywords: str = ""
     """Separated by spaces."""

@@ -103,8 +103,11 @@ class Calls:
             if isinstance(call.arguments[position], terms.Function) and inside.outer:
                 variables = (v for v in self.parameter_type(parameter, inside.outer) if isinstance(v, TypeVariable))
                 homes = ((v.parameter.binding.type, v.parameter.context) for v in variables)
-                if bounds := merged(self._resolver.types(b, inside if h.file is inside.file else h) for b, h in homes):
+                bounds = merged(self._resolver.types(b, inside if h.file is inside.file else h) for b, h in homes)
+                if any(self.functions(bound, inside) for bound in bounds):
                     return bounds
+            if Flag.REST in parameter.flags and inside.owner and not call.labels:
+                return self.type_at(Function(inside, inside.owner), position)
             return self.parameter_type(parameter, inside)
 
         return merged(

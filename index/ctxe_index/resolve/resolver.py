@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ctxe_index.model import terms
-from ctxe_index.model.origins import PRELUDE_PATH, Origin
+from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Binding, Flag
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.model.terms import NOWHERE, Term, Use
@@ -76,9 +76,9 @@ class Resolver:
             self.files([path])
         return self._files[path]
 
-    def first_file(self) -> File | None:
-        """The file of the project with which this resolver's work began."""
-        return next((file for file in self._files.values() if file and file.origin is Origin.PROJECT), None)
+    def files_read(self) -> Iterator[File]:
+        """So far, in the order in which they were needed."""
+        return filter(None, list(self._files.values()))
 
     def module(self, path: str) -> Module | None:
         file = self.file(path)

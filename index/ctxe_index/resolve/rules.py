@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
-from ctxe_index.model.naming import Naming
+from ctxe_index.model.naming import Naming, Shorthand
 from ctxe_index.model.record import Binding, Record, Scope
 from ctxe_index.model.terms import Term, Use
 from ctxe_index.resolve.overloads import Overloading
@@ -244,7 +244,7 @@ class Rules:
         """Whether a value of an external type may have this member, since the project adds it to such a type."""
         return False
 
-    def needs_import(self, declared: Entity) -> bool:
+    def needs_import(self, resolver: Resolver, declared: Entity) -> bool:
         """Whether only files that import its file, directly or not, can use a declaration."""
         return False
 
@@ -257,6 +257,10 @@ class Rules:
         return name in text
 
     # Text
+
+    def shorthand_at(self, record: Record, offset: int) -> Shorthand | None:
+        """For a name in markup that is a shorthand, of another form than `naming` has."""
+        return None
 
     def signature(self, source: bytes, binding: Binding) -> str:
         """Asked only for declarations that are no symbols, such as local ones."""

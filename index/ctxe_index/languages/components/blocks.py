@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ctxe_index.model.facts import Import
 from ctxe_index.syntax.masking import blank
 
+ASTRO = ".astro"
+
 # What never closes runs to the end, so that a component is still read while it is being typed.
 _BLOCK = re.compile(
     rb"<!--.*?(?:-->|\Z)|<svelte:head\b.*?(?:</svelte:head>|\Z)"
@@ -14,6 +16,7 @@ _BLOCK = re.compile(
     rb"(?:/>|>(?P<code>.*?)(?:</script\s*>|\Z))",
     re.DOTALL | re.MULTILINE,
 )
+_FRONTMATTER = re.compile(rb"(?>\s|<!--.*?-->)*+---(.*?)(?:\n---|\Z)", re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _SCRIPT_TYPE = re.compile(rb"module|(?:text|application)/(?:java|type|ecma)script")
 _EXTENSIONS = {b"js": ".js", b"javascript": ".js", b"jsx": ".js", b"ts": ".ts", b"typescript": ".ts", b"tsx": ".tsx"}
@@ -27,19 +30,27 @@ class Script(NamedTuple):
     """The files that `src` attributes name."""
 
 
-def script_of(component: bytes) -> Script:
+def frontmatter_of(component: bytes) -> tuple[int, int]:
+    """Where the code at the top of an Astro component lies."""
+    found = _FRONTMATTER.match(component)
+    return found.span(1) if found else (0, 0)
+
+
+def script_of(component: bytes, extension: str) -> Script:
     source = bytearray(blank(component))
-    extensions = set()
+    start, end = frontmatter_of(component) if extension == ASTRO else (0, 0)
+    source[start:end] = component[start:end]
+    extensions = {".ts"} if extension == ASTRO else set()
     imports = []
-    for block in _BLOCK.finditer(component):
+    for block in _BLOCK.finditer(component, end):
         if block["attributes"] is None:
             continue
         attributes = {name: b"".join(values) for name, *values in _ATTRIBUTE.findall(block["attributes"])}
         media_type = attributes.get(b"type", b"module")
-        extension = _EXTENSIONS.get(attributes.get(b"lang", b"ts" if media_type.endswith(b"typescript") else b"js"))
-        if extension is None or not _SCRIPT_TYPE.fullmatch(media_type):
+        language = _EXTENSIONS.get(attributes.get(b"lang", b"ts" if media_type.endswith(b"typescript") else b"js"))
+        if language is None or not _SCRIPT_TYPE.fullmatch(media_type):
             continue
-        extensions.add(extension)
+        extensions.add(language)
         if specifier := attributes.get(b"src"):
             imports.append(Import(specifier.decode(errors="replace"), component.count(b"\n", 0, block.start()) + 1))
         if block["code"]:

@@ -21,7 +21,8 @@ REFERS = "script:refers"
 _MODULE_STATEMENT = re.compile(r"^(?:import|export)\b(?!\s*[(.])", re.MULTILINE)
 _DECLARE_BLOCK = re.compile(rb"""declare\s+(?:global|module\s*["'])""")
 _REFERENCE = re.compile(r"""^(?:/// *<reference +(path|types) *= *|import *)["']([^"'\n]+)["']""", re.MULTILINE)
-_MODULE_BLOCK = re.compile(r"""^declare module +["']([^"'\n]+)["'](?:[^\n]*[;}"'] *$|.*?(?:^\}|\Z))""", re.M | re.S)
+_MODULE_BLOCK = re.compile(r"""declare module +["'][^"'\n]+["'](?:[^\n]*[;}"'] *$|.*?(?:^\}|\Z))""", re.M | re.S)
+_MODULE_NAME = re.compile(r"""declare module +["']([^"'\n]+)["']""")
 _GLOBAL_BLOCK = re.compile(r"^([ \t]*)(?:declare )?global *\{(?:[^\n]*\} *$|.*?(?:^\1\}|\Z))", re.M | re.S)
 _DECLARED = re.compile(r"\b(?:var|let|const|function|class|interface|namespace|module|type|enum) +([\w$]+)")
 _UMD = re.compile(r"^export as namespace [\w$]+", re.MULTILINE)
@@ -57,7 +58,7 @@ def summary_of(text: str) -> Summary:
     references = (f"./{name}" if kind == "path" else name for kind, name in _references(text))
     return Summary(
         tuple(references),
-        frozenset(() if is_module else (block[1] for block in blocks)),
+        frozenset(() if is_module else _MODULE_NAME.findall(text)),
         frozenset(name for part in texts for name in _DECLARED.findall(part)),
         frozenset(name for block in blocks if is_module for name in _DECLARED.findall(block[0])),
     )

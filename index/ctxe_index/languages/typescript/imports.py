@@ -9,7 +9,7 @@ from ctxe_index.languages.typescript import nuxt, sveltekit
 from ctxe_index.languages.typescript.aliases import Aliases, bundler_aliases
 from ctxe_index.languages.typescript.exports import mapped_targets
 from ctxe_index.languages.typescript.lookups import lookups_for
-from ctxe_index.languages.typescript.manifests import best_pattern, matches_globs
+from ctxe_index.languages.typescript.manifests import best_pattern, filter_globs
 from ctxe_index.languages.typescript.outputs import referenced_source, stated_source, usual_source
 from ctxe_index.languages.typescript.packages import file_in_package, first_file, folder_entry
 from ctxe_index.languages.typescript.probing import Lookup, exact_file, file_at, file_or_index, substitutes
@@ -66,9 +66,8 @@ def _globbed(tree: Tree, importer: str, statement: Import, lookup: Lookup) -> Se
     )
     fixed = _FROM_FIRST_WILDCARD.sub("", f"/{rest}")
     folder = join(own, "." + (folder_of(fixed) if fixed == f"/{rest}" else fixed)) or ""
-    found = [
-        path for path in tree.files_below(folder) if path != importer and matches_globs(path[start:], [rest], left_out)
-    ]
+    candidates = [path[start:] for path in tree.files_below(folder) if path != importer]
+    found = [pattern[:start] + path for path in filter_globs(candidates, [rest], left_out)]
     return resolved(*found) or EXTERNAL  # A pattern may well match nothing.
 
 

@@ -29,10 +29,9 @@ def best_pattern(keys: Collection[str], name: str) -> tuple[str, str] | None:
     return best
 
 
-def matches_globs(path: str, patterns: Sequence[str], excluded: Sequence[str] = ()) -> bool:
+def filter_globs(paths: Sequence[str], patterns: Sequence[str], excluded: Sequence[str] = ()) -> list[str]:
     from wcmatch import glob
 
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.EXTGLOB | glob.FORCEUNIX
-    return glob.globmatch(
-        path, patterns, flags=flags, exclude=excluded or None, limit=MAX_EXPANSIONS + len(patterns) + len(excluded)
-    )
+    limit = MAX_EXPANSIONS * (len(patterns) + len(excluded))
+    return glob.globfilter(paths, patterns, flags=flags, exclude=excluded or None, limit=limit)

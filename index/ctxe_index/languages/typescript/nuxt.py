@@ -1,4 +1,4 @@
-"""Nuxt's aliases, and what it imports by itself. It writes both to a folder that is rarely in the repository."""
+"""Nuxt's layout and aliases, which it writes to a folder that is rarely in the repository."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Application(NamedTuple):
 
 
 def aliases(tree: Tree, package: str) -> Aliases:
-    application = tree.cached(_application, package)
+    application = tree.cached(application_in, package)
     if not application:
         return {}
     sources = application.sources
@@ -28,7 +28,7 @@ def aliases(tree: Tree, package: str) -> Aliases:
     return {name: [] for name in _GENERATED} | usual | aliases_in(application.config)
 
 
-def _application(tree: Tree, package: str) -> Application | None:
+def application_in(tree: Tree, package: str) -> Application | None:
     config = config_script(tree, package, "nuxt.config")
     if not config:
         return None

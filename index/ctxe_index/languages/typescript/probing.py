@@ -20,7 +20,7 @@ JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 
 _SCRIPTS = (*TYPESCRIPT, *JAVASCRIPT)
-_COMPONENTS = (".vue", ".svelte")
+_COMPONENTS = (".vue", ".svelte", ".astro")
 _PLAIN = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
 _REPLACED = {
     extension: order

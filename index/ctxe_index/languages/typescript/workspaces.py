@@ -4,7 +4,7 @@ import re
 
 from ctxe_index.base.paths import child_of, folder_of, folders_above, join
 from ctxe_index.languages.manifests import read_json
-from ctxe_index.languages.typescript.manifests import Json, matches_globs, strings, table
+from ctxe_index.languages.typescript.manifests import Json, filter_globs, strings, table
 from ctxe_index.model.links import Tree
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
@@ -90,7 +90,7 @@ def _is_member(tree: Tree, root: str, folder: str) -> bool:
     excluded = [
         child_of(join("", pattern[1:]) or "", "package.json") for pattern in patterns if pattern.startswith("!")
     ]
-    return matches_globs(child_of(folder, "package.json").removeprefix(child_of(root, "")), included, excluded)
+    return bool(filter_globs([child_of(folder, "package.json").removeprefix(child_of(root, ""))], included, excluded))
 
 
 def _member_patterns(tree: Tree, root: str) -> list[str]:

@@ -219,6 +219,8 @@ class Navigator:
         bindings = {b.at: b for b in _bindings_between(file, start, end) if _touches(b.name, b.at, offset)}
         at = max([*uses, *bindings], default=NOWHERE)
         use, binding = uses.get(at), bindings.get(at)
+        if at == NOWHERE and offset == file.record.module.at:
+            binding = file.record.module  # A component is declared where its file starts.
         # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
         if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
             meanings = resolver.ask_meanings(use, file)

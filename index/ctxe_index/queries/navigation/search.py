@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ctxe_index.base.paths import stem_of
 from ctxe_index.model import terms
 from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import Binding, Flag
@@ -150,7 +151,9 @@ class Search:
         else:
             paths = set(project.mentioning(name, configs=True)) - homes
             # The index does not know who imports a library's file.
-            if not self._possible and all(t.in_project and self._rules.needs_import(t) for t in self._targets):
+            if not self._possible and all(
+                t.in_project and self._rules.needs_import(self._resolver, t) for t in self._targets
+            ):
                 importing = self._importing(homes, paths)
                 paths = importing | {path for path in paths - importing if self._may_use_unimported(path, name)}
             if is_own_name and target.binding.kind == "module":
@@ -177,12 +180,7 @@ class Search:
 
 
 def name_of(target: Entity) -> str:
-    if target.binding is not target.file.record.module:
-        return target.binding.name
-    # A module goes by its file's name, or by its folder's where the file stands for that.
-    *folders, file = target.file.path.split("/")
-    stem = file.partition(".")[0]
-    return folders[-1] if folders and stem in ("__init__", "index", "mod") else stem
+    return stem_of(target.file.path) if target.binding is target.file.record.module else target.binding.name
 
 
 def _last_names(value: Term | None) -> set[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ctxe_index.indexing.view import View
 from ctxe_index.model.edits import Edit
 from ctxe_index.model.naming import Naming
+from ctxe_index.model.record import Record
 from ctxe_index.queries.rename.sites import Position, Site, parts_of
 from ctxe_index.resolve.resolver import Resolver
 
@@ -28,6 +29,7 @@ class Editor:
         self._view, self._resolver, self._old, self._new = view, resolver, old, new
         self._path = ""
         self._lines: list[bytes] = []
+        self._record: Record | None = None
         self._partners: dict[tuple[int, int], tuple[bool, bool]] = {}
         """For each place of the new name in the file: whether it is a key, and whether it declares a variable."""
 
@@ -40,6 +42,12 @@ class Editor:
             return plain
         self._open(path)
         site, naming = sites[0], rules.naming
+        record = self._record
+        if record and (form := rules.shorthand_at(record, record.line_starts[line - 1] + column)):
+            key, value = (new, old) if site.is_key else (old, new)
+            short = form.opener and form.opener + old + form.closer
+            edit = Edit(path, line, column - len(form.opener), short or old, key + form.joint + value + form.closer)
+            return Renamed(edit, 0 if site.is_key else len((key + form.joint).encode()))
         if not site.is_shorthand:
             return self._closed(site, naming) or plain
         # In Rust's patterns, `ref` and `mut` belong to the variable.
@@ -76,6 +84,7 @@ class Editor:
             return
         source, file = self._view.source(path), self._resolver.successor().file(path)
         self._path, self._lines = path, source.text.encode().split(b"\n") if source else []
+        self._record = file.record if file else None
         self._partners = {
             file.record.position(part.at): (part.is_key, bool(part.bindings))
             for part in (parts_of(self._view, file, self._new) if file else ())

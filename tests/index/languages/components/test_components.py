@@ -3,11 +3,12 @@ from textwrap import dedent
 from ctxe_index.languages.components import extract
 from tests.index.languages.checks import empty, targets
 from tests.index.queries.navigation.fixture import check_definition, check_references
+from tests.support import indexed, write_tree
 
 
-def read(source):
-    facts = extract(dedent(source).removeprefix("\n").encode(), ".vue")
-    symbols = [(symbol.name, symbol.line, symbol.column) for symbol in facts.symbols]
+def read(source, extension=".vue"):
+    facts = extract(dedent(source).removeprefix("\n").encode(), extension)
+    symbols = [(symbol.name, symbol.line, symbol.column) for symbol in facts.symbols[1:]]
     return symbols, [(found.specifier, found.line) for found in facts.imports]
 
 
@@ -40,6 +41,19 @@ def test_svelte_blocks_in_the_head_or_of_other_types_are_not_code():
 
 def test_a_component_without_a_script():
     assert read("<template><p /></template>") == ([], [])
+
+
+def test_astro_has_a_frontmatter_and_scripts():
+    source = '---\nimport A from "./A.astro"\nconst b: string = "<script>var no"\n---\n<script>let c</script>'
+    assert read(source, ".astro") == ([("b", 3, 6), ("c", 5, 12)], [("./A.astro", 2)])
+
+
+def test_a_component_is_a_symbol_named_after_its_file(root):
+    write_tree(root, {"Gauge.vue": "<script>\nlet a\n</script>\n", "dial/index.svelte": "<p />"})
+    with indexed(root) as view:
+        found = [(one.name, one.depth, one.line, one.end_line) for one in view.symbols_in("Gauge.vue")]
+        assert found == [("Gauge", 0, 1, 3), ("a", 1, 2, 2)]
+        assert [path for path, _ in view.symbols_named("dial")] == ["dial/index.svelte"]
 
 
 def test_imports_resolve_by_the_rules_of_typescript(root):

@@ -51,7 +51,7 @@ def project(text):
 
 def spans(answers):
     """A library's path is absolute, and a fixture spells it from its environment on."""
-    return sorted((re.sub(r"^.+/(?=\.venv/)", "", answer[0]), *answer[1:4]) for answer in answers)
+    return sorted((re.sub(r"^.+/(?=\.venv/|node_modules/)", "", answer[0]), *answer[1:4]) for answer in answers)
 
 
 def check(question, text):

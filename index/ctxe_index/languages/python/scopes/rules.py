@@ -228,7 +228,7 @@ class PythonRules(Rules):
     def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
         return member.binding.name.startswith("__") and not member.binding.name.endswith("__")
 
-    def needs_import(self, declared: Entity) -> bool:
+    def needs_import(self, resolver: Resolver, declared: Entity) -> bool:
         return True
 
     def may_use(self, text: str, name: str, *, member: bool) -> bool:

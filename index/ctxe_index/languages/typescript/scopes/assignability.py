@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import derived, literals, templates, tuples, vocabulary
@@ -62,6 +63,13 @@ _STANDARD_CLASSES = frozenset(
         "Window",
     ]
 )
+_STAND_INS = {
+    "Promise": frozenset({"then"}),
+    "Iterable": frozenset(vocabulary.ITERATORS),
+    "Iterator": frozenset({"next"}),
+    "ArrayLike": frozenset({"length"}),
+}
+"""The members by which any object passes for a type of the prelude."""
 _OF_FUNCTIONS = frozenset({"apply", "bind", "call", "length", "name", "prototype"})
 
 
@@ -152,6 +160,8 @@ def _fits_external(resolver: Resolver, value: Value, wanted: External, context: 
     if wanted.name in ("Function", "CallableFunction"):
         is_callable = isinstance(value, Static) or bool(resolver.calls.functions(value, context))
         return is_callable or (_is_foreign(value) and None)
+    if wanted.name.endswith("Constructor") and not isinstance(value, External):
+        return False
     if not literals.is_primitive(wanted):
         if resolver.members.as_ancestor(value, wanted, context):
             return True
@@ -215,25 +225,38 @@ def _fits_object(resolver: Resolver, value: Value, wanted: Instance, context: Co
     if is_named and (ancestor := resolver.members.as_ancestor(value, wanted, context)):
         return _arguments_agree(resolver, ancestor, wanted, context, depth)
     if wanted.context.file.origin is Origin.PRELUDE and is_named:
-        if wanted.name == "ThisType" or (wanted.name == "Iterable" and not isinstance(value, Function)):
-            return None
-        if not isinstance(value, Instance) or value.context.file.origin is Origin.PRELUDE:
-            return False
-        if wanted.name == "Promise" and resolver.members.find(value, terms.implied("then"), context):
+        names = derived.names_of(resolver, value, context) if isinstance(value, Instance) else ()
+        if wanted.name == "ThisType" or _STAND_INS.get(wanted.name, frozenset()).intersection(names):
             return True
-        return "" in derived.names_of(resolver, value, context) and None
+        is_text = isinstance(value, External) and literals.widened(value.name) == "string"
+        return ("" in names or (is_text and wanted.name in ("Iterable", "ArrayLike"))) and None
+    mapping = wanted.scope.derived
+    if isinstance(value, Tuple) and isinstance(mapping, vocabulary.Mapped) and not mapping.keys:
+        item = derived.member_type(resolver, wanted, literals.NUMBER)
+        return _all(all_fit(resolver, own(), item(), context, 0) for own in value.arguments)
     signatures = resolver.calls.functions(wanted, context)
     if signatures and all(_fits_signature(resolver, value, one, context, 0) is False for one in signatures):
         return False
     if isinstance(value, External):
         names = derived.names_of(resolver, wanted, context)
         return not names or (names == ("length",) and None)
+    if _shares_nothing(resolver, value, wanted):
+        return False
     if not isinstance(value, Instance):
         return _negated(lacks_members(resolver, value, wanted)) if isinstance(value, Function | Tuple) else None
     # Types may hold themselves, and such a member decides nothing.
     key = ("fits", value.scope, wanted.scope, depth)
     found = resolver.guarded(key, resolver.cached, value.context, _has_members, value, wanted, depth)
     return found[0] if found else None
+
+
+def _shares_nothing(resolver: Resolver, value: Value, wanted: Instance) -> bool:
+    """A type whose members are all optional does not take a value that has only others."""
+    context = wanted.context
+    present, names = (derived.names_of(resolver, one, context) for one in (value, wanted))
+    if not names or not (present or isinstance(value, Function)) or {"", INDEX_SIGNATURE} & {*names, *present}:
+        return False
+    return set(names).isdisjoint(present) and not resolver.calls.functions(wanted, context)
 
 
 def _arguments_agree(resolver: Resolver, value: Value, wanted: Instance, context: Context, depth: int) -> Verdict:
@@ -303,6 +326,12 @@ class Signatures(Overloading):
 
     def _may_take(self, function: Function, call: Call) -> bool:
         resolver, context = self.resolver, self.context
+        *plain, last = function.scope.parameters or [None]
+        if last and Flag.REST in last.flags and not any(isinstance(one, terms.Part) for one in call.arguments):
+            listed = resolver.types(last.type, function.context)
+            rest = Tuple(tuple(partial(resolver.values, one, context) for one in call.arguments[len(plain) :]))
+            if len(listed) == 1 and isinstance(listed[0], Tuple):
+                return fits(resolver, rest, listed, context, SHALLOW + 1) is not False
         for position, argument in enumerate(call.arguments):
             given = resolver.values(argument, context)
             wanted = resolver.calls.type_at(function, position) if given else ()

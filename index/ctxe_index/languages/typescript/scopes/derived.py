@@ -51,6 +51,9 @@ if TYPE_CHECKING:
 
 _UNREAD = External("unread")
 """A side of an intersection of which nothing is known."""
+_SYMBOL = External("symbol")
+"""Its brand is kept, unlike a string's or a number's, since a key for injection carries a type in it."""
+_PARTLY_DECLARED = ("Window", "ImportMeta", "Iterator", "ProxyHandler")
 _NAMELESS = (CALL_SIGNATURE, "constructor")
 
 
@@ -69,7 +72,7 @@ def intersection(resolver: Resolver, sides: Iterable[Values], scope: Scope, cont
             found.append((NEVER if NEVER in parts else ANY if ANY in parts else parts[0],))
         elif NULL in parts or UNDEFINED in parts:
             found.append((NEVER,))
-        elif primitives := tuple(filter(literals.is_primitive, parts)):
+        elif primitives := tuple(one for one in parts if literals.is_primitive(one) and one != _SYMBOL):
             found.append((literals.common(primitives) or NEVER,))
         else:
             objects = [one for one in parts if not isinstance(one, Static) and not _is_empty(one)]
@@ -120,7 +123,7 @@ def _is_empty(value: Value) -> bool:
     """`{}` and `object` add nothing to another type."""
     if isinstance(value, Instance):
         return not (value.scope.names or value.scope.derived or value.scope.owner or value.scope.bases)
-    return value == OBJECT
+    return value in (OBJECT, _SYMBOL)
 
 
 def _members_of_sides(resolver: Resolver, value: Instance, use: Use) -> list[Entity]:
@@ -144,9 +147,10 @@ def _members_of_sides(resolver: Resolver, value: Instance, use: Use) -> list[Ent
 def mapped(resolver: Resolver, term: vocabulary.Mapping, context: Context) -> Values:
     """Over all keys of a type, it maps each alternative and each item of an array, and leaves primitives alone."""
     scope = context.file.scopes[term.scope]
-    mapping, sources = scope.derived, resolver.types(term.source, context)
+    mapping = scope.derived
     assert isinstance(mapping, vocabulary.Mapped)
-    parameter = generics.parameter_named(resolver, term.source, context) if len(sources) > 1 else None
+    sources = resolver.types(mapping.source, context)
+    parameter = generics.parameter_named(resolver, mapping.source, context) if len(sources) > 1 else None
 
     def of(value: Value) -> Values:
         inside = generics.binding_in(context, [(parameter.binding, Known((value,)))]) if parameter else context
@@ -167,7 +171,7 @@ def mapped(resolver: Resolver, term: vocabulary.Mapping, context: Context) -> Va
             else (whole,)
         )
 
-    return merged(map(of, sources)) or (() if term.source and mapping.is_copy else (Instance(context, scope),))
+    return merged(map(of, sources)) or (() if mapping.source and mapping.is_copy else (Instance(context, scope),))
 
 
 def member_type(resolver: Resolver, value: Instance, key: Value) -> Lazy:
@@ -330,8 +334,8 @@ def _names(resolver: Resolver, value: Instance) -> Iterable[str]:
         elif ancestor.scope.derived == vocabulary.ALL_SIDES:
             names += (name for side in sources_of(ancestor) for name in names_of(resolver, side, value.context))
         else:
-            if ancestor.context.file.origin is Origin.PRELUDE and ancestor.name != "ThisType":
-                names.append("")  # The prelude declares only some members.
+            if ancestor.context.file.origin is Origin.PRELUDE and ancestor.name in _PARTLY_DECLARED:
+                names.append("")
             for part in resolver.members.parts(ancestor, value.context):
                 names += (name for name, bindings in part.scope.names.items() if any(map(_is_property, bindings)))
     return dict.fromkeys(name for name in names if name not in _NAMELESS)

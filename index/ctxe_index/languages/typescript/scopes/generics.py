@@ -56,6 +56,8 @@ def argument_of(resolver: Resolver, parameter: Entity, context: Context) -> Valu
             found = resolver.calls.infer(binding.name, call)
         if not found and (call or is_explicit or (scope.owner and scope.owner.kind == "type")):
             found = resolver.guarded(("default", binding, context), resolver.types, binding.value, context)
+        if not found and call and parameter_named(resolver, binding.type, context):
+            found = resolver.guarded(("bound", binding, context), resolver.types, binding.type, context)
     return found or (TypeVariable(Entity(binding, parameter.file.context)),)
 
 

@@ -138,9 +138,14 @@ class Search:
         resolver = self._resolver
         resolver.step()
         if isinstance(pattern, TypeVariable):
-            return (value,)
+            # Another call's parameter that is still open, because it waits for this one, says nothing.
+            is_open = isinstance(value, TypeVariable) and value.parameter.scope.kind == "function"
+            is_foreign = isinstance(value, TypeVariable) and value.parameter.file is not self._context.file
+            return () if is_open and is_foreign and self._context.file.origin is Origin.PROJECT else (value,)
         if isinstance(value, TypeVariable):
             return merged(self._match(pattern, bound) for bound in resolver.members.concrete(value, self._context))
+        if shared := self._from_same_alias(pattern, value):
+            return shared
         match pattern:
             case Function():
                 return self._in_signature(pattern, value)
@@ -164,6 +169,15 @@ class Search:
             case Instance():
                 return self._in_object(pattern, value)
         return ()
+
+    def _from_same_alias(self, pattern: Value, value: Value) -> Values:
+        """Where both are one type without a name, the arguments of the alias around it tell."""
+        if not (isinstance(pattern, Instance | Function) and isinstance(value, Instance | Function)):
+            return ()
+        if pattern.scope is not value.scope or (isinstance(pattern, Instance) and pattern.name):
+            return ()
+        own, given = ({k: v for at in one.context.chain() for k, v in at.arguments.items()} for one in (pattern, value))
+        return self._first((own[name], given[name]) for name in own if name in given)
 
     def _first(self, pairs: Iterable[tuple[Lazy, Lazy]]) -> Values:
         return next(filter(None, (self.within(pattern, given) for pattern, given in pairs)), ())
@@ -199,7 +213,8 @@ class Search:
     def _in_object(self, pattern: Instance, value: Value) -> Values:
         resolver = self._resolver
         if pattern.scope.derived == vocabulary.ALL_SIDES:
-            return self.among(sources_of(pattern), Known((value,)))
+            sides = sources_of(pattern)
+            return (value,) if any(map(self._is_target, sides)) else self.among(sides, Known((value,)))
         if isinstance(mapping := pattern.scope.derived, vocabulary.Mapped):
             return self._in_mapped(pattern, mapping, value)
         if pattern.arguments and isinstance(
@@ -257,11 +272,8 @@ class Search:
 
     def _in_mapped(self, pattern: Instance, mapping: vocabulary.Mapped, value: Value) -> Values:
         resolver, sources = self._resolver, sources_of(pattern)
-        if isinstance(value, Instance) and value.scope is pattern.scope and not sources:
-            shared = zip(pattern.context.arguments.values(), value.context.arguments.values(), strict=False)
-            return self._first(shared)
         if any(map(self._is_target, sources)):
-            return (value,) if mapping.is_copy or mapping.keys else self._unmapped(pattern, sources[0], value)
+            return (value,) if mapping.is_copy or mapping.keys else self._unmapped(pattern, mapping, value)
         keys = Written(resolver.types, mapping.keys, pattern.context)
         if any(map(self._is_target, keys())):
             return derived.keys(resolver, (value,), self._context)
@@ -273,22 +285,31 @@ class Search:
             return self._in_members(pattern, value) if isinstance(value, Instance) else ()
         return self.within(derived.member_type(resolver, pattern, STRING), partial(self._held_by_members, value))
 
-    def _unmapped(self, pattern: Instance, source: Value, value: Value) -> Values:
+    def _unmapped(self, pattern: Instance, mapping: vocabulary.Mapped, value: Value) -> Values:
         """The `T` of `{ [K in keyof T]: Box<T[K]> }`: an object with the value's members, each out of its box."""
         resolver = self._resolver
-        if not isinstance(source, TypeVariable) or not isinstance(value, Instance) or tuples.is_array(value):
+        source = generics.parameter_named(resolver, mapping.source, pattern.context)
+        items = tuples.as_tuple(resolver, value)
+        literal = value if isinstance(value, Instance) and not (value.scope.bases or value.arguments) else None
+        if not source or not (items or literal):
             return (value,)
-        any_member = derived.unwritten(resolver, INDEX_SIGNATURE, Known((source,)), pattern.context).binding
-        stand_in = Instance(value.context, Scope("type", NOWHERE, NOWHERE, 0, 0, {INDEX_SIGNATURE: [any_member]}))
-        inside = generics.binding_in(pattern.context, [(source.parameter.binding, Known((stand_in,)))])
+        # In the template, `T[K]` is made to stand for the parameter itself.
+        any_member = derived.unwritten(resolver, INDEX_SIGNATURE, Known(sources_of(pattern)), pattern.context).binding
+        stand_in = Instance(pattern.context, Scope("type", NOWHERE, NOWHERE, 0, 0, {INDEX_SIGNATURE: [any_member]}))
+        inside = generics.binding_in(pattern.context, [(source.binding, Known((stand_in,)))])
         boxes = derived.member_type(resolver, Instance(inside, pattern.scope), STRING)
-        search = Search(resolver, self._name, self._parameter, self._context)
+
+        def unboxed(held: Lazy) -> Lazy:
+            search = Search(resolver, self._name, self._parameter, self._context)
+            return resolver.lazy(partial(search.within, boxes, held), self._context)
+
+        if not literal:
+            return (Tuple(tuple(map(unboxed, items.arguments if items else ()))),)
         names: dict[str, list[Binding]] = {}
-        for name, (binding, *_) in value.scope.names.items():
-            held = partial(resolver.members.get, value, name, self._context)
-            unboxed = resolver.lazy(partial(search.within, boxes, held), self._context)
-            names[name] = [replace(binding, type=vocabulary.Computed(unboxed), value=None, inner=NOWHERE)]
-        return (Instance(value.context, Scope("type", value.scope.index, value.scope.parent, 0, 0, names)),)
+        for name, (binding, *_) in literal.scope.names.items():
+            held = unboxed(partial(resolver.members.get, literal, name, self._context))
+            names[name] = [replace(binding, type=vocabulary.Computed(held), value=None, inner=NOWHERE)]
+        return (Instance(literal.context, Scope("type", literal.scope.index, literal.scope.parent, 0, 0, names)),)
 
     # Where the parameter stands. Names are compared, so the answer may be yes too often.
 

@@ -40,7 +40,11 @@ def around(resolver: Resolver, use: Use, file: File) -> list[Entity]:
     """What a name means that no scope binds: a member of another block of an enclosing namespace, or a global."""
     containers, index = ScriptNotes.of(file.record).containers, use.scope
     while index > 0:
-        if index in containers and (found := in_other_blocks(resolver, Module(file.context, file.scopes[index]), use)):
+        container, found = containers.get(index), []
+        if container and container.root.startswith('"') and not containers[0].root:
+            member = terms.attribute(_term_of(container), use.name, use.space)
+            found = list(resolver.remembered(resolver.meanings, member, file.context, (container, use.name, use.space)))
+        if container and (found := found or in_other_blocks(resolver, Module(file.context, file.scopes[index]), use)):
             return found
         index = file.scopes[index].parent
     return globals_named(resolver, use, file)
@@ -53,10 +57,9 @@ def in_other_blocks(resolver: Resolver, module: Module, use: Use) -> list[Entity
     found = list(resolver.cached(_anchor(resolver, file), _shared, container, use.name)) if container.root else []
     found = found or list(_bound_in(file, container, use.name) if container.path else ())
     for entity, other in _augmentations(resolver, file, use.name, []) if not found else ():
-        if any(
-            getattr(target, "scope", None) is module.scope
-            for target in resolver.values(_term_of(other), entity.context)
-        ):
+        targets = resolver.values(_term_of(other), entity.context)
+        wholes = merged(resolver.members.get(one, vocabulary.WHOLE_EXPORT, entity.context) for one in targets)
+        if module in targets or module in wholes:
             found.append(entity)
     return [entity for entity in found if entity.binding.space & use.space]
 
@@ -181,7 +184,7 @@ def _bound_in(file: File, container: Container, name: str) -> Iterator[Entity]:
 
 def _shared(resolver: Resolver, container: Container, name: str) -> Iterable[Entity]:
     """The declarations of a name in a global namespace or an ambient module: the prelude's first."""
-    asker = resolver.first_file()
+    asker = program_files.entry(resolver) or next(resolver.files_read(), None)
     standard = resolver.standard(asker.rules, name) if asker and container == _GLOBAL else []
     files = program_files.declaring(resolver, name)
     if asker and (not standard or name in _FOR_PACKAGES):
@@ -189,7 +192,9 @@ def _shared(resolver: Resolver, container: Container, name: str) -> Iterable[Ent
         files += program_files.installed(
             resolver, asker, lambda one: name in one.globals if is_global else container.root[1:] in one.modules
         )
-    return [*standard, *(entity for file in files for entity in _bound_in(file, container, name))]
+        if is_global and container.path:
+            files += program_files.on_the_way(resolver, lambda one: {name, container.path[0]} <= one.globals)
+    return [*standard, *(entity for file in dict.fromkeys(files) for entity in _bound_in(file, container, name))]
 
 
 def _augmentations(

@@ -4,7 +4,7 @@ declare class Iterable<T> { [Symbol.iterator](): Iterator<T> }
 interface Iterator<T> extends Iterable<T> { next(): { value: T }; toArray(): T[] }
 type IterableIterator<T> = Iterator<T>; type Generator<T> = Iterator<T>; type AsyncIterable<T> = Iterable<T>;
 type AsyncIterator<T> = Iterator<T>; type AsyncIterableIterator<T> = Iterator<T>; type AsyncGenerator<T> = Iterator<T>;
-declare class ArrayLike<T> extends Iterable<T> { [index: number]: T }
+declare class ArrayLike<T> extends Iterable<T> { [index: number]: T; length: number }
 type Visitor<T, R> = (item: T, index: number, all: T[]) => R;
 declare class Array<T> extends ArrayLike<T> {
   at(index): T; pop(): T; shift(): T;
@@ -19,7 +19,9 @@ declare class Array<T> extends ArrayLike<T> {
   flat(): (T extends (infer R)[] ? R : T)[];
   reduce(step: (sum: T, item: T) => T): T; reduce<R>(step: (sum: R, item: T) => R, start: R): R;
   reduceRight<R>(step: (sum: R, item: T) => R, start: R): R;
-  values(): Iterator<T>; entries(): Iterator<[number, T]>;
+  values(): Iterator<T>; entries(): Iterator<[number, T]>; keys(): Iterator<number>; join(separator?): string;
+  includes(item: T): boolean; indexOf(item: T): number; lastIndexOf(item: T): number; copyWithin(...range): this;
+  toSpliced(start, count?, ...items: T[]): T[]; with(index, item: T): T[]; toString(): string;
   static from<A>(items: Iterable<A>): A[]; static from<A, R>(items: Iterable<A>, change: Visitor<A, R>): R[];
   static isArray(value): value is any[];
 }
@@ -27,12 +29,14 @@ type ReadonlyArray<T> = T[];
 declare class Set<T> extends Iterable<T> {
   constructor(items?: Iterable<T>);
   add(item: T): this; forEach(visit: (item: T) => void): void; values(): Iterator<T>; keys(): Iterator<T>;
+  entries(): Iterator<[T, T]>; has(item: T): boolean; delete(item: T): boolean; clear(): void; size: number;
 }
 type ReadonlySet<T> = Set<T>;
 declare class Map<K, V> extends Iterable<[K, V]> {
   constructor(entries?: Iterable<[K, V]>);
   get(key: K): V; set(key: K, value: V): this; forEach(visit: (value: V, key: K) => void): void;
   keys(): Iterator<K>; values(): Iterator<V>; entries(): Iterator<[K, V]>;
+  has(key: K): boolean; delete(key: K): boolean; clear(): void; size: number;
 }
 type ReadonlyMap<K, V> = Map<K, V>;
 declare class WeakMap<K, V> extends Map<K, V> {}
@@ -73,3 +77,7 @@ type InstanceType<F> = F extends new (...args: any) => infer R ? R : any;
 type Parameters<F> = F extends (...args: infer P) => any ? P : never;
 type ConstructorParameters<F> = F extends new (...args: infer P) => any ? P : never;
 type OmitThisParameter<F> = F;
+// Svelte's runes, which its compiler takes out of the code.
+declare const $state: { <T>(initial?: T): T; raw<T>(initial?: T): T; snapshot<T>(state: T): T };
+declare const $derived: { <T>(value: T): T; by<T>(compute: () => T): T };
+declare function $bindable<T>(fallback?: T): T;

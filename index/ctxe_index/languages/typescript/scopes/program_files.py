@@ -12,7 +12,6 @@ from ctxe_index.languages.typescript.installed import link_installed
 from ctxe_index.languages.typescript.manifests import table
 from ctxe_index.languages.typescript.probing import TYPESCRIPT
 from ctxe_index.languages.typescript.workspaces import manifest_in, packages_above
-from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.origins import Origin, is_library
 from ctxe_index.resolve.values import File
@@ -36,7 +35,7 @@ def declaring(resolver: Resolver, name: str) -> list[File]:
 
 def installed(resolver: Resolver, home: File, is_wanted: Callable[[ambient.Summary], bool]) -> list[File]:
     """Those that the compiler adds by its config or by a reference, and those that `home` itself refers to."""
-    asker = resolver.first_file() or home
+    asker = entry(resolver) or home
     found = resolver.cached(asker.context, _included, asker)
     if home.origin is Origin.LIBRARY:
         found += resolver.cached(home.context, _referred, (home.path,))
@@ -44,9 +43,21 @@ def installed(resolver: Resolver, home: File, is_wanted: Callable[[ambient.Summa
 
 
 def imported(resolver: Resolver, asker: File, is_wanted: Callable[[ambient.Summary], bool]) -> list[File]:
-    """The installed files that a file imports or refers to, or that its package depends on."""
-    found = resolver.cached(asker.context, _depended_on, asker)
-    return resolver.files(path for path, summary in found if is_wanted(summary))
+    """The installed files that a file imports, or that its package depends on; and those on the way here."""
+    found = resolver.cached(asker.context, _depended_on, asker) if asker.origin is Origin.PROJECT else ()
+    files = resolver.files(path for path, summary in found if is_wanted(summary))
+    return list(dict.fromkeys([*files, *on_the_way(resolver, is_wanted)]))
+
+
+def on_the_way(resolver: Resolver, is_wanted: Callable[[ambient.Summary], bool]) -> list[File]:
+    """The installed files read so far, and what they refer to: an entry may bring in what the files behind it need."""
+    read = [file.path for file in resolver.files_read() if file.origin is Origin.LIBRARY]
+    return resolver.files(path for path, summary in list(_referred(resolver, read)) if is_wanted(summary))
+
+
+def entry(resolver: Resolver) -> File | None:
+    """The file of the project with which the work began. Its config decides what the program includes."""
+    return next((file for file in resolver.files_read() if file.origin is Origin.PROJECT), None)
 
 
 def summary(resolver: Resolver, path: str) -> ambient.Summary:
@@ -70,11 +81,6 @@ def _included(resolver: Resolver, asker: File) -> Iterable[Summarised]:
 
 def _depended_on(resolver: Resolver, asker: File) -> Iterable[Summarised]:
     tree = resolver.project.tree
-    if asker.origin is not Origin.PROJECT:
-        values = (binding.value for binding in asker.record.bindings() if binding.kind == "import")
-        modules = (root for value in values if isinstance(root := terms.path_root(value), terms.Module))
-        specifiers = dict.fromkeys(module.statement.specifier for module in modules)
-        return _referred(resolver, [asker.path, *_reached(resolver, asker.path, specifiers)])
     own = [edge.specifier for edge in resolver.project.edges_from([asker.path]) if edge.status == "external"]
     manifests = (manifest_in(tree, folder) for folder in tree.cached(packages_above, folder_of(asker.path)))
     listed = [name for manifest in manifests for name in table(manifest.get("dependencies"))]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -50,6 +52,7 @@ if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
 _ONLY_AS_WRITTEN = (vocabulary.WHOLE_EXPORT, INDEX_SIGNATURE, CALL_SIGNATURE, "constructor", *vocabulary.ITERATORS)
+_CAPITAL = re.compile("[A-Z]")
 _DECLARATION_FILES = (".d.ts", ".d.mts", ".d.cts")
 
 
@@ -109,10 +112,19 @@ class TypeScriptRules(Rules):
     def passes_wildcard(self, source: Module, name: str) -> bool:
         return name not in self.nameless_exports
 
-    def needs_import(self, declared: Entity) -> bool:
+    def needs_import(self, resolver: Resolver, declared: Entity) -> bool:
         """A member can be reached through a type that only a comment imports."""
         is_member = declared.binding.scope != NOWHERE and declared.scope.kind == "type"
         return not is_member and not any(root for root, _ in ScriptNotes.of(declared.file.record).containers.values())
+
+    def other_names(self, declared: Entity) -> Iterable[str]:
+        """A Vue template may spell a component's property `max-size`."""
+        binding, owner = declared.binding, declared.scope.owner
+        is_prop = binding.kind == "field" and (
+            declared.file.path.endswith(".vue") or "Prop" in (owner.name if owner else "")
+        )
+        spelled = _CAPITAL.sub(r"-\g<0>", binding.name).lower()
+        return [spelled] if is_prop and spelled != binding.name else []
 
     # Members
 

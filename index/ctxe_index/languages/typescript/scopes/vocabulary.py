@@ -53,11 +53,9 @@ class Intersection(Term, frozen=True):
 
 
 class Mapping(Term, frozen=True):
-    """A mapped type."""
+    """A mapped type, which `Scope.derived` describes."""
 
     scope: int
-    source: Term | None
-    """The type whose keys it takes, if any. The members of that type declare its own."""
 
 
 class TupleType(Term, frozen=True):
@@ -172,6 +170,8 @@ class Spread(Term, frozen=True):
 class Mapped(Term, frozen=True):
     """`{ [parameter in keys as renamed]: template }`"""
 
+    source: Term | None
+    """The type whose keys it takes, if any. The members of that type declare its own."""
     parameter: str
     keys: Term | None
     """None for all those of the source."""

@@ -71,9 +71,7 @@ class ScriptBuilder(ConditionBuilder):
                 for position, item in enumerate(items):
                     if not isinstance(item, terms.Use | terms.External):
                         self.expect(item, terms.element(expected, position))
-            case terms.Call(arguments=arguments) if expected and any(
-                isinstance(one, terms.Object) for one in arguments
-            ):
+            case terms.Call() if expected and term.end != NOWHERE:
                 self.record.expected[term.end] = expected
             case _:
                 super().expect(term, expected)

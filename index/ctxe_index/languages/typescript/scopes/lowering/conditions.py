@@ -54,6 +54,8 @@ def _binary(builder: ScriptBuilder, node: Node) -> Test:
     field = node.child_by_field_name
     left, right, operator = field("left"), field("right"), field("operator")
     symbol = operator.type if operator else ""
+    if symbol == ">" and left and right and right.type == "template_string" and expressions.is_comparison(left, "<"):
+        return Test(expressions.generic_tag(builder, left, right))
     if symbol == "&&":
         return builder.both(left, right)
     if symbol in ("||", "??"):

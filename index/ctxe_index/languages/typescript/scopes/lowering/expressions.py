@@ -72,6 +72,24 @@ def _arguments(builder: ScriptBuilder, listing: Node) -> list[Term | None]:
     return [None, *map(builder.visit, substitutions)]
 
 
+def is_comparison(node: Node, operator: str) -> bool:
+    return node.type == "binary_expression" and node.children[1].type == operator
+
+
+def generic_tag(builder: ScriptBuilder, head: Node, template: Node) -> Term | None:
+    """The grammar reads a tagged template with a plain type argument as `tag < Type > template`."""
+    tag, written = builder.visit(head.children[0]), head.children[-1]
+    if written.type == "identifier":
+        argument: Term | None = builder.name(written, terms.TYPE)
+    else:
+        argument = (
+            types.on_nested_identifier(builder, written)
+            if written.type == "member_expression"
+            else builder.visit(written)
+        )
+    return builder.call(template, terms.apply(tag, [argument]), _arguments(builder, template))
+
+
 def on_meta_property(builder: ScriptBuilder, node: Node) -> Term | None:
     is_import = builder.source.startswith(b"import", node.start_byte)
     return terms.standard("ImportMeta") if is_import else None

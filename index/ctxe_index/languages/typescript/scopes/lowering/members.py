@@ -114,8 +114,8 @@ def _mapped_type(builder: ScriptBuilder, clause: Node) -> Term | None:
         mark
     )
     takes_all = source is not None and all_keys is keys
-    scope.derived = vocabulary.Mapped(key, None if takes_all else keys, renamed, template, is_copy, optional)
-    return vocabulary.Mapping(scope.index, source)
+    scope.derived = vocabulary.Mapped(source, key, None if takes_all else keys, renamed, template, is_copy, optional)
+    return vocabulary.Mapping(scope.index)
 
 
 def _bound_of(builder: ScriptBuilder, name: str) -> Term | None:

@@ -10,7 +10,7 @@ from ctxe_index.languages.typescript.scopes.lowering.builder import ScriptBuilde
 from ctxe_index.languages.typescript.scopes.vocabulary import Container
 from ctxe_index.languages.typescript.specifiers import statement_form
 from ctxe_index.model import terms
-from ctxe_index.model.record import Flag, Scope
+from ctxe_index.model.record import Binding, Flag, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, Term
 
 if TYPE_CHECKING:
@@ -93,7 +93,8 @@ on_module = on_internal_module
 
 
 def _ambient_module(builder: ScriptBuilder, specifier: str, node: Node, body: Node | None) -> Term | None:
-    with builder.open("namespace", node) as scope:
+    owner = Binding(specifier, "namespace", node.start_byte, builder.scope.index, *node.byte_range, flags=Flag.HIDDEN)
+    with builder.open("namespace", node, owner) as scope:
         builder.notes.containers[scope.index] = Container(f'"{specifier}')
         if not builder.notes.containers[0].root:
             builder.wildcard(vocabulary.imported(specifier))  # An augmentation sees what its module exports.

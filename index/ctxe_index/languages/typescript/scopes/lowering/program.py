@@ -25,11 +25,11 @@ from ctxe_index.model.record import Record
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PARTS = (types, expressions, jsx, conditions, functions, members, assignments, statements, modules)
+PARTS = (types, expressions, jsx, conditions, functions, members, assignments, statements, modules)
 _COMMONJS = re.compile(rb"require\(|\bexports(?:\.[\w$]+)?\s*=")
 
 
-class Lowering(ScriptBuilder, parts=_PARTS):
+class Lowering(ScriptBuilder, parts=PARTS):
     """A function `on_<node type>` in any of the parts handles that node."""
 
     test, exits, returns = conditions.test, conditions.exits, conditions.returns
