@@ -84,11 +84,18 @@ def checked_names(given: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(map(naming.checked_name, given)))
 
 
-def _file(call: Call, path: str, *, parsed: bool) -> SourceFile:
+def _file(call: Call, path: str, *, parsed: bool, line: int = 0) -> SourceFile:
     if not on_disk(call, path) and not unsaved_text(call, path) and _is_indexable(call, path):
-        # For its error, which names the nearest files of the whole project.
-        call.query(lambda view: call.listed_file(view, path, "path"), EARLY)
+        path = call.query(lambda view: _ending_in(view, call, path, line), EARLY)
     return named_file(call, path, parsed=parsed)
+
+
+def _ending_in(view: View, call: Call, path: str, line: int) -> str:
+    """Answers shorten a place to `app.ts:40`. Unless one file fits that, the error names the nearest."""
+    files = [file for file in view.files() if line and file.endswith(f"/{path}")]
+    if 1 < len(files) <= MAX_NAMES:
+        files = [file for file in files if not (text := view.source(file)) or text.text.count("\n", 0, -1) >= line - 1]
+    return os.path.join(view.root, files[0] if len(files) == 1 else call.listed_file(view, path, "path"))
 
 
 def _is_indexable(call: Call, path: str) -> bool:
@@ -100,7 +107,8 @@ def _is_indexable(call: Call, path: str) -> bool:
 
 
 def in_place(call: Call, path: str, ranges: Sequence[Range]) -> list[Found]:
-    file = _file(call, path, parsed=not ranges or any(each.is_line for each in ranges))
+    last = max((each.first for each in ranges), default=0)
+    file = _file(call, path, parsed=not ranges or any(each.is_line for each in ranges), line=last)
     if ranges:
         return [found for each in ranges for found in (_around if each.is_line else _range)(file, each)]
     if not file.lines:

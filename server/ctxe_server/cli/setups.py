@@ -53,10 +53,12 @@ SERVE_LSP = "Optional, to serve its LSP tool too"
 GUIDANCE = """\
 ## Reading code
 Prefer ctxe to grep and to reading whole files. Its answers are current, and say what they leave out.
-- Where to start on a task or bug report: `{project_map}`.
-- The source of a function or class, by name, or a file's outline: `{project_read}`.
-- Where a name is declared: `{project_symbols_find}`. Who uses it: `{project_references}`.
-- A message, route, key or any other text, in every file that git does not ignore: `{project_search}`.
+Each call costs a turn, so make several at once.
+- Start a task with the report and the identifiers that you expect: `{project_map}` shows the likeliest code.
+- Source by name or by lines, several at once, or a file's outline: `{project_read}`.
+- Every use of some names, with overrides and mentions; callers' callers; callees: `{project_references}`.
+- Any text, in every file that git does not ignore, with its enclosing code: `{project_search}`.
+- Where a name is declared: `{project_symbols_find}`.
 - Which files import a file, or what it imports: `{project_imports}`.
 - After editing, or to review a commit: changed symbols, untouched callers, broken uses, tests to run: `{project_diff}`.
 - A large log or bundle: `{project_slice_read}`. A large JSON file: `{project_json_read}`."""

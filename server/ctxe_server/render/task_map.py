@@ -5,7 +5,7 @@ from itertools import islice, starmap
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
-from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
+from ctxe_index.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.map.locate import Located
 from ctxe_index.queries.map.neighbours import namings
@@ -15,11 +15,14 @@ from ctxe_server.render.map_text import cost_of, marks_of
 from ctxe_server.render.text import clipped, shown
 
 MAX_LINE_LENGTH = 200
-LEAST_SOURCE, MOST_SOURCE = 0.68, 0.9
+LEAST_SOURCE, MOST_SOURCE = 0.68, 0.85
 """The share of the budget for source: where no file stands out, and where one does."""
 FAINT_ODDS = 3.5
 """A passage so much less likely than the best is only named."""
 STANDS_OUT = 1.0
+FILES_WITH_SIBLINGS = 2
+SIBLINGS = 3
+"""The functions that are named after a file's passages."""
 TRACED_SYMBOLS = 2
 NAMED_PLACES = 4
 BRIDGED_LINES = 3
@@ -43,8 +46,8 @@ class TaskMap:
             return []
         lead = 1 / sum(place.score for place in self._places)
         self._choose(int(budget * (LEAST_SOURCE + (MOST_SOURCE - LEAST_SOURCE) * lead)))
-        lines = self._passage_lines(self.shown)
-        symbols = dict.fromkeys((each.file, each.symbol) for each in self.shown if each.symbol)
+        lines = self._passage_lines(self.shown, with_siblings=True)
+        symbols = dict.fromkeys((each.file, each.symbol) for each in self.shown if _is_function(each.symbol))
         for row in filter(None, starmap(self._named_in, islice(symbols, TRACED_SYMBOLS))):
             lines += [row] * (cost_of([*lines, row]) <= budget)
         with_source = {passage.file for passage in self.shown}
@@ -94,7 +97,7 @@ class TaskMap:
     def _cost(self, passage: Passage) -> int:
         return cost_of(self._passage_lines([passage])) + 1
 
-    def _passage_lines(self, passages: Sequence[Passage]) -> list[str]:
+    def _passage_lines(self, passages: Sequence[Passage], *, with_siblings: bool = False) -> list[str]:
         """A file's passages stand together and in order, and only the first names the file."""
         lines = []
         for place in self._places:
@@ -103,6 +106,10 @@ class TaskMap:
                 title = f"{'…' if at else shown(path)}:{_span(first, last)}{_label(symbol, first, last)}"
                 lines.append(title if at else title + marks_of(self._view, place))
                 lines += [clipped(line, MAX_LINE_LENGTH) for line in self._lines_of(path)[first - 1 : last]]
+            seen = {each.symbol for each in own}
+            if own and with_siblings and place in self._places[:FILES_WITH_SIBLINGS]:
+                siblings = [symbol for symbol in _functions(place) if symbol not in seen][:SIBLINGS]
+                lines += [f"…:{', '.join(map(_pointer, siblings))}"] * bool(siblings)
         return lines
 
     def _named_in(self, path: str, symbol: Symbol) -> str:
@@ -121,10 +128,10 @@ class TaskMap:
 
     def _row(self, place: Place) -> str:
         best = next((each for each in self._located.passages if each.file == place.file), None)
-        symbol = best.symbol if best and best.symbol else place.symbols[0][0] if place.symbols else None
-        where = (
-            f":{_span(symbol.line, symbol.end_line)} {qualified(symbol)}" if symbol else f":{best.line}" if best else ""
-        )
+        likeliest = [best.symbol] if best and best.symbol and _is_function(best.symbol) else []
+        symbols = list(dict.fromkeys([*likeliest, *_functions(place)])) or [each for each, _ in place.symbols[:1]]
+        pointers = ", ".join(map(_pointer, symbols[:2])) or (str(best.line) if best else "")
+        where = f":{pointers}" * bool(pointers)
         return shown(place.file + where) + marks_of(self._view, place)
 
     def _lines_of(self, path: str) -> list[str]:
@@ -132,6 +139,21 @@ class TaskMap:
             source = self._view.source(path)
             self._lines[path] = source.lines if source else []
         return self._lines[path]
+
+
+def _is_function(symbol: Symbol | None) -> bool:
+    """A long variable mostly holds functions."""
+    if symbol is None or symbol.kind in TYPE_KINDS:
+        return False
+    return symbol.kind in CALLABLE_KINDS or symbol.end_line - symbol.line > BRIDGED_LINES
+
+
+def _functions(place: Place) -> list[Symbol]:
+    return [symbol for symbol, worth in place.symbols if _is_function(symbol) and worth >= place.score / 3]
+
+
+def _pointer(symbol: Symbol) -> str:
+    return shown(f"{_span(symbol.line, symbol.end_line)} {symbol.name}")
 
 
 def _touch(one: Passage, other: Passage) -> bool:

@@ -411,3 +411,10 @@ def test_names_of_one_statement_share_a_row_of_the_outline(read, root):
     rows = read(path="a.vue")["text"].split("\n")
     assert rows[-2:] == ["2 const { a, b } = use()", "4-6 const { c, d, } = other()"]
     assert sum("use()" in row for row in rows) == 1
+
+
+def test_the_end_of_a_path_is_enough_where_one_file_has_the_lines(tools, root):
+    write_tree(root, {"web/app.ts": "// one\n", "core/app.ts": "// one\n// two\n"})
+    assert tools("project_read", path="app.ts:2-2")["text"] == "core/app.ts:2\n// two"
+    with pytest.raises(InputError, match="did you mean"):
+        tools("project_read", path="app.ts:1-1")

@@ -27,7 +27,6 @@ SEEDS = 10
 RESTART = 0.15
 RELATED_TESTS = 2
 LEADING_TESTS = 4
-NAMESAKE_GAIN = 1.5
 MIN_HISTORY = 0.5
 """With less, history only adds to a file that matches."""
 SMALL_FILE_WORDS = 30
@@ -44,19 +43,20 @@ class Weights(NamedTuple):
 
     body: float = 3.3
     names: float = 1.1
-    path: float = 1.7
-    file_name: float = 0.9
-    passage: float = 1.4
+    path: float = 2.1
+    file_name: float = 0.5
+    passage: float = 1.8
     pairs: float = 1.1
     named_path: float = 3.2
     named_frame: float = 2.1
     named_module: float = 4.0
     named_symbol: float = 1.9
-    size: float = 0.3
+    size: float = 0.35
     """For each e-fold of its words."""
     history: float = 2.0
-    tested: float = 0.15
-    graph: float = 1.0
+    tested: float = 0.5
+    """A floor, as a share of the test's score."""
+    graph: float = 0.5
     not_source: float = -3.2
     data: float = -2.0
     # Past fixes cannot tune these: they are for a caller who points at a file, or quotes its text.
@@ -168,7 +168,7 @@ class _Search:
             for path, value in signal.items():
                 scores[path] += weight * value
         for path, value in self._tested(scores).items():
-            scores[path] += WEIGHTS.tested * value
+            scores[path] = max(scores[path], WEIGHTS.tested * value)
         for path, value in changed_for_similar(self._view, self._task.terms).items():
             if path in scores or (value > MIN_HISTORY and self._corpus.roles.get(path) == "source"):
                 scores[path] += WEIGHTS.history * value
@@ -190,7 +190,7 @@ class _Search:
             namesakes = self._corpus.by_module_name.get(subject, [])
             targets.update(path for path in namesakes if len(namesakes) == 1 or folder_of(path) == folder_of(test))
             for path in (path for path in targets if self._corpus.roles.get(path) == "source"):
-                share = NAMESAKE_GAIN if _subject_of(path) == subject else 1 / math.sqrt(len(targets))
+                share = 1 if _subject_of(path) == subject else 1 / math.sqrt(len(targets))
                 tested[path] = max(tested.get(path, 0), share * tests[test])
         return tested
 

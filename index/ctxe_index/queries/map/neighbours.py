@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
+from ctxe_index.queries.map.corpus import corpus_of
 from ctxe_index.queries.map.passages import IMPORT
 from ctxe_index.queries.text.enclosing import Enclosures
 from ctxe_index.queries.text.mentions import word_pattern
@@ -21,11 +22,14 @@ class Naming(NamedTuple):
 
 
 def namings(view: View, path: str, symbol: Symbol) -> list[Naming] | None:
-    """Outside imports and documents, source first. None where the name is too common for its text to mean it."""
+    """Outside imports, documents and data, source first. None where the name is too common for its text to mean it."""
     is_compound = re.search(r"[^_]_[^_]|[a-z][A-Z]", symbol.name)
     if not is_compound or len(view.symbols_named(symbol.name)) > 1 or len(view.words.holding(symbol.name)) > MAX_FILES:
         return None
-    matches = search(view, word_pattern(symbol.name), lambda other: not is_document(view, other), MAX_LINES)
+    data = corpus_of(view).data
+    matches = search(
+        view, word_pattern(symbol.name), lambda at: at not in data and not is_document(view, at), MAX_LINES
+    )
     if matches.total > MAX_LINES or matches.stopped:
         return None
     found = []

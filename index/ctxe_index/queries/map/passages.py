@@ -5,10 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
-from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
+from ctxe_index.base.paths import extension_of
+from ctxe_index.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from ctxe_index.queries.map.places import Passage
+from ctxe_index.text.prose import Comments
 from ctxe_index.text.terms import count_terms, terms_by_line
 
 HALF_WINDOW = 8
@@ -26,6 +28,13 @@ KEPT = 12
 # What a passage's log-odds gain by: its own terms and those near it, each against the file's best; pairs of terms;
 # its symbol's name; a symbol that the task names; a line that it points to.
 OWN, NEAR, PAIRS, NAME, DECLARED, POINTED = 1.2, 1.3, 1.3, 1.4, 1.5, 8.0
+COMMENTS = -0.8
+"""For a passage that is all comment: prose shares many words with any task."""
+PATH_SHARE = 0.5
+"""A term of the file's name led to the file, and says less about where in it to look."""
+TYPE_SHARE = 0.3
+"""A type's name says little for its first lines."""
+SAME_FILE = 0.1
 CROWDING = 0.65
 """A long file is likelier, but each of its passages is less so."""
 
@@ -71,7 +80,11 @@ class Passages:
         top, owners, total = self._header_end(symbols), _owners(symbols), sum(self._weights.values()) or 1
         body = {line: terms for line, terms in self._terms.items() if line > top}
         spread = Counter(term for terms in body.values() for term in set(terms))
-        weights = {term: self._weights[term] / math.sqrt(1 + count / COMMON_LINES) for term, count in spread.items()}
+        in_path = count_terms(path.rpartition("/")[2])
+        own_weights = {term: weight * (PATH_SHARE if term in in_path else 1) for term, weight in self._weights.items()}
+        weights = {term: own_weights[term] / math.sqrt(1 + count / COMMON_LINES) for term, count in spread.items()}
+        comments = Comments(self._text, extension_of(path))
+        starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         steps = _in_steps(body, STEP)
 
         def score(first: int, last: int, saturation: int) -> float:
@@ -93,19 +106,28 @@ class Passages:
             hits = [line for line in window if line in body] or [min(centre, len(self._lines))]
             line = centre if centre in pointed else max(hits, key=lambda at: _worth(body.get(at, ()), weights))
             symbol = owners.get(line)
-            named = _worth(count_terms(symbol.name), self._weights) if symbol else 0
+            share = 0 if not symbol else TYPE_SHARE if symbol.kind in TYPE_KINDS else 1
+            named = share * _worth(count_terms(symbol.name), own_weights) if symbol else 0
             odds = (
                 OWN * own / best_own
                 + NEAR * near / best_near
                 + (PAIRS * self.pair_score(window) + NAME * named) / total
             )
-            odds += DECLARED * (declared.get(symbol, 0) if symbol else 0)
+            odds += DECLARED * share * (declared.get(symbol, 0) if symbol else 0)
+            inside = range(max(window.start, 1), min(window.stop, len(starts)))
+            is_comment = [comments.hold(starts[at] - 2) for at in inside if self._lines[at - 1].strip()]
+            odds += COMMENTS * sum(is_comment) / max(len(is_comment), 1)
             if centre in pointed:  # Its words count less, since a key's users share none with its message.
                 odds = max(odds, POINTED * pointed[centre] + odds / 4)
             first = max(window.start, 1 if centre in pointed else top + 1)
             found.append((odds - crowding, first, window.stop - 1, line, symbol))
         best = sorted(found, key=lambda each: (-each[0], each[1]))[:KEPT]
-        return [passage for each in best for passage in self._passage(path, *each)]
+        passages = (passage for each in best for passage in self._passage(path, *each))
+        # Where the best of a file is wrong, so probably is the file.
+        return [
+            each._replace(odds=each.odds - SAME_FILE * at * (each.line not in pointed))
+            for at, each in enumerate(passages)
+        ]
 
     @cached_property
     def _lines(self) -> list[str]:

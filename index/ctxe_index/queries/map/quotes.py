@@ -85,7 +85,7 @@ class _Finder:
     def key(self, key: str) -> list[Line]:
         """A nested key is spelled whole only where it is used."""
         *parents, last = re.split(r"[.:]", key)
-        uses = self._hits(pattern_of([rf"""["'`]{re.escape(key)}["'`]"""]))
+        uses = self._hits(pattern_of([rf"""["']{re.escape(key)}["']"""]))
         files = self._view.words.holding(key)
         entries = self._hits(pattern_of([rf"""^\s*["']?(\S*\.)?{re.escape(last)}["']?\s*[:=]"""]), files.__contains__)
         data = [place for place in entries if not self._view.parses(place[0])]
