@@ -1,20 +1,18 @@
-"""Django: managers and query sets give their model, relations lead to theirs, and `settings` has the project's."""
+"""Django: managers and query sets give their model, and relations lead to theirs."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ctxe_index.base.paths import child_of, folders_above
 from ctxe_index.languages.python.scopes.rules import PythonRules
 from ctxe_index.languages.python.scopes.vocabulary import Constant, Given, Text
 from ctxe_index.model import terms
 from ctxe_index.model.facts import Import
 from ctxe_index.model.record import Binding, Flag, Record, Scope
 from ctxe_index.model.terms import ANY, NOWHERE, Call, Term, Use
+from ctxe_index.resolve.rules import read_prelude
 from ctxe_index.resolve.values import (
     Context,
     Entity,
@@ -38,8 +36,7 @@ _DEFAULT_MANAGERS = ("objects", "_default_manager", "_base_manager")
 _SHORTCUTS = ("get_object_or_404", "get_list_or_404")
 _MODEL_BASES = ("Model", "AbstractUser", "AbstractBaseUser")
 _MODELS_FILE = re.compile(r"(?:^|/)models(?:\.py$|/)")
-_SETTINGS_FILE = re.compile(r"(?:^|/)(?:\w+_)?settings(?:_\w+)?(?:\.py$|/)")
-_SETTINGS_MODULE = re.compile(r"""DJANGO_SETTINGS_MODULE\W+([\w.]+)""")
+_DJANGOS_FILE = re.compile(r"(?:^|/)django(?:-stubs)?/(?:db/|contrib/|shortcuts\.)")
 _REVERSE_SIDES = "django:reverse"
 """The key of the scope in which a file declares the members that its relations add to other models."""
 
@@ -57,8 +54,8 @@ class Rows(Term, frozen=True):
     model: Term
 
 
-class Django(PythonRules):
-    prelude = PythonRules.prelude + files(__package__).joinpath("django_prelude.pyi").read_text("utf-8")
+class DjangoModels(PythonRules):
+    prelude = PythonRules.prelude + read_prelude(__file__, ".pyi")[0]
 
     # Relations
 
@@ -92,7 +89,7 @@ class Django(PythonRules):
             return super().field(resolver, field, held)
         if (relation := _relation(binding)) and isinstance(this, Instance):
             models = _related_models(resolver, field)
-            return (_rows_of(resolver, models, context) if relation == "ManyToManyField" else models) or held
+            return _rows_of(resolver, models, context) if relation == "ManyToManyField" else models
         model = this.instance if isinstance(this, Static) else this
         if model and (managers := _managers(resolver, binding.value, context)) and _is_model(resolver, model):
             return tuple(replace(manager, arguments=(Known((model,)),)) for manager in managers)
@@ -107,16 +104,14 @@ class Django(PythonRules):
             return _reverse_sides(resolver, receiver, use.name)
         return []
 
-    # Query sets and settings
+    # Query sets
 
     def choose(self, resolver: Resolver, use: Use, context: Context, found: list[Entity]) -> list[Entity]:
         found = super().choose(resolver, use, context, found)
         if any(entity.file.path.endswith(".pyi") for entity in found):
             return found  # Django's stubs say it all.
-        if use.name in _SHORTCUTS and any("django/" in entity.file.path for entity in found):
+        if use.name in _SHORTCUTS and any(_DJANGOS_FILE.search(entity.file.path) for entity in found):
             return found + resolver.standard(self, use.name)
-        if use.name.isupper() and not found and _is_of_settings(use, context):
-            return _settings(resolver, use, context.file)
         if isinstance(use, terms.Member) and not any(entity.in_project for entity in found):
             for receiver in resolver.values(use.receiver, context):
                 if models := _model_of(resolver, receiver):
@@ -125,20 +120,14 @@ class Django(PythonRules):
                     found = found + resolver.members.find(rows, use, context, receiver)
         return found
 
-    def labelled(self, resolver: Resolver, label: terms.Label, context: Context) -> list[Entity]:
-        if terms.last_name(label.callee) == "override_settings":
-            return _settings(resolver, label, context.file)
-        return super().labelled(resolver, label, context)
-
     def part(self, resolver: Resolver, whole: Value, operation: str) -> Values:
         models = _model_of(resolver, whole) if operation != "unwrap" else ()
         return models or super().part(resolver, whole, operation)
 
     def may_use_unimported(self, path: str, text: str, declared: Entity, name: str) -> bool:
-        """A setting needs no import, and nor does a model that a relation leads to."""
-        is_setting = name.isupper() and "settings" in text
+        """A relation leads to a model with no import."""
         is_related = _MODELS_FILE.search(declared.file.path) and "django" in declared.file.record.uses
-        return bool(is_setting or is_related) or super().may_use_unimported(path, text, declared, name)
+        return bool(is_related) or super().may_use_unimported(path, text, declared, name)
 
 
 def _relation(binding: Binding) -> str:
@@ -212,6 +201,9 @@ def _labelled_models(resolver: Resolver, label: ModelLabel, asker: File) -> list
     else:
         app = label.app or _MODELS_FILE.split(asker.path)[0].rpartition("/")[2]
         paths = [path for path in sorted(resolver.declaring(label.name)) if f"/{app}/models" in f"/{path}"]
+    if not paths and label.app.isidentifier():
+        modules = asker.rules.module(resolver, asker, Import(f"django.contrib.{label.app}.models", 0))
+        paths = [module.context.file.path for module in modules if isinstance(module, Module)]
     named = [
         Entity(b, file.context) for file in resolver.files(paths) for b in file.scopes[0].names.get(label.name, ())
     ]
@@ -226,7 +218,8 @@ def _is_model(resolver: Resolver, value: Value) -> bool:
 
 def _is_djangos(value: Instance | External, suffixes: tuple[str, ...]) -> bool:
     """Where Django is not installed, only the name tells."""
-    return value.name.endswith(suffixes) and (isinstance(value, External) or "django" in value.context.file.path)
+    is_its = isinstance(value, External) or _DJANGOS_FILE.search(value.context.file.path)
+    return value.name.endswith(suffixes) and bool(is_its)
 
 
 def _managers(resolver: Resolver, call: Call, context: Context) -> list[Instance | External]:
@@ -269,34 +262,3 @@ def _installed(resolver: Resolver, use: terms.Member, context: Context) -> list[
         if isinstance(one, Static)
         for member in resolver.members.find(one.instance, use, context)
     ]
-
-
-def _is_of_settings(use: Use, context: Context) -> bool:
-    if not isinstance(use, terms.Member) or not isinstance(use.receiver, terms.Name):
-        return False
-    values = [one.value for scope in context.file.scopes for one in scope.names.get(use.receiver.name, ())]
-    conf = terms.Module(Import("django.conf", 0))
-    return any(isinstance(one, terms.Member) and (one.receiver, one.name) == (conf, "settings") for one in values)
-
-
-def _settings(resolver: Resolver, use: Use, asker: File) -> list[Entity]:
-    """Which settings file is used depends on how the project is run, so each that has the name counts."""
-    tree = resolver.project.tree
-    folder = next((one for one in folders_above(asker.path) if tree.is_file(child_of(one, "manage.py"))), "")
-    named = list(_named_settings(resolver, folder, asker))
-    paths = [
-        p
-        for p in sorted(resolver.declaring(use.name))
-        if _SETTINGS_FILE.search(p) and p.startswith(child_of(folder, ""))
-    ]
-    defaults = asker.rules.module(resolver, asker, Import("django.conf.global_settings", 0))
-    for modules in ([*named, *map(resolver.module, paths)], defaults):
-        found = [e for module in modules if isinstance(module, Module) for e in resolver.names.in_module(module, use)]
-        if found:
-            return list({entity.identity: entity for entity in resolver.names.follow(found)}.values())
-    return []
-
-
-def _named_settings(resolver: Resolver, folder: str, asker: File) -> Iterator[Value]:
-    for name in _SETTINGS_MODULE.findall(resolver.project.tree.read(child_of(folder, "manage.py")) or ""):
-        yield from asker.rules.module(resolver, asker, Import(name, 0))
