@@ -33,6 +33,9 @@ class Project(Protocol):
 
     def link(self, path: str, statement: Import) -> Sequence[Link]: ...
 
+    def spelled(self, path: str) -> str:
+        """How an answer names a file."""
+
     def files(self) -> list[str]: ...
 
     def source(self, path: str) -> Source | None: ...

@@ -65,7 +65,7 @@ class Resolver:
         paths = list(paths)
         if new := [path for path in paths if path not in self._files]:
             records = self.project.records(new)
-            self.shortfall.unread.update(path for path, record in records.items() if not record)
+            self.shortfall.unread.update(self.project.spelled(path) for path, record in records.items() if not record)
             for path in new:
                 record, rules = records.get(path), self.project.rules_for(path)
                 self._files[path] = File(path, record, rules) if record and rules else None

@@ -13,9 +13,6 @@ from ctxe_index.model.terms import NOWHERE, Call, Term
 if TYPE_CHECKING:
     from ctxe_index.resolve.rules import Rules
 
-PRELUDE = ""
-"""The path of a language's prelude."""
-
 
 class File:
     def __init__(self, path: str, record: Record, rules: Rules) -> None:

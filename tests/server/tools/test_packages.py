@@ -68,7 +68,8 @@ def test_an_upgrade_is_seen_at_the_next_call(project, tools):
 def test_a_file_that_is_too_large_is_named(project):
     write_tree(project, installed(SITE, {"kiln/_oven.py": KILN["kiln/_oven.py"] + "# padding\n" * 100}))
     with closing(Tools(project, maxScanBytes=500)) as tools:
-        assert "kiln/_oven.py (unparsed)" in tools("project_read", symbol="kiln.Oven.fire")["text"]
+        lines = tools("project_read", symbol="kiln.Oven.fire")["text"].split("\n")
+        assert f"Not searched: {SITE}/kiln/_oven.py (unparsed)" in lines
         assert "kiln/_oven.py (unparsed)" in tools("project_symbols_find", name="fire", package="kiln")["text"]
 
 
