@@ -59,3 +59,8 @@ def role_of(path: str, text: str = "") -> Role:
 def is_prose(path: str) -> bool:
     language = language_of(path)
     return language.prose if language else path.lower().endswith(_PROSE_ENDINGS)
+
+
+def is_test(path: str) -> bool:
+    """A test's snapshot or fixture is one too, whatever its role."""
+    return bool(_BY_PATH["test"].search("/" + path))

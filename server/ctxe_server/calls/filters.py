@@ -7,7 +7,7 @@ from typing import Any
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.paths import folders_above
 from ctxe_index.indexing.view import View
-from ctxe_index.model.roles import role_of
+from ctxe_index.model.roles import is_test
 from ctxe_index.queries.symbols import file_filter, glob_filter
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import argument
@@ -32,7 +32,7 @@ def path_filter(
     if max(len(within), len(globs)) > MAX_PATHS:
         raise InputError(f"within and glob take at most {MAX_PATHS} items; name their folder")
     excluded = [_excluding(item[1:]) for item in (*within, *globs) if item.startswith("!")]
-    excluded += [] if tests else [lambda path: role_of(path) == "test"]
+    excluded += [] if tests else [is_test]
     groups = [
         [_files_in(view, call, item) for item in within if item and not item.startswith("!")],
         [glob_filter(item) for item in globs if item and not item.startswith("!")],

@@ -53,15 +53,22 @@ SERVE_LSP = "Optional, to serve its LSP tool too"
 GUIDANCE = """\
 ## Reading code
 Prefer ctxe to grep and to reading whole files. Its answers are current, and say what they leave out.
-Each call costs a turn, so make several at once.
-- Start a task with the report and the identifiers that you expect: `{project_map}` shows the likeliest code.
+Each call costs a turn, so make several at once, but ask for nothing twice.
+- Text that you can guess, in every file that git does not ignore, with its enclosing code: `{project_search}`.
+- With nothing to guess, the likeliest code for a task or bug report: `{project_map}`.
 - Source by name or by lines, several at once, or a file's outline: `{project_read}`.
 - Every use of some names, with overrides and mentions; callers' callers; callees: `{project_references}`.
-- Any text, in every file that git does not ignore, with its enclosing code: `{project_search}`.
 - Where a name is declared: `{project_symbols_find}`.
 - Which files import a file, or what it imports: `{project_imports}`.
 - After editing, or to review a commit: changed symbols, untouched callers, broken uses, tests to run: `{project_diff}`.
 - A large log or bundle: `{project_slice_read}`. A large JSON file: `{project_json_read}`."""
+# Without these, an agent spends its first calls on --help.
+USAGES = {
+    "search": "[ripgrep's flags] [--show code] [--no-tests] PATTERN [PATH…]",
+    "map": '"the report"',
+    "read": "Class.method function file.py:10-40 other.py:name",
+    "refs": "NAME… [--no-tests] [--depth 2] [--direction out]",
+}
 
 
 class Step(NamedTuple):
@@ -78,7 +85,8 @@ class Setup(NamedTuple):
 
 
 def guidance(*, shell: bool) -> str:
-    return GUIDANCE.format_map({tool: f"ctxe {command}" if shell else tool for tool, command in COMMANDS.items()})
+    usages = {tool: f"ctxe {command} {USAGES.get(command, '')}".strip() for tool, command in COMMANDS.items()}
+    return GUIDANCE.format_map(usages if shell else {tool: tool for tool in COMMANDS})
 
 
 def _claude_code(ctxe: Sequence[str]) -> list[Step]:

@@ -55,7 +55,8 @@ class AccountText:
     def __init__(self, view: View, account: Account, listed: Listed, home: str | None) -> None:
         self._view, self._account, self._listed = view, account, listed
         self._uses = UseList(view, listed.uses, home)
-        self._code = UseList(view, [Section("Mentions", listed.code)])
+        imports = {row[:2] for section in listed.uses for row in section.rows if row.is_import}
+        self._code = UseList(view, [Section("Mentions", [row for row in listed.code if row[:2] not in imports])])
         self._prose = UseList(view, [Section("In comments and docs", listed.prose)])
         self._is_only_prose = not self._uses.count and not self._code.count and self._prose.count <= QUOTED_PROSE
 

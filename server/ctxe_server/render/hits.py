@@ -12,7 +12,7 @@ from ctxe_server.render.budget import fits, most_that_fit
 from ctxe_server.render.text import UNSAVED, around, by_folder, counted, folder_lines, shown
 
 LINE_WIDTH = 160
-MIN_FOLDED_LENGTH = 16
+MIN_REPEATS = 3
 NAMED_REPEATS = 12
 WHOLE_LINES = 40
 """A symbol of this length is shown whole. Of a longer one, the lines around the hit are."""
@@ -63,7 +63,7 @@ class HitList:
         by_text: dict[str, list[Row]] = {}
         for row in rows:
             by_text.setdefault(row.quote(self._width), []).append(row)
-        repeats = {text: own for text, own in by_text.items() if len(own) > 1 and _is_worth_folding(text, own)}
+        repeats = {text: own for text, own in by_text.items() if _is_worth_folding(own)}
         for path, own in groupby(rows, key=lambda row: row.path):
             quoted, lines = {row: row.quote(self._width) for row in own}, []
             for label, group in groupby((row for row, text in quoted.items() if text not in repeats), key=_label):
@@ -84,11 +84,14 @@ class HitList:
             for row in own.values():
                 first, end = span(row) if lines else (row.hit.line, row.hit.line)
                 numbers = range(max(first, last + 1, 1), max(min(end, len(lines)), row.hit.line) + 1)
-                if numbers and (heading := _label(row)) and heading != label:
-                    shown_lines.append(label := heading)
-                elif numbers and last and numbers[0] > last + 1:
+                # The lines of context may start in the symbol before.
+                opening = max(row.enclosure.symbol.start_line if row.enclosure.symbol else 0, numbers.start)
+                heading = "" if _label(row) == label else _label(row)
+                if numbers and last and numbers[0] > last + 1 and not (heading and opening == numbers[0]):
                     shown_lines.append("--")
                 for number in numbers:
+                    if heading and number == opening:
+                        shown_lines.append(label := heading)
                     text = lines[number - 1] if number <= len(lines) else own[number].quote(self._width)
                     if len(text) > 2 * self._width:
                         text = own[number].quote(self._width) if number in own else text[: self._width] + "…"
@@ -128,9 +131,9 @@ def _label(row: Row) -> str:
     return f"in {name} {symbol.line}-{symbol.end_line}"
 
 
-def _is_worth_folding(text: str, rows: Sequence[Row]) -> bool:
+def _is_worth_folding(rows: Sequence[Row]) -> bool:
     """A repeat loses its enclosing symbol, which matters less the more there are."""
-    return not any(row.is_declaration for row in rows) and (len(rows) > 2 or len(text) >= MIN_FOLDED_LENGTH)
+    return not any(row.is_declaration for row in rows) and len(rows) >= MIN_REPEATS
 
 
 def _places(rows: Iterable[Row]) -> list[str]:

@@ -15,7 +15,7 @@ from ctxe_server.render.map_text import cost_of, marks_of
 from ctxe_server.render.text import clipped, shown
 
 MAX_LINE_LENGTH = 200
-LEAST_SOURCE, MOST_SOURCE = 0.68, 0.85
+LEAST_SOURCE, MOST_SOURCE = 0.76, 0.86
 """The share of the budget for source: where no file stands out, and where one does."""
 FAINT_ODDS = 3.5
 """A passage so much less likely than the best is only named."""
@@ -27,7 +27,7 @@ TRACED_SYMBOLS = 2
 NAMED_PLACES = 4
 BRIDGED_LINES = 3
 """Passages this close become one, since a title costs as much."""
-TOKENS_AN_OTHER = 140
+TOKENS_AN_OTHER = 180
 MIN_OTHERS = 4
 LEAST_WORTH = 10
 """An other place is named if its score times the budget reaches this."""
@@ -103,13 +103,15 @@ class TaskMap:
         for place in self._places:
             own = sorted(each for each in passages if each.file == place.file)
             for at, (path, first, last, _, symbol, _) in enumerate(own):
-                title = f"{'…' if at else shown(path)}:{_span(first, last)}{_label(symbol, first, last)}"
-                lines.append(title if at else title + marks_of(self._view, place))
-                lines += [clipped(line, MAX_LINE_LENGTH) for line in self._lines_of(path)[first - 1 : last]]
+                label = _label(symbol, first, last)
+                lines.append(f"…{label}" if at else shown(path) + label + marks_of(self._view, place))
+                source = self._lines_of(path)[first - 1 : last]
+                numbered = (f"{n}:{clipped(line, MAX_LINE_LENGTH)}" for n, line in enumerate(source, first) if line)
+                lines += numbered
             seen = {each.symbol for each in own}
             if own and with_siblings and place in self._places[:FILES_WITH_SIBLINGS]:
                 siblings = [symbol for symbol in _functions(place) if symbol not in seen][:SIBLINGS]
-                lines += [f"…:{', '.join(map(_pointer, siblings))}"] * bool(siblings)
+                lines += [f"… also {', '.join(map(_pointer, siblings))}"] * bool(siblings)
         return lines
 
     def _named_in(self, path: str, symbol: Symbol) -> str:

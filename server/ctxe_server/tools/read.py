@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 MAX_PATHS = 20
 RANGES_BUDGET = 10_000
 """Of the ranges that are asked for outright, where no budget is given. Agents cut a longer answer themselves."""
+TOKENS_A_NAME = 600
 
 
 @attrs.frozen
@@ -113,7 +114,7 @@ def _asked(call: Call, text: str, lines: str | None) -> Asked:
 
 def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Reading:
     more = Continuations(partial(_again, arguments, call), partial(slice_within_line, call))
-    width, budget = call.settings.max_context_len, arguments.budget or DEFAULT_BUDGET
+    width, budget = call.settings.max_context_len, arguments.budget or _default_budget(arguments)
 
     def render(item: Found, room: int) -> tuple[str, Part | None]:
         if isinstance(item, Excerpt):
@@ -144,6 +145,11 @@ def _reading(found: Sequence[Found], arguments: Arguments, call: Call) -> Readin
     if candidates := [place for item in found if isinstance(item, Choice) for place in item.places]:
         result["candidates"] = candidates[: call.settings.max_hits]
     return result
+
+
+def _default_budget(arguments: Arguments) -> int:
+    """A cut function costs another call, so a longer list of names gets more."""
+    return min(max(DEFAULT_BUDGET, TOKENS_A_NAME * len(set(arguments.symbol))), RANGES_BUDGET // 2)
 
 
 def _styled(found: Sequence[Found], arguments: Arguments, call: Call) -> list[Found]:

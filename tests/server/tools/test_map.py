@@ -121,7 +121,8 @@ def test_an_answer_has_ten_files_but_its_text_only_the_matches(ranked, tools):
     assert answer["files"][0] == {"file": "shop/cart.py", "score": 1, "symbols": [total]}
     assert answer["files"][1]["file"] == "shop/money.py"
     assert [entry["score"] for entry in answer["files"][1:]] == [0] * 9
-    assert answer["text"].split("\n") == ["shop/cart.py:6-8 Cart.total", *dedent(SHOP["shop/cart.py"]).split("\n")[6:9]]
+    source = [f"{n}:{line}" for n, line in enumerate(dedent(SHOP["shop/cart.py"]).split("\n")[6:9], 6)]
+    assert answer["text"].split("\n") == ["shop/cart.py Cart.total", *source]
     assert answer["passages"] == [{"file": "shop/cart.py", "line": 6, "endLine": 8}]
 
 
@@ -165,7 +166,7 @@ def test_a_cut_answer_gives_the_call_that_shows_more(root, tools):
     write_tree(root, {f"m{n}.py": "def retry(): ..." for n in range(15)})
     last = tools("project_map", query="retry")["text"].splitlines()[-1]
     assert last == '5 more files: project_map {"query":"retry","budget":2000}'
-    assert tools("project_map", query="retry", budget=2000)["text"].count(".py:1") == 15
+    assert tools("project_map", query="retry", budget=2000)["text"].count(".py") == 15
 
 
 def test_unsaved_text_answers_as_if_saved_and_says_so(ranked, root, tools):
@@ -174,7 +175,7 @@ def test_unsaved_text_answers_as_if_saved_and_says_so(ranked, root, tools):
     for path, text in edits.items():
         tools.workspace.buffers.change(str(root / path), text)
     unsaved = tools("project_map", query="refund price")
-    assert unsaved["text"].splitlines()[:2] == ["shop/cart.py:2 refund (unsaved)", "def refund(): ..."]
+    assert unsaved["text"].splitlines()[:2] == ["shop/cart.py refund (unsaved)", "2:def refund(): ..."]
     assert "def refund() (unsaved)" in tools("project_map")["text"]
     write_tree(root, edits)
     assert tools("project_map", query="refund price")["files"] == unsaved["files"]

@@ -192,3 +192,9 @@ def test_search_agrees_with_a_naive_scan_after_any_edits(tmp_path_factory, steps
                 expected = [f"{path}:{number}" for path, number, line in lines if re.search(pattern, line)]
                 found = (server if by_server else shell)("project_search", pattern=pattern)
                 assert sorted(places(found)) == sorted(expected)
+
+
+def test_context_is_labelled_where_its_symbol_starts_and_a_snapshot_is_a_test(tools, root):
+    write_tree(root, {"two.py": "def one():\n    pass\ndef two():\n    zebra()\n", "tests/a.snap": "zebra\n"})
+    text = tools("project_search", pattern="zebra", before=2, tests=False)["text"]
+    assert text.split("\n")[1:] == ["two.py", "2-    pass", "in two 3-4", "3-def two():", "4:    zebra()"]
