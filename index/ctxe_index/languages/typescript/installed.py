@@ -19,7 +19,7 @@ MAX_FOLDERS_ABOVE = 8
 
 def link_installed(tree: Tree, path: str, statement: Import) -> Sequence[Link]:
     specifier, folder, lookup = statement.specifier, folder_of(path), _lookup_for(tree, path, statement.form)
-    if specifier.startswith("."):
+    if specifier.partition("/")[0] in (".", ".."):
         found = _relative(tree, posixpath.normpath(child_of(folder, specifier)), lookup)
     elif specifier.startswith("#") and is_library(path):
         found = _private(tree, folder, specifier, lookup)

@@ -26,6 +26,7 @@ LAYOUTS = {
     "scoped @types": ("@a/b/c", package("@types/a__b", "c.d.ts"), "@types/a__b/c.d.ts"),
     "no declarations": ("kiln", package("kiln", "index.js"), "kiln/index.js"),
     "relative": ("../node_modules/kiln/a", package("kiln", "a.d.ts"), "kiln/a.d.ts"),
+    "generated": (".kiln/client", package(".kiln", "client.d.ts"), ".kiln/client.d.ts"),
     "shipped sources": (
         "kiln",
         package("kiln", "src/a.ts", "out/a.d.ts", types="out/a.d.ts")

@@ -95,6 +95,10 @@ THROUGH_A_PACKAGE = {
         "export function view<D, M>(o: { data: D; methods: M } & ThisType<D & M>): void",
         "lib.view({ data: { b: box }, methods: { f() { this.b.$0open() } } })",
     ),
+    "receiver": (
+        "export class Model { static find<M>(this: { new (): M } & typeof Model): M }",
+        "class A extends lib.Model { b = box } A.find().b.$0open()",
+    ),
     "thenable": (
         "export function query<T>(t: T): { then<R>(done?: ((rows: T[]) => R) | null): unknown }",
         "(await lib.query(box))[0].$0open()",

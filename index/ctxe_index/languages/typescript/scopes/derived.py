@@ -53,7 +53,7 @@ _UNREAD = External("unread")
 """A side of an intersection of which nothing is known."""
 _SYMBOL = External("symbol")
 """Its brand is kept, unlike a string's or a number's, since a key for injection carries a type in it."""
-_PARTLY_DECLARED = ("Window", "ImportMeta", "Iterator", "ProxyHandler")
+_PARTLY_DECLARED = ("Window", "ImportMeta", "CustomEvent", "MessageEvent", "Iterator", "ProxyHandler")
 _NAMELESS = (CALL_SIGNATURE, "constructor")
 
 

@@ -82,12 +82,13 @@ def instantiated(resolver: Resolver, generic: Value, arguments: tuple[Lazy, ...]
     """Of a callable, only the signatures that take this many type arguments are left."""
     if isinstance(generic, Static | External):
         return (resolver.evaluation.applied(generic, arguments),)
-    home = generic.context if isinstance(generic, Instance | Function) else None
-    signatures = resolver.calls.functions(generic, home) if home else []
+    if not isinstance(generic, Instance | Function):
+        return (generic,)
+    signatures = resolver.calls.functions(generic, generic.context)
     fitting = [one for one in signatures if _takes(one.scope, len(arguments))]
-    return tuple(resolver.evaluation.applied(one, arguments) for one in fitting) or (
-        () if signatures and (signatures[0].scope.type_parameters or isinstance(generic, Function)) else (generic,)
-    )
+    if not signatures:
+        return (generic,)
+    return tuple(resolver.evaluation.applied(one, arguments) for one in fitting)
 
 
 def _takes(function: Scope, count: int) -> bool:

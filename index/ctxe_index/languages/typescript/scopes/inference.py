@@ -18,7 +18,7 @@ from ctxe_index.languages.typescript.scopes import (
     vocabulary,
 )
 from ctxe_index.languages.typescript.scopes.literals import STRING, solid
-from ctxe_index.languages.typescript.scopes.vocabulary import INDEX_SIGNATURE
+from ctxe_index.languages.typescript.scopes.vocabulary import INDEX_SIGNATURE, ScriptNotes
 from ctxe_index.model import terms
 from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import Binding, Flag, Scope
@@ -113,7 +113,12 @@ class Search:
         if rest < len(parameters):
             given[rest:] = [Known((Tuple(tuple(given[rest:])),))] if given[rest:] or len(given) == rest else []
         order = sorted(range(len(given[: len(patterns)])), key=lambda at: _is_lambda(call.arguments[at:][:1]))
-        return next(filter(None, (self.within(patterns[at], given[at]) for at in order)), ())
+        pairs = [(patterns[at], given[at]) for at in order]
+        this = ScriptNotes.of(function.context.file.record).receivers.get(function.scope.index)
+        if this and isinstance(callee := terms.unapplied(call.callee), terms.Member):
+            receiver = partial(resolver.values, callee.receiver, caller)
+            pairs.insert(0, (Written(resolver.types, this, function.context), receiver))
+        return self._first(pairs)
 
     def within(self, pattern: Lazy, given: Lazy) -> Values:
         return self.among(pattern(), given) if self._is_in(pattern) else ()

@@ -43,7 +43,8 @@ declare class WeakMap<K, V> extends Map<K, V> {}
 declare class WeakRef<T> { constructor(target: T); deref(): T }
 declare class Promise<T> {
   constructor(run: (resolve: (value: T) => void) => void);
-  then<R = T>(done: (value: T) => R | Promise<R>, failed?): Promise<R>; catch(failed): Promise<T>; finally(end): Promise<T>;
+  then<R = T, F = never>(done: (value: T) => R | Promise<R>, failed?): Promise<R>;
+  catch<F>(failed): Promise<T>; finally(end): Promise<T>;
   static resolve<R>(value: R | Promise<R>): Promise<R>; static race<R>(all: Iterable<R | Promise<R>>): Promise<R>;
   static all<A>(all: A): Promise<{ [P in keyof A]: Awaited<A[P]> }>;
   static allSettled<A>(all: A): Promise<{ [P in keyof A]: { value: Awaited<A[P]> } }>;
@@ -63,6 +64,8 @@ interface ProxyHandler<T> {
 }
 declare const Proxy: { new <T>(target: T, handler: ProxyHandler<T>): T };
 interface Window {}
+interface CustomEvent<T> { detail: T }
+interface MessageEvent<T> { data: T }
 interface ImportMeta {}
 interface ThisType<T> {}
 declare var window: Window;
