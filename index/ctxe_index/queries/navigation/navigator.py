@@ -221,8 +221,12 @@ class Navigator:
         use, binding = uses.get(at), bindings.get(at)
         if at == NOWHERE and offset == file.record.module.at:
             binding = file.record.module  # A component is declared where its file starts.
-        # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares.
-        if use and (through_keys or not binding or file.record.roles.get(at) != "key"):
+        # A name can be both, as in `self.x = 1` or `{ x }`. A key stands first for what it declares,
+        # and so does the `x` of `const { x } = y`.
+        is_taken = (
+            binding and isinstance(use, terms.Member) and use in _choices(binding.value) and binding.kind != "import"
+        )
+        if use and (through_keys or not binding or not (is_taken or file.record.roles.get(at) == "key")):
             meanings = resolver.ask_meanings(use, file)
             if not binding or any(entity.has_source or isinstance(use, terms.Name) for entity in meanings):
                 return _Subject(Describer(file).use(use), meanings)
@@ -285,6 +289,11 @@ class Navigator:
 
 def _offset(file: File, found: Declaration) -> int:
     return file.record.line_starts[found.line - 1] + found.column
+
+
+def _choices(value: terms.Term | None) -> tuple[terms.Term | None, ...]:
+    """A value that is taken out of another may have a default."""
+    return value.alternatives if isinstance(value, terms.First) else (value,)
 
 
 def _touches(name: str, at: int, offset: int) -> bool:

@@ -57,6 +57,7 @@ WAYS_IN_TYPESCRIPT = {
     "mapped": "type Copy<T> = { [K in keyof T]: T[K] }; let b: Copy<Box>; b.$0open()",
     "intersection": "let b: { n: 1 } & Box; b.$0open()",
     "import type": "let b: import('./box').Box; b.$0open()",
+    "import type as an argument": "declare function f<T>(): T; new (f<typeof import('./box')>().Box)().$0open()",
     "dynamic import": "const { Box: B } = await import('./box'); new B().$0open()",
     "instanceof": "function f(x: unknown) { if (!(x instanceof Box)) throw x; x.$0open() }",
     "type guard": "declare function is(x): x is Box; function f(x: Box | Crate) { is(x) && x.$0open() }",
@@ -301,4 +302,13 @@ def test_a_barrel_is_searched_past_a_module_that_exports_the_name_from_the_barre
         //           ^
         //- main.ts
         import { $0X } from "./index";
+    """)
+
+
+def test_the_uses_of_a_name_that_is_taken_out_of_an_object_are_the_variables():
+    check_references("""
+        //- a.ts
+        const box = { size: 1 }, { $0size = 2 } = box;
+        export default [size, box.size];
+        //              ^^^^
     """)

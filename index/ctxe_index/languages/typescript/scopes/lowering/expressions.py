@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 def on_identifier(builder: ScriptBuilder, node: Node) -> Term | None:
+    if builder.source[node.end_byte - 1] == ord("(") and (module := types.recovered_import(builder, node)):
+        return vocabulary.Imported(module)
     use = builder.name(node, VALUE)
     if use.name == "globalThis":
         return terms.Namespace(vocabulary.GLOBAL)
