@@ -262,4 +262,4 @@ def test_a_huge_declaration_file_is_named_as_unread(root):
     with indexed(write_tree(root, files)) as view:
         navigator = Navigator(view)
         assert navigator.definition("a.ts", 1, 9) == []
-        assert navigator.shortfall.unread == {f"{root}/node_modules/p/index.d.ts"}
+        assert navigator.shortfall.unread == {"node_modules/p/index.d.ts"}
