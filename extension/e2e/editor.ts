@@ -90,7 +90,7 @@ export class Editor {
     await this.press("Home", "Enter");
   }
 
-  private pane(name: string): Locator {
+  pane(name: string): Locator {
     return this.page.locator(".pane", { has: this.page.locator(".pane-header", { hasText: name }) });
   }
 

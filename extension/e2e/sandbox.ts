@@ -1,4 +1,5 @@
 // A folder that holds all that the test's editor and server read and write: a project, a home, a conversation.
+import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -70,6 +71,11 @@ scale(refunds.refund(1))
   "web/page.ts": 'import { formatPrice } from "./price";\n\nexport const label = formatPrice(250);\n',
   "data/orders.json": JSON.stringify({ "a/b": Array.from({ length: 500 }, (_, id) => ({ id, note: `order ${id}` })) }),
   "data/server.log": `${"café ok\r\n".repeat(500_000)}é Needle one\r\n${"ok\r\n".repeat(9000)}needle two\r\n`,
+  ".venv/pyvenv.cfg": "version = 3.11.2\n",
+  ".venv/lib/python3.11/site-packages/postage/__init__.py": "from postage.rates import weigh\n",
+  ".venv/lib/python3.11/site-packages/postage/rates.py": "BASE = 90\n\n\ndef weigh(grams):\n    return BASE + grams\n",
+  "shop/shipping.py": "from postage import weigh\n\nLETTER = weigh(20)\n",
+  ".gitignore": ".venv\ndata\n",
   ".ctxe.toml": "maxHits = 50\n",
 };
 
@@ -107,6 +113,18 @@ export class Sandbox {
   /** The server that the test's editor started last. */
   get serverId(): number {
     return Number(readFileSync(this.path("server.pid"), "utf8"));
+  }
+
+  /** Commits the project as it is. */
+  commit(): void {
+    const git = (...words: string[]) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...words], {
+        cwd: this.project,
+        env: this.environment,
+      });
+    git("-c", "init.defaultBranch=main", "init", "--quiet");
+    git("add", "--all");
+    git("commit", "--quiet", "--message=Work");
   }
 
   path(name: string): string {

@@ -4,6 +4,7 @@ import { registerCommands } from "./commands";
 import { Project } from "./project";
 import { Server } from "./server/server";
 import { registerCards } from "./views/cards";
+import { registerChange } from "./views/change";
 import { registerLists } from "./views/lists";
 import { registerStatusBar } from "./views/statusBar";
 import { OutageNotice } from "./views/outage";
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.onState(() => project.changed()),
     ...registerStatusBar(services),
     ...registerLists(services),
+    ...registerChange(services),
     ...registerCards(services, context.extensionUri),
     ...registerCommands(services, context.workspaceState),
     ...registerChatTools(server),

@@ -10,6 +10,8 @@ const CONFIGURATION = /(\.(json|toml|cfg|mod|work)|ignore)$/;
 export class Project implements vscode.Disposable {
   /** The file last edited. It stays while a panel or a slice has the focus, until its editor is closed. */
   file: vscode.Uri | undefined;
+  /** What the change is measured against; without one, `HEAD`. */
+  revision: string | undefined;
   private readonly moves = new vscode.EventEmitter<void>();
   readonly onMove = this.moves.event;
   private readonly changes = new vscode.EventEmitter<void>();
@@ -28,6 +30,7 @@ export class Project implements vscode.Disposable {
       watcher.onDidDelete(() => this.changed()),
       watcher.onDidChange(written),
       vscode.workspace.onDidChangeTextDocument(({ document }) => written(document.uri)),
+      vscode.workspace.onDidSaveTextDocument(() => this.changed()),
       vscode.workspace.onDidCloseTextDocument((document) => written(document.uri)),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.changed()),
       vscode.workspace.onDidChangeConfiguration((change) => {

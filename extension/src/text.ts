@@ -22,12 +22,6 @@ export function times(count: number): string {
   return count === 1 ? "once" : counted(count, "time");
 }
 
-export function ago(milliseconds: number): string {
-  const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
-  const [unit, length] = Object.entries(units).find(([, length]) => milliseconds >= length) ?? [];
-  return unit && length ? `${counted(Math.floor(milliseconds / length), unit)} ago` : "just now";
-}
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

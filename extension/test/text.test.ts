@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ago, tokens, withoutCalls, withoutIcons, withoutLinks } from "../src/text";
+import { tokens, withoutCalls, withoutIcons, withoutLinks } from "../src/text";
 
 test("tokens are rounded as in the server's report, losses too", () => {
   const counts = [999, 1150, 1250, 999_950, 1_000_000, -1250];
@@ -22,14 +22,4 @@ test.each([
   ],
 ])("a person is not told to paste a call: %j", (text, shown) => {
   expect(withoutCalls(text)).toBe(shown);
-});
-
-test("an age is given in its largest unit", () => {
-  expect([-5, 59_000, 60_000, 7_300_000, 200 * 86_400_000].map(ago)).toEqual([
-    "just now",
-    "just now",
-    "1 minute ago",
-    "2 hours ago",
-    "200 days ago",
-  ]);
 });

@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { type FrameLocator } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { contributes } from "../../package.json";
@@ -24,8 +25,14 @@ describe("side bar", () => {
   test("the context card is open from the start, and follows the conversation", async () => {
     await editor.view("Context Window");
     await editor.webview("Start Claude Code, Codex or DeepSeek Harness in this folder");
+    sandbox.converse("Read", 1000, 9000, sandbox.path(""));
+    const longAgo = new Date(Date.now() - 200.5 * 86_400_000);
+    utimesSync(sandbox.logOf(sandbox.path("")), longAgo, longAgo);
+    await (await editor.webview("200 days ago")).getByText(`parent folder ${sandbox.path("")}`).waitFor();
+    await editor.screenshot("old");
     sandbox.converse("Read", 21_000, 45_000);
     const card = await editor.webview("45.0k / 200.0k tokens (22.5%)");
+    expect(await card.locator(".warning").count()).toBe(0);
     sandbox.converse("Grep", 9000, 61_000);
     sandbox.converse("Bash", 32_000, 104_000);
     await card.getByText("104.0k / 200.0k tokens (52.0%)").waitFor();

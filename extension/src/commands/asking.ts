@@ -2,15 +2,9 @@
 import * as vscode from "vscode";
 import { open, type Place } from "../project";
 import { withoutIcons, withoutLinks } from "../text";
+import { iconOfKind } from "../views/rows";
 
 export type PlaceItem = vscode.QuickPickItem & { place?: Place };
-
-const KIND_ICONS: Record<string, string> = {
-  trait: "interface",
-  type: "type-parameter",
-  macro: "constant",
-  heading: "string",
-};
 
 /** An item whose words come from the tree, and are shown as they are. */
 export function item(icon: string, label: string, description = "", detail = ""): vscode.QuickPickItem {
@@ -30,7 +24,7 @@ export function symbolItem(
   const { name, container, kind, line, context } = symbol;
   const label = container ? `${container}.${name}` : name;
   return {
-    ...item(`symbol-${KIND_ICONS[kind] ?? kind}`, label, `${file}:${line}`, context),
+    ...item(iconOfKind(kind), label, `${file}:${line}`, context),
     place: { root, file, line },
   };
 }

@@ -10,6 +10,6 @@ export function describeReading(
   const { file, line, endLine, name } = first;
   if (name) return `${name} (${file}:${line})`;
   const lines = `${line === endLine ? `line ${line}` : `lines ${line}–${endLine}`} of ${file}`;
-  if (/:\d+$/.test(path)) return lines;
+  if (/:\d+$/.test(String(path))) return lines;
   return /^.*\(not outlined/.test(answer.text) ? `${lines}, which has no outline` : `the outline of ${file}`;
 }

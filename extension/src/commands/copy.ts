@@ -49,6 +49,17 @@ export async function copyMap({ server, project }: Services): Promise<void> {
   else tell(`Nothing was copied. ${query ? NO_FILE_MATCHES : "The folder has no source files."}`);
 }
 
+export async function copyChange({ server, project }: Services): Promise<void> {
+  const input = { root: project.root(), revision: project.revision };
+  const { text, totals } = await waitFor("Reviewing", (token) => server.call("project_diff", input, token));
+  if (!totals.files) {
+    tell("Nothing was copied: there is no change.");
+    return;
+  }
+  await vscode.env.clipboard.writeText(text);
+  tell(`Copied what the change to ${counted(totals.files, "file")} affects.`);
+}
+
 async function declarationAt(
   services: Services,
   root: string,

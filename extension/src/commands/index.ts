@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import type { Services } from "../services";
 import { messageOf, withoutLinks } from "../text";
 import { openPathSetting } from "../views/outage";
-import { copyMap, copyOutline, copySymbol } from "./copy";
+import { compareChange, showChange } from "./change";
+import { copyChange, copyMap, copyOutline, copySymbol } from "./copy";
 import { findSymbol, showEdges, whereToLook } from "./find";
 import { GRAPH_PANEL, GraphPanel } from "./graph";
 import { JsonLists } from "./json";
@@ -34,6 +35,9 @@ export function registerCommands(services: Services, memory: vscode.Memento): vs
     copySymbol: () => copySymbol(services),
     copyOutline: () => copyOutline(services),
     copyMap: () => copyMap(services),
+    copyChange: () => copyChange(services),
+    showChange: () => showChange(services),
+    compareChange: () => compareChange(services),
     showContext: () => vscode.commands.executeCommand("ctxe.context.focus"),
     showGraph: () => graph.show(),
     chooseLanguages,

@@ -1,4 +1,5 @@
 // Pages through a JSON file of any size, in a list.
+import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import * as vscode from "vscode";
@@ -63,7 +64,7 @@ export class JsonLists {
       }
       const rows = [...moves(trail, stop, page, remarks), ...values(trail, stop, page)];
       const active = rows.find(({ at }) => at !== undefined && at === leftAt) ?? rows[remarks.length];
-      const version = await versionOf(path);
+      const listed = await stat(path);
       const step = await pickFrom(
         `${basename(path)}${pointer}: ${summary(stop, page)}`,
         "Filter this page",
@@ -75,7 +76,7 @@ export class JsonLists {
       remarks = [];
       if (step.jump) trail = [...trail, ...(await askWhere(pointer, page))];
       else if (!step.bytes) trail = step.trail ?? trail;
-      else if (version !== (await versionOf(path))) remarks = [item("warning", "The file has changed: choose again")];
+      else if (await hasMoved(path, listed)) remarks = [item("warning", "The file has changed: choose again")];
       else {
         this.trails.set(path, trail);
         return this.slices.show({ path, ...step.bytes }, { fromJson: true });
@@ -99,9 +100,11 @@ export class JsonLists {
   }
 }
 
-async function versionOf(path: string): Promise<string> {
-  const status = await stat(path).catch(() => undefined);
-  return [status?.ino, status?.size, status?.mtimeMs].join();
+/** Whether the values may no longer lie where they were listed. Lines that are added to a log move none. */
+async function hasMoved(path: string, listed: Stats): Promise<boolean> {
+  const now = await stat(path).catch(() => undefined);
+  if (now?.ino !== listed.ino) return true;
+  return now.mtimeMs !== listed.mtimeMs && !(/\.(jsonl|ndjson)$/i.test(path) && now.size > listed.size);
 }
 
 async function askWhere(pointer: string, { topLevel }: JsonPage): Promise<Stop[]> {

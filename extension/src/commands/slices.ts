@@ -152,7 +152,9 @@ export class Slices implements vscode.TextDocumentContentProvider {
     await vscode.window.showTextDocument(document, { preview: true, selection });
     if (slice.invalidByteOffset !== undefined && !this.warnedOf.has(path)) {
       this.warnedOf.add(path);
-      const message = `${basename(path)} is not UTF-8 at byte ${grouped(slice.invalidByteOffset)}. Such bytes show as \ufffd.`;
+      const message = slice.encoding
+        ? `${basename(path)} is ${slice.encoding}, and slices show only UTF-8 rightly.`
+        : `${basename(path)} is not UTF-8 at byte ${grouped(slice.invalidByteOffset)}. Such bytes show as \ufffd.`;
       void vscode.window.showWarningMessage(withoutLinks(message));
     }
   }

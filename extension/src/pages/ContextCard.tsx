@@ -12,6 +12,7 @@ export function ContextCard({ report }: { report: Report }) {
   const whole = categories.reduce((sum, row) => sum + row.tokens, 0);
   return (
     <>
+      <Warnings messages={report.remarks?.map((remark) => `This conversation is ${remark}.`)} />
       <Pair aside={AGENTS[report.format]}>
         <strong title={report.log}>{provider ? `${model} (${provider})` : model}</strong>
       </Pair>

@@ -432,6 +432,7 @@ export interface Tools {
         callers: number;
         broken: number;
       };
+      caveats: Array<string>;
     };
   };
   project_rename: {

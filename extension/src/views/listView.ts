@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import { Latest } from "../latest";
 import { messageOf } from "../text";
 
-export type Row = vscode.TreeItem & { children?: Row[] };
+/** A plain object, where the editor declares a class. */
+export type Row = Pick<vscode.TreeItem, keyof vscode.TreeItem> & { children?: Row[] };
 
 export interface Listing {
   rows: Row[];

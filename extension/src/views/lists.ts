@@ -1,13 +1,15 @@
 // The side bar's trees: the current file's imports, the hotspots and the orphans.
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { openCommand, type Place, uriOf } from "../project";
+import { openCommand } from "../project";
 import type { Edges, RankedFiles } from "../server/tools";
 import type { Services } from "../services";
-import { grouped, times, withoutCalls } from "../text";
+import { grouped, messageOf, times, withoutCalls } from "../text";
 import { type Neighbour, neighbours } from "./edges";
 import { ListView, type Row } from "./listView";
+import { fileRow, groupRow } from "./rows";
 
+const NOT_INDEXED = "This file is not part of the project: it is ignored, or lies outside the workspace.";
 const NOTHING = { hotspots: "No file imports another.", orphans: "No file is a confirmed orphan." };
 
 export function registerLists(services: Services): vscode.Disposable[] {
@@ -24,26 +26,23 @@ function importsView({ server, project }: Services): ListView {
   return new ListView("ctxe.imports", async (view, limit, token) => {
     const { file } = project;
     if (!file) return { rows: [], message: "Open a file to see its importers and imports." };
-    if (!vscode.workspace.getWorkspaceFolder(file)) return { rows: [], message: "This file is outside the workspace." };
+    if (!vscode.workspace.getWorkspaceFolder(file)) return { rows: [], message: NOT_INDEXED };
     const root = project.root();
     const group = async (direction: "in" | "out", label: string): Promise<Row> => {
       const input = { root, file: file.fsPath, direction, limit };
       const answer = (await server.look("project_imports", input, token)) as Edges;
       const rows = neighbours(root, direction, answer.edges).map(neighbourRow);
       const rest = view.rest(answer);
-      const { Expanded, None } = vscode.TreeItemCollapsibleState;
-      return {
-        // The editor remembers a row's folding by its id, and takes one that was empty for folded.
-        id: `${direction} ${rows.length ? "filled" : "empty"}`,
-        label,
-        description: `${grouped(rows.length)}${rest.length ? "+" : ""}`,
-        tooltip: withoutCalls(answer.text),
-        collapsibleState: rows.length ? Expanded : None,
-        children: [...rows, ...rest],
-      };
+      const count = `${grouped(rows.length)}${rest.length ? "+" : ""}`;
+      return { ...groupRow(label, count, [...rows, ...rest]), tooltip: withoutCalls(answer.text) };
     };
-    const rows = await Promise.all([group("in", "Imported by"), group("out", "Imports")]);
-    return { rows, description: posix.basename(file.path) };
+    try {
+      const rows = await Promise.all([group("in", "Imported by"), group("out", "Imports")]);
+      return { rows, description: posix.basename(file.path) };
+    } catch (error) {
+      if (messageOf(error).includes("so it is not indexed")) return { rows: [], message: NOT_INDEXED };
+      throw error;
+    }
   });
 }
 
@@ -63,16 +62,4 @@ function neighbourRow({ name, remark, statement, place }: Neighbour): Row {
   if (!remark) return fileRow(place, "", `${name}\n${statement}`);
   const iconPath = new vscode.ThemeIcon(remark === "external" ? "package" : "question");
   return { label: name, description: remark, tooltip: statement, iconPath, command: openCommand(place) };
-}
-
-function fileRow(place: Place, remark: string, tooltip = place.file): Row {
-  const { dir, base } = posix.parse(place.file);
-  return {
-    label: base,
-    description: [remark, dir].filter(Boolean).join(" · "),
-    tooltip,
-    resourceUri: uriOf(place),
-    iconPath: vscode.ThemeIcon.File,
-    command: openCommand(place),
-  };
 }

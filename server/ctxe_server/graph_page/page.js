@@ -148,7 +148,8 @@ function cycleSection(node) {
 function details(node) {
   const isFile = node.kind === "file";
   const neighbours = (relation) => neighboursOf(node, relation).map(([file, count]) => [file, isFile ? share(file) : `×${count}`]);
-  const rank = isFile ? `${share(node)} of PageRank` : node.parent && `${share(node)} of PageRank comes to it from outside`;
+  const importers = neighbours("importers");
+  const rank = isFile ? `${share(node)} of PageRank` : node.parent && importers.length && `${share(node)} of PageRank comes to it from outside`;
   const facts = [!isFile && counted(node.files.length, "file"), rank, node.unsaved && "unsaved"];
   const thinned = node === state.folder && state.drawing.hiddenEdges;
   return [
@@ -159,7 +160,7 @@ function details(node) {
     ...(isFile ? [] : section("Highest rank", [...node.files].sort(byRank).map((file) => [file, share(file)]))),
     ...cycleSection(node),
     ...section("Imports", neighbours("imports")),
-    ...section("Imported by", neighbours("importers")),
+    ...section("Imported by", importers),
   ];
 }
 

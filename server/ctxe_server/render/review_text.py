@@ -106,7 +106,7 @@ class ReviewText:
     def _heading(self) -> list[str]:
         files, symbols, impacts, broken, _, _ = self._review
         if not files.files:
-            return [shown(f"{files.label}: no change"), *self._unmerged()]
+            return [shown(f"{files.label}: no change"), *self._remarks_on_tree()]
         hows = Counter(change.how for change in symbols.changes)
         kinds = [
             counted(hows["signature"], "signature") * bool(hows["signature"]),
@@ -122,14 +122,18 @@ class ReviewText:
             f"{doubts} possibly broken" * bool(doubts),
             f"{counted(waiting, 'untouched use')} of changed signatures" * bool(waiting),
         ]
-        lines = [shown(f"{files.label}: {'; '.join(filter(None, facts))}"), *self._unmerged()]
-        if not files.is_checked_out:
+        return [shown(f"{files.label}: {'; '.join(filter(None, facts))}"), *self._remarks_on_tree()]
+
+    def caveats(self) -> list[str]:
+        """What a reader of the lists alone must also know."""
+        return [*self._remarks_on_tree(), *self._footer()]
+
+    def _remarks_on_tree(self) -> list[str]:
+        files = self._review.files
+        lines = [shown(f"In conflict, so read with both sides: {_some(files.unmerged)}")] if files.unmerged else []
+        if files.files and not files.is_checked_out:
             lines.append("Changed lines are that commit's. Callers, broken uses and tests are the working tree's.")
         return lines
-
-    def _unmerged(self) -> list[str]:
-        unmerged = self._review.files.unmerged
-        return [shown(f"In conflict, so read with both sides: {_some(unmerged)}")] if unmerged else []
 
     def _footer(self) -> list[str]:
         _, symbols, impacts, broken, _, shortfall = self._review

@@ -91,6 +91,7 @@ class Diff(Result):
     broken: list[AffectedUse]
     tests: list[TestEntry]
     totals: DiffTotals
+    caveats: list[str]
 
 
 class _Place(NamedTuple):
@@ -127,8 +128,10 @@ def _answer(view: View, arguments: Arguments, call: Call) -> Diff:
     room, is_raised = call.room_in(arguments.budget), arguments.budget > DEFAULT_BUDGET
     changes, files, callers = found.symbols.changes, found.files.files, of_signatures + of_bodies
     call.stands_for(view, {place.row.path for place in (broken + of_signatures)[:limit]})
+    text = ReviewText(view, found, listed)
     result = Diff(
-        text=ReviewText(view, found, listed).within(room, again, is_raised=is_raised),
+        text=text.within(room, again, is_raised=is_raised),
+        caveats=text.caveats(),
         changed=list(map(_changed_symbol, changes[:limit])),
         files=[],
         callers=list(map(_entry, callers[:limit])),

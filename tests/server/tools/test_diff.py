@@ -261,6 +261,7 @@ def test_the_callers_of_an_older_commit_are_the_working_trees(tools, root):
     result = tools("project_diff", revision="HEAD~^!")
     assert result["changed"][0]["line"] == 4 and "later.py:3" in places(result["callers"])
     assert "Callers, broken uses and tests are the working tree's" in result["text"]
+    assert result["caveats"] == result["text"].splitlines()[1:2]
 
 
 def test_a_root_below_the_top_sees_its_own_files(tools, root):
