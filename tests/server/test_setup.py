@@ -62,7 +62,7 @@ def test_the_command_and_the_extensions_that_it_names_are_real():
 def test_prints_the_lines_for_agents_and_writes_nothing(client, capsys, user):
     assert main(["setup", client]) == 0
     printed = capsys.readouterr().out
-    assert ("`ctxe refs`" if client in ("neovim", "nvim", "helix") else "`project_references`") in printed
+    assert ("`ctxe refs NAME" if client in ("neovim", "nvim", "helix") else "`project_references`") in printed
     assert files_in(user) == {}
 
 

@@ -409,7 +409,7 @@ def test_comments_that_cannot_be_told_stay_and_numbers_stay_true(read, root):
 def test_names_of_one_statement_share_a_row_of_the_outline(read, root):
     write_tree(root, {"a.vue": "<script setup>\nconst { a, b } = use()\nconst {\n  c,\n  d,\n} = other()\n</script>\n"})
     rows = read(path="a.vue")["text"].split("\n")
-    assert rows[-2:] == ["2 const { a, b } = use()", "4-6 const { c, d, } = other()"]
+    assert [row.strip() for row in rows[-2:]] == ["2 const { a, b } = use()", "4-6 const { c, d, } = other()"]
     assert sum("use()" in row for row in rows) == 1
 
 

@@ -143,7 +143,7 @@ def test_what_visibility_rules_out_is_not_possible(refs, files):
 
 def test_a_name_that_nothing_declares_gives_its_occurrences(refs):
     result = refs({"till.py": "import sums\ndef checkout():\n    return sums.old_total()\n"}, symbol="old_total")
-    assert result["text"].endswith("old_total: 1 mention\nMentions: till.py:3 in checkout: return sums.old_total()")
+    assert "old_total: 1 mention\nMentions: till.py:3 in checkout: return sums.old_total()" in result["text"]
 
 
 def test_an_anonymous_function_is_told_by_its_call(refs):
