@@ -219,7 +219,7 @@ def test_the_page_adds_nothing_to_the_text(root, tools):
 
 
 def test_the_command_writes_the_page(root, tmp_path):
-    write_tree(root, {"a.py": "def f(): ..."})
+    write_tree(root, {"a.py": "def f(): ...", "LICENSE": "No script, though it has no extension."})
     file = tmp_path / "my map.html"
     assert ctxe("map", "--html", file, cwd=root).stdout == f"Wrote {file}\n"
     assert '"paths":["a.py"]' in file.read_text("utf-8")

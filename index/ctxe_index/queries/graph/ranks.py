@@ -31,7 +31,7 @@ def file_weights(view: View) -> dict[str, float]:
 
 def page_ranks(view: View) -> dict[str, float]:
     """The PageRank of every source file and import target. They sum to 1."""
-    weights = {path: 1.0 for path, _ in view.store.source_stamps()} | file_weights(view)
+    weights = {path: 1.0 for path, _ in view.store.source_stamps() if view.parses(path)} | file_weights(view)
     total = sum(sorted(weights.values()))
     return {path: weight / total for path, weight in weights.items()}
 
