@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from ctxe_index.base.errors import Interruption, NotReady
 from ctxe_index.base.paths import child_of, folder_of
-from ctxe_index.base.source import digest_of
+from ctxe_index.base.source import Source, digest_of
 from ctxe_index.base.stamps import stamp_at
 from ctxe_index.indexing.installed import Installed
 from ctxe_index.languages import load_language
@@ -55,7 +55,7 @@ class Answers:
 
 
 class LinkTree:
-    """A `Tree`. `unsaved` gives the keys that each unsaved file provides."""
+    """A `Tree`. `unsaved` gives the keys that each unsaved file provides; `configs` stand in for the disk's."""
 
     def __init__(
         self,
@@ -67,7 +67,9 @@ class LinkTree:
         *,
         complete: bool = True,
         installed: Installed | None = None,
+        configs: Mapping[str, Source] | None = None,
     ) -> None:
+        self._configs = configs or {}
         self.answers = answers
         self.probes: set[bytes] = set()
         self._root = root
@@ -245,6 +247,8 @@ class LinkTree:
     def _read(self, path: str) -> str | None:
         if not path.isprintable() or path.startswith("/") or ".." in path.split("/"):
             return None
+        if path in self._configs:
+            return self._configs[path].text or None
         self.probes.add(probe("config", path))
         found, text = read_text_input(self._root, path, "config")
         if found.stamp is None and self._folder(folder_of(path)):

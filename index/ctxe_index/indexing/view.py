@@ -96,6 +96,7 @@ class View:
         self._texts = texts
         self._links: dict[str, dict[Import, Sequence[Link]]] = {}
         self._sources: dict[str, Source | None] = dict(texts)
+        self._supposed: Mapping[str, Source] = {}
         self._scans: dict[str, Scan] = {}
         self.loose = {path: text for path, text in texts.items() if self._joins_index(path)}
         """The text that stands in for a file on disk: unsaved, or pinned."""
@@ -105,7 +106,7 @@ class View:
     def with_texts(self, texts: Mapping[str, Source]) -> View:
         """The project as it would be if these files held other text. One that is not on disk must be `unsaved`."""
         other = View(self._resources, self.watch, self._store, {**self._texts, **texts}, self.cancellation)
-        other._sources = {**self._sources, **texts}
+        other._sources, other._supposed = {**self._sources, **texts}, texts
         return other
 
     @property
@@ -124,7 +125,14 @@ class View:
             kept.latest = self.version, answers
         unsaved = {path: partial(self._provides, path) for path in self.overlay}
         return LinkTree(
-            self.root, self._store, self.types, answers, unsaved, complete=self._complete, installed=self.installed
+            self.root,
+            self._store,
+            self.types,
+            answers,
+            unsaved,
+            complete=self._complete,
+            installed=self.installed,
+            configs=self._supposed,
         )
 
     @cached_property

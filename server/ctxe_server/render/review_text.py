@@ -40,6 +40,9 @@ REASONS = {
     "busy": "changed lately",
     "names symbol": "names {}",
     "names words": "names {}",
+    "names context": "names {}",
+    "terms": "shares rare words with the change",
+    "alike": "changed in commits on this subject",
 }
 FOLDS = {
     "generated": "Generated",

@@ -192,6 +192,15 @@ def test_imports_of_a_file_that_is_gone_are_broken(tools, root):
     assert places(tools("project_diff", within="top.py")["broken"]) == ["run.py:1"]
 
 
+def test_a_changed_config_breaks_the_imports_that_it_resolved(tools, root):
+    config = '{"compilerOptions": {"paths": {"@/*": ["./web/*"]}}}'
+    commit(root, "Web", {"tsconfig.json": config, "web/a.ts": "import 'react';\nimport '@/b';\n", "web/b.ts": ""})
+    edit(root, "tsconfig.json", "@/", "~/")
+    assert places(tools("project_diff")["broken"]) == ["web/a.ts:2"]
+    (root / "tsconfig.json").unlink()
+    assert places(tools("project_diff")["broken"]) == ["web/a.ts:2"]
+
+
 def test_a_class_of_the_same_package_is_missed_without_an_import(tools, root):
     commit(root, "Java", {"p/A.java": "package p;\nclass A {}\n", "p/B.java": "package p;\nclass B { A a; }\n"})
     (root / "p/A.java").unlink()

@@ -162,6 +162,12 @@ RENAMES = {
         function use(sink: Sink) {}
         use(new File()), use(make());
     """,
+    "typescript index signature": """
+        #- a.ts
+        type A = { «old»: 1 };
+        function f(a: A, all: Record<string, 1>, own: { [key: string]: 1 }) { g(a); return all.old + own.old; }
+        function g(all: Record<string, 1>) {}
+    """,
     "python protocol": """
         #- a.py
         from typing import Protocol

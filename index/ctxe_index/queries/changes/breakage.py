@@ -10,6 +10,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Occurrence
 from ctxe_index.model.facts import Import
+from ctxe_index.model.origins import is_library
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.queries.changes.deadline import Deadline
 from ctxe_index.queries.changes.files import FileChange, Untouched
@@ -63,6 +64,7 @@ def breakage(
     finder = _Finder(view, before, navigator, untouched)
     for file in files:
         finder.check_imports(file)
+    finder.check_configs(files, deadline)
     for gone in dict.fromkeys([*_gone_symbols(changes), *_gone_imports(view, before, files)]):
         finder.check_name(gone, deadline)
     certain = {use[:2]: use for use in sorted(finder.found.certain, key=lambda use: use[:3], reverse=True)}
@@ -134,6 +136,20 @@ class _Finder:
                 if not any(link.target for link in links) and file.old_path in self._reached(path, statement):
                     self._note_import(path, statement.line, statement.specifier)
 
+    def check_configs(self, files: Sequence[FileChange], deadline: Deadline) -> None:
+        """A manifest or a table of aliases may have decided any import."""
+        view = self._view
+        inputs = [*view.store.inputs(), *view.store.absent_inputs({folder_of(file.old_path) for file in files})]
+        configs = {each.path for each in inputs if each.role in ("config", "absent")}
+        changed = [file.old_path for file in files if not file.fold and file.old_path in configs]
+        for path in filter(view.parses, view.files()) if changed else ():
+            if deadline.has_passed:
+                self.found.skipped.extend(changed)
+                return
+            for (statement, _), links in view.imports_of(path):
+                if not any(link.target for link in links) and self._reached(path, statement):
+                    self._note_import(path, statement.line, statement.specifier)
+
     def check_name(self, gone: _Gone, deadline: Deadline) -> None:
         view, rules = self._view, self._before.rules_for(gone.home)
         if deadline.has_passed:
@@ -189,7 +205,8 @@ class _Finder:
         return reached
 
     def _reached(self, path: str, statement: Import) -> set[str]:
-        return {link.target for link in self._before.link(path, statement) if link.target}
+        links = self._before.link(path, statement)
+        return {link.target for link in links if link.target and not is_library(link.target)}
 
     def _note_import(self, path: str, line: int, specifier: str) -> None:
         source = self._view.source(path)

@@ -18,31 +18,38 @@ from ctxe_index.model.languages import language_of
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.changes.files import FileChange
 from ctxe_index.queries.changes.symbols import SymbolChange
+from ctxe_index.text.segments import BODY
 from ctxe_index.text.terms import count_terms
 
-# Fitted by softmax regression to 275 commits of three projects, none among those that the benchmark asks about.
+# Fitted by softmax regression to 300 commits of three projects, none among those that the benchmark asks about.
 # The first three are set by judgement, since the fit saw no edited test and no resolved use.
 WEIGHTS = {
     "edited": 20.0,
     "uses": 1.5,
     "namesake": 0.8,
-    "uses caller": 0.9,
+    "uses caller": 0.3,
     "imports": 1.2,
-    "reaches": 1.3,
-    "like file": 1.0,
+    "reaches": 1.1,
+    "like file": 0.8,
     "like symbol": 0.5,
-    "like words": 1.5,
-    "names symbol": 1.0,
-    "names words": 3.9,
-    "together": 2.5,
-    "busy": 0.8,
-    "near": 0.9,
-    "language": 2.4,
+    "like words": 1.2,
+    "names symbol": 0.9,
+    "names words": 1.5,
+    "names context": 0.7,
+    "terms": 2.5,
+    "together": 1.6,
+    "alike": 0.6,
+    "busy": 0.7,
+    "near": 1.0,
+    "language": 2.0,
+    "size": 0.2,
 }
 LINKS = ("edited", "uses", "namesake")
 """These leave no doubt that a test concerns the change."""
 MAX_NAMES = 60
 MAX_WORDS = 120
+MAX_TEXT = 200_000
+CONTEXT_LINES = 10
 MAX_IMPORT_STEPS = 3
 HALF_LIFE = 400
 """In commits."""
@@ -64,7 +71,7 @@ class RankedTest(NamedTuple):
     path: str
     score: float
     reasons: list[tuple[str, str]]
-    """The surest, then the weightiest, each with its detail."""
+    """The surest, then the weightiest that name something, each with its detail."""
 
     @property
     def is_linked(self) -> bool:
@@ -80,6 +87,7 @@ def ranked_tests(evidence: Evidence) -> list[RankedTest]:
         gains = sorted(((WEIGHTS[kind] * clue.strength, kind) for kind, clue in clues.items()), reverse=True)
         least = max((gain for gain, kind in gains if clues[kind].detail and kind not in LINKS), default=0) / 2
         telling = [kind for gain, kind in gains if gain >= least and kind not in LINKS]
+        telling.sort(key=lambda kind: not clues[kind].detail)
         reasons = [(kind, clues[kind].detail) for kind in (*LINKS, *telling) if kind in clues]
         ranked.append(RankedTest(path, sum(gain for gain, _ in gains), reasons))
     return sorted(ranked, key=lambda test: (-test.score, test.path))
@@ -120,6 +128,7 @@ class _Finder:
         # Rust keeps a file's tests in the file.
         self._tests |= {file.path for file in files if "#[cfg(test)]" in file.after.text and view.is_file(file.path)}
         self.evidence: Evidence = {path: {} for path in self._tests}
+        self._terms = Counter[str]()
         for file in files:
             self._note(file.path, "edited", 1)
         read = [file for file in files if not file.fold] or files[:MAX_NAMES]
@@ -168,43 +177,72 @@ class _Finder:
         for name in filter(None, names[:MAX_NAMES]):
             liken("like symbol", count_terms(name), name)
             self._share(self._holding(name), "names symbol", name)
-        lines = [
-            line for file in self._files for side in (file.added_lines, file.removed_lines) for line in side.values()
-        ]
-        text = "\n".join(lines)[:200_000]
+        text = "\n".join(line for file in self._files for line in _changed_lines(file))[:MAX_TEXT]
+        around = "\n".join(line for file in self._files for line in _lines_around(file))[:MAX_TEXT]
         liken("like words", count_terms(text), "")
-        self._by_words([word for word, _ in Counter(_IDENTIFIER.findall(text)).most_common(MAX_WORDS)])
+        self._by_words("names words", text)
+        self._by_words("names context", around)
+        self._terms = count_terms("\n".join([text, *names, *(_name(file.path) for file in self._files)]))
+        self._by_terms()
 
-    def _by_words(self, words: Sequence[str]) -> None:
-        """The words of the changed lines that few tests hold, and few other files."""
+    def _by_words(self, kind: str, text: str) -> None:
+        """The identifiers that few tests hold, and few other files."""
         gains: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
-        for word in words:
+        for word, _ in Counter(_IDENTIFIER.findall(text)).most_common(MAX_WORDS):
             everywhere = self._view.words.holding(word)
             holders = everywhere & self._tests
             rarity = 1 - len(everywhere) / (COMMON_SHARE * max(len(self._view.words.rows), 1))
             for path in holders if rarity > 0 else ():
                 gains[path].append((rarity / math.sqrt(len(holders) * math.sqrt(len(everywhere))), word))
         totals = {path: sum(gain for gain, _ in own) for path, own in gains.items()}
+        best = max(totals.values(), default=0)
         for path, total in totals.items():
-            self._note(path, "names words", total / (max(totals.values()) + 0.3), max(gains[path])[1])
+            self._note(path, kind, total / (best + 0.3), max(gains[path])[1])
+
+    def _by_terms(self) -> None:
+        """BM25, over the words within identifiers."""
+        rows, scores = self._view.words.rows, defaultdict[str, float](float)
+        mean = sum(rows[path].body for path in self._tests) / max(len(self._tests), 1) + 1
+        for postings in self._view.words.term_counts(term for term, _ in self._terms.most_common(MAX_WORDS)).values():
+            own = [(path, count) for path, field, count in postings if field == BODY and path in self._tests]
+            rarity = math.log((len(self._tests) + 1) / (len(own) + 0.5)) ** 2
+            for path, count in own:
+                scores[path] += rarity * count / (count + 2 + 2 * rows[path].body / mean)
+        best = max(scores.values(), default=0)
+        for path, score in scores.items():
+            self._note(path, "terms", score / (best + 5))
+        for path in self._tests:
+            self._note(path, "size", math.log(2 + rows[path].body / mean))
 
     def by_history(self) -> None:
         changed = {file.old_path for file in self._files} | {file.path for file in self._files}
         chances: defaultdict[str, float] = defaultdict(float)
         together: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
         busy: defaultdict[str, float] = defaultdict(float)
-        for age, commit in enumerate(recent_commits(self._view)):
-            tests = self._tests.intersection(commit.files)
+        alike: defaultdict[str, float] = defaultdict(float)
+        commits = [
+            (age, each, tests)
+            for age, each in enumerate(recent_commits(self._view))
+            if (tests := self._tests.intersection(each.files))
+        ]
+        subjects = [self._terms.keys() & count_terms(commit.subject) for _, commit, _ in commits]
+        spread = Counter(term for terms in subjects for term in terms)
+        for (age, commit, tests), terms in zip(commits, subjects, strict=True):
+            likeness = sum(1 / math.sqrt(spread[term]) for term in terms) ** 2
+            for test in tests:
+                alike[test] += likeness / len(tests) * (1 if changed.intersection(commit.files) else 0.3)
             weight = 0.5 ** (age / HALF_LIFE) / math.sqrt(len(commit.files))
             for test in tests:
                 busy[test] += 0.5 ** (8 * age / HALF_LIFE) / len(tests)
-            for path in changed.intersection(commit.files) if tests else ():
+            for path in changed.intersection(commit.files):
                 chances[path] += weight
                 for test in tests - {path}:
                     together[test, path].append(weight)
         for (test, path), weights in together.items():
             share = sum(weights) / (chances[path] + 0.2)
             self._note(test, "together", math.sqrt(share), f"{_name(path)} {len(weights)}×")
+        for test, weight in alike.items():
+            self._note(test, "alike", math.sqrt(weight / (max(alike.values()) + 0.2)))
         for test, weight in busy.items():
             self._note(test, "busy", math.sqrt(weight / max(busy.values())))
 
@@ -228,6 +266,18 @@ class _Finder:
         clues = self.evidence.get(path)
         if clues is not None and strength > (clues[kind].strength if kind in clues else 0):
             clues[kind] = Clue(strength, detail)
+
+
+def _changed_lines(file: FileChange) -> list[str]:
+    return [*file.added_lines.values(), *file.removed_lines.values()]
+
+
+def _lines_around(file: FileChange) -> list[str]:
+    lines: list[str] = []
+    for source, changed in ((file.after, file.added_lines), (file.before, file.removed_lines)):
+        near = {at for line in changed for at in range(line - CONTEXT_LINES, line + CONTEXT_LINES + 1)} - changed.keys()
+        lines += [text for number, text in enumerate(source.lines, 1) if number in near]
+    return lines
 
 
 def _name(path: str) -> str:

@@ -28,7 +28,8 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
     def members(values: Values) -> list[Entity]:
         use = terms.implied(name)
         own = (value for value in values if isinstance(value, Instance))
-        return [entity for value in own for entity in resolver.members.resolve(value, use, context)]
+        found = [entity for value in own for entity in resolver.members.resolve(value, use, context)]
+        return [entity for entity in found if entity.binding.name == name]  # Not an index signature.
 
     def tied(expected: Values, given: Term) -> list[Entity]:
         if wanted := members(expected):

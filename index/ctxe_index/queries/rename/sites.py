@@ -144,7 +144,13 @@ def described(foreign: Entity) -> str:
 
 
 def _site(resolver: Resolver, file: File, part: Part) -> Site:
-    meant = meanings_of(resolver, file, part)
+    spelled = {use.name for use in part.uses} | {binding.name for binding in part.bindings}
+    # An index signature or an accessor allows a member's name without declaring it.
+    meant = [
+        entity
+        for entity in meanings_of(resolver, file, part)
+        if not is_member(entity) or entity.binding.name in spelled or entity.binding.kind == "constructor"
+    ]
     declared = [Entity(binding, file.context) for binding in part.bindings]
     kin = [each for entity in declared if entity.in_project for each in _kin(resolver, entity)]
     is_import = (
