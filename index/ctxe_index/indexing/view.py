@@ -123,7 +123,9 @@ class View:
         if version != self.version or not answers.configs_unchanged(self.root):
             answers = Answers()
             kept.latest = self.version, answers
-        unsaved = {path: partial(self._provides, path) for path in self.overlay}
+        unsaved = {
+            path: partial(self._provides, path) for path in self.overlay.union(self._supposed.keys() & self.loose)
+        }
         return LinkTree(
             self.root,
             self._store,
@@ -164,7 +166,8 @@ class View:
     def _stored_links(self, path: str) -> Mapping[Import, Sequence[Link]]:
         """They spare a new process the reading of every config. An unsaved file may change any of them."""
         if path not in self._links:
-            stored = dict(self._store.imports_of([path])) if self._complete and not self.overlay else {}
+            is_as_stored = self._complete and not self.overlay and not self._supposed
+            stored = dict(self._store.imports_of([path])) if is_as_stored else {}
             self._links[path] = {written._replace(line=0): links for (written, _), links in stored.get(path, ())}
         return self._links[path]
 

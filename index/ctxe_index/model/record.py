@@ -179,6 +179,8 @@ class Record:
     """The value that each call's context expects, keyed by the call's end offset."""
     repeated: list[tuple[int, int]] = field(default_factory=list)
     """Loops and functions, in which a variable that is assigned to has its declared type again."""
+    quoted: list[Use] = field(default_factory=list)
+    """Strings that name a member, as in `shape["size"]`. A rename follows them."""
     notes: Notes = field(default_factory=Notes)
 
     def position(self, offset: int) -> tuple[int, int]:

@@ -168,6 +168,11 @@ RENAMES = {
         function f(a: A, all: Record<string, 1>, own: { [key: string]: 1 }) { g(a); return all.old + own.old; }
         function g(all: Record<string, 1>) {}
     """,
+    "typescript keys in strings": """
+        #- a.ts
+        interface A { «old»: 1; b: 1 }
+        function f<T extends A>(a: T["«old»"], b: A, c: Pick<A, "b" | '«old»'>) { return [b["«old»"], c.«old», "old"]; }
+    """,
     "python protocol": """
         #- a.py
         from typing import Protocol

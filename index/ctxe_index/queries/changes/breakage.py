@@ -11,6 +11,7 @@ from ctxe_index.model import terms
 from ctxe_index.model.answers import Occurrence
 from ctxe_index.model.facts import Import
 from ctxe_index.model.origins import is_library
+from ctxe_index.model.roles import role_of
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.queries.changes.deadline import Deadline
 from ctxe_index.queries.changes.files import FileChange, Untouched
@@ -139,8 +140,10 @@ class _Finder:
     def check_configs(self, files: Sequence[FileChange], deadline: Deadline) -> None:
         """A manifest or a table of aliases may have decided any import."""
         view = self._view
-        inputs = [*view.store.inputs(), *view.store.absent_inputs({folder_of(file.old_path) for file in files})]
-        configs = {each.path for each in inputs if each.role in ("config", "absent")}
+        configs = {each.path for each in view.store.inputs() if each.role == "config"}
+        # One that is gone is no longer read, so any file that is not code may have been one.
+        gone = (file.old_path for file in files if file.status in ("removed", "moved"))
+        configs.update(path for path in gone if not self._before.rules_for(path) and role_of(path) == "source")
         changed = [file.old_path for file in files if not file.fold and file.old_path in configs]
         for path in filter(view.parses, view.files()) if changed else ():
             if deadline.has_passed:

@@ -18,6 +18,7 @@ from ctxe_index.resolve.values import Entity, Instance
 
 MAX_FILES = 3000
 MAX_FLOW_FILES = 60
+FEW_IMPORTERS = 15
 
 
 def files_to_read(view: View, subject: Subject, name: str) -> set[str]:
@@ -122,8 +123,9 @@ def _naming_holders(view: View, subject: Subject, members: Sequence[Entity]) -> 
     while frontier and not paths <= reach:
         frontier = view.importers(frontier) - reach
         reach = reach | frontier
-    # A type that no other file names is met through the functions of its own.
-    return (paths & reach) - homes or view.importers(homes)
+    # Others meet the type through the functions of its file, without naming it.
+    named, importers = (paths & reach) - homes, view.importers(homes)
+    return named | importers if not named or len(importers) <= FEW_IMPORTERS else named
 
 
 def _joined_by_heirs(resolver: Resolver, subject: Subject, members: Sequence[Entity]) -> Iterator[Position]:

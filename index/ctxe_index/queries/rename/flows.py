@@ -29,7 +29,7 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
         use = terms.implied(name)
         own = (value for value in values if isinstance(value, Instance))
         found = [entity for value in own for entity in resolver.members.resolve(value, use, context)]
-        return [entity for entity in found if entity.binding.name == name]  # Not an index signature.
+        return [entity for entity in found if entity.binding.kind != "import"]  # Not an index signature.
 
     def tied(expected: Values, given: Term) -> list[Entity]:
         if wanted := members(expected):

@@ -83,7 +83,8 @@ def parts_of(view: View, file: File, name: str) -> Iterator[Part]:
     by_offset: dict[int, list[Use | Binding]] = {}
     for full in (name, *(sigil + name for sigil in naming.sigils)):
         bindings = [binding for scope in file.scopes for binding in scope.names.get(full, ())]
-        for each in (*file.record.uses.get(full, ()), *bindings):
+        quoted = [use for use in file.record.quoted if use.name == full]
+        for each in (*file.record.uses.get(full, ()), *quoted, *bindings):
             if each.at >= 0 and text.startswith(full.encode(), each.at):
                 by_offset.setdefault(each.at + len(full) - len(name), []).append(each)
     for at in _exported(naming, text, spelled):
@@ -145,12 +146,7 @@ def described(foreign: Entity) -> str:
 
 def _site(resolver: Resolver, file: File, part: Part) -> Site:
     spelled = {use.name for use in part.uses} | {binding.name for binding in part.bindings}
-    # An index signature or an accessor allows a member's name without declaring it.
-    meant = [
-        entity
-        for entity in meanings_of(resolver, file, part)
-        if not is_member(entity) or entity.binding.name in spelled or entity.binding.kind == "constructor"
-    ]
+    meant = [entity for entity in meanings_of(resolver, file, part) if not _only_allows(entity, spelled)]
     declared = [Entity(binding, file.context) for binding in part.bindings]
     kin = [each for entity in declared if entity.in_project for each in _kin(resolver, entity)]
     is_import = (
@@ -172,6 +168,14 @@ def _site(resolver: Resolver, file: File, part: Part) -> Site:
         any(isinstance(use, terms.Member) and isinstance(use.receiver, terms.Expected) for use in part.uses),
         any(is_member(entity) and not part.uses for entity in declared),
     )
+
+
+def _only_allows(meant: Entity, spelled: set[str]) -> bool:
+    """An index signature or an accessor allows a member's name without declaring it."""
+    binding = meant.binding
+    if not is_member(meant) or binding.kind == "constructor":
+        return False
+    return binding.name not in spelled or (binding.kind == "import" and Flag.HIDDEN in binding.flags)
 
 
 def _kin(resolver: Resolver, declared: Entity) -> list[Entity]:

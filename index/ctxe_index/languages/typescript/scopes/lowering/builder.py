@@ -86,6 +86,16 @@ class ScriptBuilder(ConditionBuilder):
     def unquoted(self, node: Node) -> str:
         return self.source[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace")
 
+    def quoted_members(self, receiver: Term | None, keys: Node | None) -> None:
+        """`keys` is a string or a union of them; anything else names none."""
+        waiting = [keys] if receiver and keys else []
+        for node in waiting:
+            if node.type in ("union_type", "literal_type"):
+                waiting += node.named_children
+            elif node.type == "string" and (name := self.unquoted(node)).isidentifier():
+                at = node.start_byte + 1
+                self.record.quoted.append(terms.Member(name, at, self.scope.index, terms.VALUE, receiver))
+
     def declared(self, name: str) -> list[Binding]:
         """The bindings of a name in the nearest scope that has any so far."""
         scope = self.scope

@@ -42,6 +42,7 @@ def on_member_expression(builder: ScriptBuilder, node: Node) -> Term | None:
 def on_subscript_expression(builder: ScriptBuilder, node: Node) -> Term | None:
     subject, index = builder.visit_field(node, "object"), node.child_by_field_name("index")
     key = builder.visit(index)
+    builder.quoted_members(subject, index)
     if index and index.type == "number":
         digits = builder.text(index)
         return terms.item(subject, int(digits) if digits.isdecimal() and len(digits) < 4 else None)

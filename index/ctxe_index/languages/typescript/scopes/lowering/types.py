@@ -61,6 +61,8 @@ def on_generic_type(builder: ScriptBuilder, node: Node) -> Term | None:
             return terms.unwrap(argument)
         case terms.Apply(terms.Name(name), [argument]) if name in templates.INTRINSICS:
             return vocabulary.Intrinsic(name, argument)
+        case terms.Apply(terms.Name("Pick" | "Omit"), [whole, _]):
+            builder.quoted_members(terms.typed(whole), node.children[-1].named_children[-1])
     return applied
 
 
@@ -143,6 +145,7 @@ def on_this_type(builder: ScriptBuilder, node: Node) -> Term | None:
 
 def on_lookup_type(builder: ScriptBuilder, node: Node) -> Term | None:
     children = builder.visit_children(node)
+    builder.quoted_members(terms.typed(children[0]), node.named_children[-1])
     return vocabulary.Indexed(children[0], children[-1])
 
 
