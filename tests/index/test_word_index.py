@@ -7,6 +7,7 @@ import pytest
 from ctxe_index.base.errors import Cancellation
 from ctxe_index.indexing import texts
 from ctxe_index.indexing.barrier import FACTS, PLAIN
+from ctxe_index.indexing.refresh import Refresh
 from ctxe_index.text.patterns import pattern_of
 from ctxe_index.text.terms import count_terms
 from tests.support import indexed, open_index, write_tree
@@ -74,3 +75,15 @@ def test_symbols_are_found_while_words_are_read_and_what_changes_meanwhile_count
 def test_a_letter_that_matches_an_ascii_one_in_any_case_hides_no_file_and_adds_none(root):
     with indexed(write_tree(root, {"a.txt": "İSTANBUL claſs", "b.txt": "kırmızı"})) as view:
         assert view.words.matching(pattern_of(["istanbul.*class"], ignore_case=True)) == {"a.txt"}
+
+
+def test_a_first_index_that_stopped_after_its_listing_still_gets_every_word(root, home, monkeypatch):
+    def stop(*_):
+        raise RuntimeError("stopped")
+
+    write_tree(root, {"a.py": "zebra", "b.txt": "zebra"})
+    with monkeypatch.context() as patched, open_index(root, home / "index") as index, pytest.raises(RuntimeError):
+        patched.setattr(Refresh, "_parse", stop)
+        index.query(lambda view: view.files(), Cancellation())
+    with open_index(root, home / "index") as index:
+        assert index.query(lambda view: view.words.holding("zebra"), Cancellation()) == {"a.py", "b.txt"}

@@ -64,16 +64,17 @@ class Refresh:
         findings = Survey(job.root, writer, Lister(job.root, job.options), self._watcher, job.cancellation).run(
             suspects
         )
+        # These go into the listing's own commit, since a resumed first index does not find the same changes again.
+        self._follow_texts(findings, suspects)
         if self._first:
+            self._drop_sources(findings)
             writer.set_meta(stage="listed")
             writer.commit()
             self._linker.invalidate_all()
         else:
             moved = {probe("root", "")} if self._meta.stage == "copied" else set()
             self._linker.invalidate(findings.probes() | moved)
-        for row in writer.sources(findings.dropped):
-            writer.drop_source(row.id, row.path)
-        self._follow_texts(findings, suspects)
+            self._drop_sources(findings)
         self._parse(self._changed_sources(findings, suspects))
         self._schedule_retry()
         self._linker.finish(job.cancellation)
@@ -86,6 +87,10 @@ class Refresh:
             added, rescanned = len(findings.added), self._rescanned + len(findings.configs)
             heal = Heal(now, trigger, added, rescanned, len(findings.dropped), self._scanned_bytes, ms)
             writer.add_history(heal, job.options.history_max_rows)
+
+    def _drop_sources(self, findings: Findings) -> None:
+        for row in self._writer.sources(findings.dropped):
+            self._writer.drop_source(row.id, row.path)
 
     def _follow_texts(self, findings: Findings, suspects: Suspects) -> None:
         """Only notes which files changed. Their words are read when a query needs them."""

@@ -14,6 +14,8 @@ from ctxe_server.render.text import UNSAVED, around, by_folder, counted, folder_
 LINE_WIDTH = 160
 MIN_REPEATS = 3
 NAMED_REPEATS = 12
+NAMED_REST = 12
+"""So many hits past the budget are named one by one, and more by folder."""
 WHOLE_LINES = 40
 """A symbol of this length is shown whole. Of a longer one, the lines around the hit are."""
 NEAR_LINES = 6
@@ -102,6 +104,8 @@ class HitList:
     def _rest(self, rows: Sequence[Row], more: str) -> list[str]:
         if len(rows) == self._total:
             return []
+        if len(self._rows) == self._total <= len(rows) + NAMED_REST:
+            return [f"{counted(self._total - len(rows), 'more hit')}:", *_places(self._rows[len(rows) :]), more]
         left = Counter({file.path: file.total for file in self._files})
         left.subtract(row.path for row in rows)
         return [f"{counted(self._total - len(rows), 'more hit')}: {by_folder(+left)}", more]

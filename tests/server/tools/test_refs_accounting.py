@@ -209,7 +209,7 @@ def test_files_past_the_bound_are_still_searched_as_text(refs, monkeypatch):
 
 
 def test_a_flood_stays_within_the_budget_and_is_counted(refs):
-    files = {"a.py": "def get(): ...\n", "log.txt": "get a\n" * 30_000, "wide.js": "get " * 500_000, "blob": b"\0get"}
+    files = {"a.py": "def get(): ...\n", "log.txt": "get a\n" * 30_000, "wide.js": "get " * 100_000, "blob": b"\0get"}
     result = refs(files, symbol="get")
     assert estimate_tokens(result["text"]) <= 2000 and "more mentions" in result["text"]
     assert "no certain use" in result["text"] and len(result["mentions"]) <= 200

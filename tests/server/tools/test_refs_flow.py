@@ -29,7 +29,7 @@ FILES = {
         def main():
             checkout(Store(), None)
         """,
-    "routes.yml": "pay: app.checkout\n",
+    "routes.yml": "pay: checkout\n",
 }
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from ctxe_index.indexing.view import View
@@ -69,35 +69,38 @@ def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted:
             unlisted[path] = file.total
         elif source := view.source(path):
             extension = None if is_document(view, path) else view.types.extension(path)
-            own = _in_text(path, source.text, word, explained.get(path, {}), extension)
-            for mention in own:
-                listed.append(mention)
-                if len(listed) >= keep:
-                    unlisted[path] = sum(1 for _ in own)
+            own = _unexplained(source.text, word, explained.get(path, {}))
+            listed += _described(path, source.text, list(islice(own, max(keep - len(listed), 0))), extension)
+            unlisted[path] = sum(1 for _ in own)
         elif file:  # Too large to hold.
             listed += [Mention(path, hit, "document" if is_document(view, path) else "code") for hit in file.hits]
             unlisted[path] = file.total - len(file.hits)
     return Mentions(sorted(listed, key=lambda mention: KINDS.index(mention.kind)), +unlisted, found)
 
 
-def _in_text(path: str, text: str, word: re.Pattern[str], explained: Spans, extension: str | None) -> Iterator[Mention]:
-    """`extension` is None for a document."""
-    comments = None
+def _unexplained(text: str, word: re.Pattern[str], explained: Spans) -> Iterator[tuple[int, int, int, int]]:
+    """The offset of each, and the number, start and end of its line."""
     number, start, end = 1, 0, -1
-    line, byte_columns = "", list[int]()
+    spans: Collection[tuple[int, int]] = ()
+    byte_columns: list[int] = []
     for match in word.finditer(text):
         if (at := match.start()) > end:
             number += text.count("\n", start, at)
             start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) % (len(text) + 1)
-            line = text[start:end]
-            is_wide = number in explained and not line.isascii()
-            byte_columns = [0, *accumulate(len(letter.encode()) for letter in line)] if is_wide else []
-        column = at - start
-        first = byte_columns[column] if byte_columns else column
-        if any(begin < first + len(match[0]) and first < stop for begin, stop in explained.get(number, ())):
-            continue
-        if extension is not None and comments is None:
-            comments = Comments(text, extension)
-        cut = max(column - MARGIN, 0)
+            spans = explained.get(number, ())
+            is_wide = spans and not text[start:end].isascii()
+            byte_columns = [0, *accumulate(len(letter.encode()) for letter in text[start:end])] if is_wide else []
+        first = byte_columns[at - start] if byte_columns else at - start
+        if not spans or not any(begin < first + len(match[0]) and first < stop for begin, stop in spans):
+            yield at, number, start, end
+
+
+def _described(
+    path: str, text: str, found: Sequence[tuple[int, int, int, int]], extension: str | None
+) -> Iterator[Mention]:
+    """`extension` is None for a document."""
+    comments = Comments(text, extension) if found and extension is not None else None
+    for at, number, start, end in found:
+        first = max(at - MARGIN, start)
         kind: MentionKind = "document" if comments is None else "comment" if comments.hold(at) else "code"
-        yield Mention(path, Hit(number, column - cut, line[cut : column + MARGIN], cut), kind)
+        yield Mention(path, Hit(number, at - first, text[first : min(at + MARGIN, end)], first - start), kind)
