@@ -102,6 +102,31 @@ def test_text_comments_and_other_blocks_are_no_uses():
     """)
 
 
+def test_the_forms_of_a_use_in_svelte():
+    check_references("""
+        //- A.svelte
+        <script>let si$0ze</script>
+        <p use:size class:size bind:size title="size {size}" {size}>size {$size} {/* size */ 1}</p>
+        //     ^^^^       ^^^^      ^^^^              ^^^^    ^^^^         ^^^^
+        {#each [] as size (size)}{size}{/each}<A let:size>{size}</A>{#key size}{/key}
+        //                                                                ^^^^
+    """)
+
+
+def test_the_forms_of_a_use_in_astro():
+    check_references("""
+        //- Row.astro
+        $0<p />
+        //- A.astro
+        ---
+        import Row from "./Row.astro";
+        //     ^^^
+        ---
+        <Row {...rest} client:load>Row</Row>{[].map(() => <Row a="Row" />)}<p is:raw>{Row}</p>
+         ^^^                            ^^^                ^^^
+    """)
+
+
 def test_tags_are_uses_of_a_component():
     check_references("""
         //- MyRow.vue

@@ -99,6 +99,20 @@ THROUGH_A_PACKAGE = {
         "export class Model { static find<M>(this: { new (): M } & typeof Model): M }",
         "class A extends lib.Model { b = box } A.find().b.$0open()",
     ),
+    "middleware": (
+        """type Make<T, U = T> = ((set: (f: (last: T) => T) => void) => U) & { tag?: 1 };
+        export function create<T>(make: Make<T>): T; export function wrap<T, U = T>(make: Make<T, U>): Make<T, U>""",
+        "lib.create<Box>(lib.wrap(lib.wrap((set) => { set((last) => last.$0open()) })))",
+    ),
+    "awaited chain": (
+        "export function get<T>(): { one(): Promise<T> }",
+        "(await lib.get<Box>().one()).$0open()",
+    ),
+    "symbol as a key": (
+        """declare const a: unique symbol, b: unique symbol; type Key = typeof b;
+        export function pick<A, B>(x: A, y: B): { [a]: A; [b]: B }[Key]""",
+        "lib.pick(crate, box).$0open()",
+    ),
     "thenable": (
         "export function query<T>(t: T): { then<R>(done?: ((rows: T[]) => R) | null): unknown }",
         "(await lib.query(box))[0].$0open()",
@@ -200,6 +214,17 @@ ADDED_MEMBER = {
         declare module "*.kiln" { export * from "kiln" }
         //- a.ts
         import { $0glaze } from "kiln"; import all from "./a.kiln"; all.$0glaze
+    """,
+    "in a package that is made of ambient blocks": """
+        //- node_modules/kiln/index.d.ts
+        /// <reference path="./models.d.ts" />
+        declare module "kiln" { export function make(): Model }
+        //- node_modules/kiln/models.d.ts
+        declare module "kiln" { export interface Model {
+        glaze: string } }
+        ^^^^^
+        //- a.ts
+        import { make, Model } from "kiln"; make().$0glaze; (0 as Model).$0glaze
     """,
     "of a plain element": """
         //- node_modules/@types/react/jsx-runtime.d.ts

@@ -12,7 +12,7 @@ _BARE_VALUE = re.compile(rb"(?>[^\s>/]|/(?!>))*+")
 # A quote after a letter is an apostrophe, in the text of nested markup.
 _IN_BRACES = re.compile(
     rb"""[{}]|(?<!\w)(?:"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+')|`(?>[^`\\]|\\.)*+`"""
-    rb"|/\*.*?\*/|(?<![:\\\w])//[^\n]*|\\.",
+    rb"|/\*.*?(?:\*/|\Z)|(?<![:\\\w])//[^\n]*|\\.",
     re.DOTALL,
 )
 _VOID = frozenset(b"area base br col embed hr img input link meta param source track wbr".split())

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import derived, literals, templates, tuples, vocabulary
+from ctxe_index.languages.typescript.scopes import derived, generics, literals, templates, tuples, vocabulary
 from ctxe_index.languages.typescript.scopes.literals import ANY, NEVER, OBJECT, UNDEFINED, UNKNOWN, solid
 from ctxe_index.languages.typescript.scopes.vocabulary import INDEX_SIGNATURE, ScriptNotes
 from ctxe_index.model import terms
@@ -21,6 +21,7 @@ from ctxe_index.resolve.values import (
     External,
     Function,
     Instance,
+    Lazy,
     Static,
     Tuple,
     TypeVariable,
@@ -220,6 +221,8 @@ def _fits_tuple(resolver: Resolver, value: Value, wanted: Tuple, context: Contex
 
 def _fits_object(resolver: Resolver, value: Value, wanted: Instance, context: Context, depth: int) -> Verdict:
     if wanted.scope.derived == vocabulary.ALL_SIDES:
+        if shared := generics.shared_arguments(wanted, value):
+            return _agree(resolver, shared, context, depth)
         return _all(fits(resolver, value, (side,), context, depth) for side in sources_of(wanted))
     is_named = wanted.scope.owner is not None and wanted.scope.owner.inner != NOWHERE
     if is_named and (ancestor := resolver.members.as_ancestor(value, wanted, context)):
@@ -260,13 +263,23 @@ def _shares_nothing(resolver: Resolver, value: Value, wanted: Instance) -> bool:
 
 
 def _arguments_agree(resolver: Resolver, value: Value, wanted: Instance, context: Context, depth: int) -> Verdict:
-    """Variance is not known, so only arguments that fit in neither direction disagree."""
-    if depth <= (0 if tuples.is_array(wanted) else SHALLOW) or not isinstance(value, Instance):
+    if not isinstance(value, Instance):
         return True
-    for own, asked in zip(value.arguments, wanted.arguments, strict=False):
+    if tuples.is_array(wanted) and depth > 0:
+        needed = solid(tuples.items(resolver, wanted))
+        return (
+            not needed
+            or all_fit(resolver, solid(tuples.items(resolver, value)), needed, context, depth - 1) is not False
+        )
+    return _agree(resolver, zip(wanted.arguments, value.arguments, strict=False), context, depth)
+
+
+def _agree(resolver: Resolver, arguments: Iterable[tuple[Lazy, Lazy]], context: Context, depth: int) -> bool:
+    """Variance is not known, so only type arguments that fit in neither direction disagree."""
+    for asked, own in arguments if depth > SHALLOW else ():
         needed = asked() if own != asked else ()
-        is_outside = solid(needed) and all_fit(resolver, own(), needed, context, depth - 1) is False
-        if is_outside and (tuples.is_array(wanted) or all_fit(resolver, needed, own(), context, depth - 1) is False):
+        both_ways = ((own(), needed), (needed, own())) if solid(needed) else ()
+        if both_ways and all(all_fit(resolver, *pair, context, depth - 1) is False for pair in both_ways):
             return False
     return True
 
@@ -286,6 +299,8 @@ def _has_members(resolver: Resolver, value: Instance, wanted: Instance, depth: i
             held = solid(resolver.evaluation.values_of(own))
             if all_fit(resolver, held, needed, context, depth - 1) is False:
                 return [False]
+    if depth > 0 and INDEX_SIGNATURE in names and members.get(wanted, INDEX_SIGNATURE, context) == (NEVER,):
+        return [not present]  # `Record<string, never>` is the usual test for an empty object.
     return [None if is_lacking is None or "" in names else True]
 
 
@@ -334,7 +349,24 @@ class Signatures(Overloading):
                 return fits(resolver, rest, listed, context, SHALLOW + 1) is not False
         for position, argument in enumerate(call.arguments):
             given = resolver.values(argument, context)
-            wanted = resolver.calls.type_at(function, position) if given else ()
-            if wanted and all(fits(resolver, value, wanted, context, SHALLOW) is False for value in given):
-                return False
+            for wanted in self._requirements(function, position) if given else ():
+                if wanted and all(fits(resolver, value, wanted, context, SHALLOW) is False for value in given):
+                    return False
         return True
+
+    def _requirements(self, function: Function, position: int) -> Iterator[Values]:
+        """An intersection side by side, since the first often rules out what the others take long to work out."""
+        parameters = function.scope.parameters
+        written = [parameters[position].type] if position < len(parameters) else []
+        if (
+            not written
+            or not isinstance(written[0], vocabulary.Intersection)
+            or Flag.REST in parameters[position].flags
+        ):
+            yield self.resolver.calls.type_at(function, position)
+            return
+        while written:
+            if isinstance(side := written.pop(), vocabulary.Intersection):
+                written += reversed(side.sides)
+            else:
+                yield self.resolver.types(side, function.context)

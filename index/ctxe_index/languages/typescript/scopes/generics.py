@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ctxe_index.languages.typescript.scopes import merging
+from ctxe_index.languages.typescript.scopes import merging, vocabulary
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Scope
 from ctxe_index.model.terms import NOWHERE, Term
@@ -56,7 +56,8 @@ def argument_of(resolver: Resolver, parameter: Entity, context: Context) -> Valu
             found = resolver.calls.infer(binding.name, call)
         if not found and (call or is_explicit or (scope.owner and scope.owner.kind == "type")):
             found = resolver.guarded(("default", binding, context), resolver.types, binding.value, context)
-        if not found and call and parameter_named(resolver, binding.type, context):
+        is_computed = isinstance(binding.type, vocabulary.Conditional | vocabulary.Indexed)
+        if not found and call and (is_computed or parameter_named(resolver, binding.type, context)):
             found = resolver.guarded(("bound", binding, context), resolver.types, binding.type, context)
     return found or (TypeVariable(Entity(binding, parameter.file.context)),)
 
@@ -76,6 +77,16 @@ def parameter_named(resolver: Resolver, term: Term | None, context: Context) -> 
 def arguments_named(context: Context, name: str) -> Iterator[Lazy]:
     """What a context gives the type parameters of this name."""
     return (given for outer in context.chain() for key, given in outer.arguments.items() if key.split("@")[0] == name)
+
+
+def shared_arguments(one: Value, other: Value) -> list[tuple[Lazy, Lazy]]:
+    """Where both are the same type without a name: the arguments that each gives the alias around it."""
+    if not (isinstance(one, Instance | Function) and isinstance(other, Instance | Function)):
+        return []
+    if one.scope is not other.scope or (isinstance(one, Instance) and one.name):
+        return []
+    own, others = ({k: v for at in it.context.chain() for k, v in at.arguments.items()} for it in (one, other))
+    return [(own[name], others[name]) for name in own if name in others]
 
 
 def instantiated(resolver: Resolver, generic: Value, arguments: tuple[Lazy, ...]) -> Values:

@@ -149,8 +149,8 @@ class Search:
             return () if is_open and is_foreign and self._context.file.origin is Origin.PROJECT else (value,)
         if isinstance(value, TypeVariable):
             return merged(self._match(pattern, bound) for bound in resolver.members.concrete(value, self._context))
-        if shared := self._from_same_alias(pattern, value):
-            return shared
+        if shared := [pair for pair in generics.shared_arguments(pattern, value) if self._is_in(pair[0])]:
+            return self._first(shared)
         match pattern:
             case Function():
                 return self._in_signature(pattern, value)
@@ -174,15 +174,6 @@ class Search:
             case Instance():
                 return self._in_object(pattern, value)
         return ()
-
-    def _from_same_alias(self, pattern: Value, value: Value) -> Values:
-        """Where both are one type without a name, the arguments of the alias around it tell."""
-        if not (isinstance(pattern, Instance | Function) and isinstance(value, Instance | Function)):
-            return ()
-        if pattern.scope is not value.scope or (isinstance(pattern, Instance) and pattern.name):
-            return ()
-        own, given = ({k: v for at in one.context.chain() for k, v in at.arguments.items()} for one in (pattern, value))
-        return self._first((own[name], given[name]) for name in own if name in given)
 
     def _first(self, pairs: Iterable[tuple[Lazy, Lazy]]) -> Values:
         return next(filter(None, (self.within(pattern, given) for pattern, given in pairs)), ())

@@ -73,7 +73,7 @@ def ambient_modules(resolver: Resolver, asker: File, specifier: str) -> Values:
         return best_pattern(summary.modules, specifier) is not None
 
     files = resolver.files(path for path in own if declares(program_files.summary(resolver, path)))
-    files += program_files.installed(resolver, asker, declares)
+    files += program_files.installed(resolver, asker, declares) or program_files.on_the_way(resolver, declares)
     blocks: dict[str, list[Value]] = {}
     for file in dict.fromkeys(files):
         for index, (root, path) in ScriptNotes.of(file.record).containers.items():
@@ -81,6 +81,10 @@ def ambient_modules(resolver: Resolver, asker: File, specifier: str) -> Values:
                 blocks.setdefault(root[1:], []).append(Module(file.context, file.scopes[index]))
     match = best_pattern(blocks, specifier)
     return tuple(blocks[match[0]]) if match else ()
+
+
+def is_script(file: File) -> bool:
+    return ScriptNotes.of(file.record).containers.get(0) == _GLOBAL
 
 
 def principal(resolver: Resolver, found: list[Entity]) -> Entity | None:
@@ -188,12 +192,14 @@ def _shared(resolver: Resolver, container: Container, name: str) -> Iterable[Ent
     standard = resolver.standard(asker.rules, name) if asker and container == _GLOBAL else []
     files = program_files.declaring(resolver, name)
     if asker and (not standard or name in _FOR_PACKAGES):
-        is_global = container.root == vocabulary.GLOBAL
-        files += program_files.installed(
-            resolver, asker, lambda one: name in one.globals if is_global else container.root[1:] in one.modules
-        )
-        if is_global and container.path:
-            files += program_files.on_the_way(resolver, lambda one: {name, container.path[0]} <= one.globals)
+
+        def may_declare(summary: ambient.Summary) -> bool:
+            if container.root == vocabulary.GLOBAL:
+                return {name, *container.path[:1]} <= summary.globals
+            return container.root[1:] in summary.modules
+
+        files += program_files.installed(resolver, asker, may_declare)
+        files += program_files.on_the_way(resolver, may_declare) if container != _GLOBAL else []
     return [*standard, *(entity for file in dict.fromkeys(files) for entity in _bound_in(file, container, name))]
 
 

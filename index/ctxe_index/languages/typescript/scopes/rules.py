@@ -77,12 +77,15 @@ class TypeScriptRules(Rules):
     # Names
 
     def module(self, resolver: Resolver, file: File, statement: Import) -> Values:
-        """An ambient module wins over a package's JavaScript, and stands for an asset."""
+        """An ambient module stands for an asset, a package's JavaScript, or a file that is no module itself."""
         targets = [link.target for link in resolver.project.link(file.path, statement) if link.target]
         code = [path for path in targets if resolver.project.rules_for(path)]
         is_typed = any(path.endswith(TYPESCRIPT) or not is_library(path) for path in code)
-        blocks = () if is_typed else resolver.cached(file.context, merging.ambient_modules, file, statement.specifier)
-        return blocks or super().module(resolver, file, statement)
+        found = super().module(resolver, file, statement) if is_typed else ()
+        if any(not isinstance(one, Module) or not merging.is_script(one.context.file) for one in found):
+            return found
+        blocks = resolver.cached(file.context, merging.ambient_modules, file, statement.specifier)
+        return blocks or found or super().module(resolver, file, statement)
 
     def in_namespace(self, resolver: Resolver, key: str, use: Use, asker: File) -> list[Entity] | None:
         return merging.globals_named(resolver, use, asker)

@@ -21,7 +21,7 @@ from ctxe_index.languages.typescript.scopes.literals import ANY, NEVER, NUMBER, 
 from ctxe_index.languages.typescript.scopes.vocabulary import ScriptNotes
 from ctxe_index.model import terms
 from ctxe_index.model.record import Binding, Flag, Scope
-from ctxe_index.model.terms import VALUE, Term, Use
+from ctxe_index.model.terms import VALUE, Term
 from ctxe_index.resolve.members import sources_of
 from ctxe_index.resolve.values import (
     Context,
@@ -41,6 +41,8 @@ from ctxe_index.resolve.values import (
 if TYPE_CHECKING:
     from ctxe_index.resolve.resolver import Resolver
 
+MAX_OPEN_KEYS = 64
+"""`T[K]` stays unknown while `K` may be any of more keys than this, as for all of HTML's elements."""
 MAX_UNDECIDED = 2
 """How often a conditional type that takes both branches may lead to itself."""
 
@@ -124,26 +126,24 @@ def _literal_this(resolver: Resolver, literal: Scope, context: Context) -> Value
 
 def _indexed(resolver: Resolver, term: vocabulary.Indexed, context: Context) -> Values:
     keys = resolver.types(term.key, context)
-    if isinstance(term.key, terms.TypeOf) and isinstance(term.key.value, Use) and not literals.are_literals(keys):
-        symbol = f"[{term.key.value.name}]"  # A member may be named by a constant that holds a symbol.
-    else:
-        symbol = ""
-    keys = merged(
-        resolver.types(key.parameter.binding.type, key.parameter.context) if isinstance(key, TypeVariable) else (key,)
-        for key in keys
-    )
+    if any(isinstance(key, TypeVariable) for key in keys):
+        keys = merged(_bound_of(resolver, key) if isinstance(key, TypeVariable) else (key,) for key in keys)
+        if len(keys) > MAX_OPEN_KEYS and not isinstance(term.key, terms.TypeOf):
+            return ()
     if keys == (NEVER,):
         return keys
     values = resolver.types(term.type, context)
-    return derived.without_never(merged(_at_keys(resolver, value, keys, symbol, context) for value in values))
+    return derived.without_never(merged(_at_keys(resolver, value, keys, context) for value in values))
 
 
-def _at_keys(resolver: Resolver, value: Value, keys: Values, symbol: str, context: Context) -> Values:
+def _bound_of(resolver: Resolver, variable: TypeVariable) -> Values:
+    return resolver.types(variable.parameter.binding.type, variable.parameter.context)
+
+
+def _at_keys(resolver: Resolver, value: Value, keys: Values, context: Context) -> Values:
     """With a key that is not spelled out, any member may be meant."""
     if value == ANY:
         return (value,)
-    if symbol and (found := resolver.members.find(value, terms.implied(symbol), context)):
-        return resolver.evaluation.values_of(found)
     if names := [name for key in keys if (name := literals.name_of(key)) is not None]:
         return merged(_at_name(resolver, value, name, context) for name in names)
     if held := resolver.evaluation.part(value, "item", None, context):

@@ -59,12 +59,22 @@ def call_expression(builder: ScriptBuilder, node: Node) -> Term | None:
     if len(children) > 2:
         callee = types.with_type_arguments(builder, _last_operand(builder, function), node)
         call = builder.call(node, callee, _arguments(builder, listing))
-        return terms.unwrap(call) if function.type == "await_expression" else call
+        return terms.unwrap(call) if _ends_awaited_chain(node) else call
     callee, arguments = builder.visit(function), _arguments(builder, listing)
     if isinstance(callee, terms.Member) and callee.name in ("bind", "call", "apply"):
         borrowed = callee.receiver if callee.name == "bind" else terms.invoke(callee.receiver, *arguments[1:])
         return terms.first(builder.call(node, callee, arguments), borrowed)
-    return builder.call(node, callee, arguments)
+    call = builder.call(node, callee, arguments)
+    is_awaited = builder.source.startswith(b"await", node.start_byte) and _ends_awaited_chain(node)
+    return terms.unwrap(call) if is_awaited else call
+
+
+def _ends_awaited_chain(call: Node) -> bool:
+    """The grammar reads `await f<T>().g()` as `(await f)<T>().g()`."""
+    head = call
+    while head.type in ("call_expression", "member_expression"):
+        head = head.children[0]
+    return head.type == "await_expression" and not (call.parent and call.parent.type == "member_expression")
 
 
 def _arguments(builder: ScriptBuilder, listing: Node) -> list[Term | None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ctxe_index.languages.typescript.scopes import vocabulary
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _STAYS_IN_BLOCK = ("_declaration", "internal_module")
+_UNIQUE_SYMBOL = re.compile(rb"\s*(?::\s*unique symbol|=\s*Symbol(?:\.for)?\()")
 _ASSERTIONS = ("assert", "assert.ok", "invariant")
 _GUARD_PREFIXES = ("assert", "ensure", "check", "validate", "verify")
 """Of the calls that may assert a type. To suspect every call would cost each use of each argument."""
@@ -79,6 +81,8 @@ def _declarator(
         builder.mark(value, "import")
         patterns.destructure(builder, pattern, module or value, "import", whole, scope)
     elif pattern.type == "identifier":
+        if _UNIQUE_SYMBOL.match(builder.source, pattern.end_byte):
+            declared = vocabulary.literal(f"[{builder.text(pattern)}]")  # As a key, it is the name of `[x]: value`.
         binding = builder.declare(pattern, kind, whole, space=VALUE, type=declared, value=value, scope=scope)
         may_change = not builder.is_javascript and not builder.source.startswith(b"const", whole.start_byte)
         if builder.adopt(binding).inner == NOWHERE and may_change and not declared:
