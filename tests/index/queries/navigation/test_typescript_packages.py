@@ -48,6 +48,10 @@ THROUGH_A_PACKAGE = {
         "export function def<T>(o: { a?: T }): T; export function def<T>(o: () => T): T",
         "lib.def(() => box).$0open()",
     ),
+    "overload with an optional side": (
+        "export function def<T>(o: (() => T) & { tag?: 1 }): T; export function def<T>(o: T): T",
+        "lib.def(() => box).$0open()",
+    ),
     "bound of a literal": (
         "export function add<B, T extends { all: { run(b: B): void }[] }>(b: B, action: T): T",
         "lib.add(box, { all: [{ run: (b) => b.$0open() }] })",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -223,7 +223,9 @@ def _fits_object(resolver: Resolver, value: Value, wanted: Instance, context: Co
     if wanted.scope.derived == vocabulary.ALL_SIDES:
         if shared := generics.shared_arguments(wanted, value):
             return _agree(resolver, shared, context, depth)
-        return _all(fits(resolver, value, (side,), context, depth) for side in sources_of(wanted))
+        if _shares_nothing(resolver, value, wanted):
+            return False
+        return _all(_fits_side(resolver, value, (side,), context, depth) for side in sources_of(wanted))
     is_named = wanted.scope.owner is not None and wanted.scope.owner.inner != NOWHERE
     if is_named and (ancestor := resolver.members.as_ancestor(value, wanted, context)):
         return _arguments_agree(resolver, ancestor, wanted, context, depth)
@@ -251,6 +253,18 @@ def _fits_object(resolver: Resolver, value: Value, wanted: Instance, context: Co
     key = ("fits", value.scope, wanted.scope, depth)
     found = resolver.guarded(key, resolver.cached, value.context, _has_members, value, wanted, depth)
     return found[0] if found else None
+
+
+def _fits_side(resolver: Resolver, value: Value, side: Values, context: Context, depth: int) -> Verdict:
+    """As one side of an intersection, a type whose members are all optional takes any object."""
+    for one in side:
+        if (
+            isinstance(one, Instance)
+            and _shares_nothing(resolver, value, one)
+            and not lacks_members(resolver, value, one)
+        ):
+            return True
+    return fits(resolver, value, side, context, depth)
 
 
 def _shares_nothing(resolver: Resolver, value: Value, wanted: Instance) -> bool:
@@ -349,12 +363,12 @@ class Signatures(Overloading):
                 return fits(resolver, rest, listed, context, SHALLOW + 1) is not False
         for position, argument in enumerate(call.arguments):
             given = resolver.values(argument, context)
-            for wanted in self._requirements(function, position) if given else ():
-                if wanted and all(fits(resolver, value, wanted, context, SHALLOW) is False for value in given):
+            for wanted, check in self._requirements(function, position) if given else ():
+                if wanted and all(check(resolver, value, wanted, context, SHALLOW) is False for value in given):
                     return False
         return True
 
-    def _requirements(self, function: Function, position: int) -> Iterator[Values]:
+    def _requirements(self, function: Function, position: int) -> Iterator[tuple[Values, Callable[..., Verdict]]]:
         """An intersection side by side, since the first often rules out what the others take long to work out."""
         parameters = function.scope.parameters
         written = [parameters[position].type] if position < len(parameters) else []
@@ -363,10 +377,10 @@ class Signatures(Overloading):
             or not isinstance(written[0], vocabulary.Intersection)
             or Flag.REST in parameters[position].flags
         ):
-            yield self.resolver.calls.type_at(function, position)
+            yield self.resolver.calls.type_at(function, position), fits
             return
         while written:
             if isinstance(side := written.pop(), vocabulary.Intersection):
                 written += reversed(side.sides)
             else:
-                yield self.resolver.types(side, function.context)
+                yield self.resolver.types(side, function.context), _fits_side
