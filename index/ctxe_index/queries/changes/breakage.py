@@ -10,6 +10,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Occurrence
 from ctxe_index.model.facts import Import
+from ctxe_index.model.languages import language_of
 from ctxe_index.model.origins import is_library
 from ctxe_index.model.roles import role_of
 from ctxe_index.model.shortfall import Shortfall
@@ -143,7 +144,7 @@ class _Finder:
         configs = {each.path for each in view.store.inputs() if each.role == "config"}
         # One that is gone is no longer read, so any file that is not code may have been one.
         gone = (file.old_path for file in files if file.status in ("removed", "moved"))
-        configs.update(path for path in gone if not self._before.rules_for(path) and role_of(path) == "source")
+        configs.update(path for path in gone if not _is_code(path) and role_of(path) == "source")
         changed = [file.old_path for file in files if not file.fold and file.old_path in configs]
         for path in filter(view.parses, view.files()) if changed else ():
             if deadline.has_passed:
@@ -215,6 +216,11 @@ class _Finder:
         source = self._view.source(path)
         column = max(source.lines[line - 1].encode().find(specifier.encode()), 0) if source else 0
         self.found.certain.append(Occurrence(path, line, column, column, specifier, "import", None))
+
+
+def _is_code(path: str) -> bool:
+    language = language_of(path)
+    return language is not None and language.module != "config"
 
 
 def _is_bound(resolver: Resolver, use: terms.Use, file: File) -> bool:
