@@ -1,4 +1,17 @@
-"""Reads the log of Claude Code: a tree of records, of which the model sees one branch."""
+"""Reads the log of Claude Code: a tree of records, of which the model sees one branch.
+
+There is no published schema. A log is known by a record that has both `uuid` and `sessionId`.
+
+Surface: the last message's chain of parents, back to a `compact_boundary`, with the records that the boundary
+preserves. A rewind leaves a dead branch. Parallel tool calls lie off the chain, and are joined by `message.id` and
+`tool_use_id`.
+
+Nodes: a reply is written one block a line, and is one node. So is each tool result. Attachments are classed by their
+type. Only newer logs have the `prompt_snapshot` with the system prompt and tools; elsewhere those are overhead.
+
+Total: the four usage counts of the last real reply after the boundary; else the boundary's `postTokens`, else the sum
+of the nodes. The lines of one reply repeat its usage, so they are never added up.
+"""
 
 from ctxe_server.conversations import pricing
 from ctxe_server.conversations.claude_entries import (

@@ -1,4 +1,14 @@
-"""Reads the log of Codex CLI: response items, which a compaction replaces and a rollback cuts."""
+"""Reads the log of Codex CLI: response items, which a compaction replaces and a rollback cuts.
+
+The first record has the type `session_meta`.
+
+Surface: only `response_item` records are nodes; `event_msg` records repeat them. Each part of a user or developer
+message is a node, classed by its opening tag. A developer message that repeats the system prompt is skipped.
+`additional_tools` holds the tool definitions; older logs lack it.
+
+Total: `last_token_usage.total_tokens` of the last `token_count` since a compaction or rollback; else the sum of the
+nodes. `total_token_usage` is the whole conversation's bill.
+"""
 
 from ctxe_server.conversations import pricing
 from ctxe_server.conversations.fields import as_count, as_list, as_object, as_text

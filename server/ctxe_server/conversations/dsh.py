@@ -1,4 +1,16 @@
-"""Reads the log of DeepSeek Harness: events that append to the surface or replace a range of it."""
+"""Reads the log of DeepSeek Harness: events that append to the surface or replace a range of it.
+
+The first record has the type `session`. A compressed log is many zstd frames, and the first holds only that record.
+
+Surface: a message's `surfaceOp` appends it, or replaces the nodes from one seq through another. That is a range of
+positions, since seqs are out of order after a replacement. Chunks, inbox events and `compaction/*` repeat text, and are
+skipped. Where seqs are missing, events are numbered from 0, and a packed row of chunks uses up one for each chunk.
+
+Total: the last reply's usage, corrected by how the surface's price has changed since. It is measured only if the
+request header is unchanged and the usage is at least the estimate of the same request. An earlier reply is never used.
+
+Versions: up to 2, the system prompt is in the header; from 3 it is a node. Versions past 4 are read as 4.
+"""
 
 from bisect import bisect_left
 from typing import NamedTuple
