@@ -17,6 +17,8 @@ class Shortfall:
     """Names that too many types share for the ancestors of each to be searched, with their number."""
     refused: dict[str, str] = field(default_factory=dict)
     """Places of installed packages that could not be read, with the reasons. The answer may not depend on them."""
+    lacks_augmentations: bool = False
+    """During a first index. A name that means nothing without them has to wait for it."""
 
     def __bool__(self) -> bool:
         return self.gave_up or bool(self.unread or self.crowded)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ctxe_index.base.errors import NotReady
 from ctxe_index.model import terms
 from ctxe_index.model.origins import PRELUDE_PATH
 from ctxe_index.model.record import Binding, Flag
@@ -83,6 +84,14 @@ class Resolver:
     def module(self, path: str) -> Module | None:
         file = self.file(path)
         return Module(file.context, file.scopes[file.record.module.inner]) if file else None
+
+    def augmenting(self, key: str) -> Sequence[str]:
+        """The providers of a key, where they only add declarations. None are known during a first index."""
+        try:
+            return self.project.tree.providers(key)
+        except NotReady:
+            self.shortfall.lacks_augmentations = True
+            return ()
 
     def declaring(self, name: str) -> set[str]:
         """The files whose symbols have this name."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from ctxe_index.base.errors import NotReady
 from ctxe_index.model import terms
 from ctxe_index.model.answers import Calls, Declaration, Hover, Occurrence, References
 from ctxe_index.model.origins import is_library
@@ -50,6 +51,7 @@ class Navigator:
         Several come back for overloads, names that are bound more than once, and receivers of several types.
         """
         subject = self._subject(path, line, column, through_keys=True)
+        self._wait_if_too_early(subject)
         meanings = self._destinations(subject.meanings, path) if subject else []
         # Any assignment to a variable may be the one that counts, but a field is declared once.
         variables = all(entity.binding.kind in ("variable", "parameter") for entity in meanings)
@@ -61,6 +63,7 @@ class Navigator:
 
     def hover(self, path: str, line: int, column: int) -> Hover | None:
         subject = self._subject(path, line, column)
+        self._wait_if_too_early(subject)
         meanings = [entity for entity in principal(subject.meanings) if entity.has_source] if subject else []
         source = self._view.source(meanings[0].file.path) if meanings else None
         if not subject or not source:
@@ -245,7 +248,12 @@ class Navigator:
 
     def _meanings(self, path: str, line: int, column: int) -> list[Entity]:
         subject = self._subject(path, line, column)
+        self._wait_if_too_early(subject)
         return subject.meanings if subject else []
+
+    def _wait_if_too_early(self, subject: _Subject | None) -> None:
+        if subject and self.shortfall.lacks_augmentations and not any(each.has_source for each in subject.meanings):
+            raise NotReady
 
     def _targets(self, path: str, line: int, column: int) -> list[Entity]:
         """Every declaration of what the name means."""

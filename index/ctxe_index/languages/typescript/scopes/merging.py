@@ -66,7 +66,7 @@ def in_other_blocks(resolver: Resolver, module: Module, use: Use) -> list[Entity
 
 def ambient_modules(resolver: Resolver, asker: File, specifier: str) -> Values:
     """The blocks that declare a module by its name, or else by a pattern such as `*.svg`."""
-    own = resolver.project.tree.providers(ambient.DECLARES)
+    own = resolver.augmenting(ambient.DECLARES)
     own = [path for path in own if path.endswith(TYPESCRIPT)]
 
     def declares(summary: ambient.Summary) -> bool:

@@ -29,7 +29,7 @@ Summarised = tuple[str, ambient.Summary]
 
 def declaring(resolver: Resolver, name: str) -> list[File]:
     """The project's files that may declare a name globally or for another module."""
-    providers = resolver.project.tree.providers(ambient.DECLARES)
+    providers = resolver.augmenting(ambient.DECLARES)
     return resolver.files(sorted(resolver.declaring(name).intersection(providers))) if providers else []
 
 
@@ -74,7 +74,7 @@ def _included(resolver: Resolver, asker: File) -> Iterable[Summarised]:
     if asker.origin is not Origin.PROJECT:
         return ()
     roots = _reached(resolver, asker.path, ambient.type_packages(tree, asker.path))
-    for path in tree.providers(ambient.REFERS):
+    for path in resolver.augmenting(ambient.REFERS):
         roots += _reached(resolver, path, summary(resolver, path).references)
     return _referred(resolver, roots)
 
