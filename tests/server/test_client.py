@@ -139,6 +139,13 @@ async def test_asyncio_requests_run_side_by_side(root):
     assert (files["returned"], "def pay" in read["text"]) == (1, True)
 
 
+def test_a_standard_request_takes_its_params_as_a_dict(root):
+    with Client(root, timeout=20) as client:
+        assert "pay" in [symbol.name for symbol in client.request("workspace/symbol", {"query": "pay"})]
+        with pytest.raises(RequestError, match=r"missing @ params\.query"):
+            client.request("workspace/symbol", {})
+
+
 def test_a_timeout_and_a_cancel_reach_the_server_and_spare_it(root):
     with Client(root, command=STALLING, timeout=0.2) as client, ThreadPoolExecutor() as threads:
         with pytest.raises(TimeoutError, match=r"stall got no answer in 0\.2 s"):

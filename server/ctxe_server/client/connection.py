@@ -3,12 +3,14 @@
 import asyncio
 import logging
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
 import attrs
+import cattrs
+from lsprotocol import converters
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
@@ -68,7 +70,7 @@ class Connection(LanguageClient):
 
     async def request(self, method: str, params: object, timeout: float | None) -> Any:
         self._check()
-        request_id = str(uuid4())
+        params, request_id = self._typed(method, params), str(uuid4())
         try:
             async with asyncio.timeout(timeout):
                 return await asyncio.wrap_future(self.protocol.send_request(method, params, msg_id=request_id))
@@ -84,6 +86,16 @@ class Connection(LanguageClient):
         except asyncio.CancelledError:
             self._cancel(request_id)
             raise
+
+    def _typed(self, method: str, params: object) -> object:
+        """pygls cannot send a dict as a standard method's params. It only logs that, so no answer would come."""
+        types: Any = lsp.METHOD_TO_TYPES.get(method)
+        if not types or not types[2] or not isinstance(params, Mapping):
+            return params
+        try:
+            return converters.get_converter().structure(params, types[2])
+        except cattrs.BaseValidationError as error:
+            raise RequestError(f"{method}: {'; '.join(cattrs.transform_error(error, 'params'))}") from None
 
     def notify(self, method: str, params: object) -> None:
         self._check()

@@ -96,7 +96,7 @@ class Session:
         return result
 
     async def request(self, method: str, params: object = None) -> Any:
-        """Any LSP request. A standard one takes and returns `lsprotocol`'s types."""
+        """Any LSP request. A standard one takes a dict or `lsprotocol`'s type, and returns `lsprotocol`'s types."""
         return await (await self._connected()).request(method, params, self.timeout)
 
     async def edit(self, path: StrPath, text: str, range: lsp.Range | None = None) -> None:
