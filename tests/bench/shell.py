@@ -8,7 +8,6 @@ import random
 import re
 import subprocess
 import sys
-import venv
 from collections import Counter
 from pathlib import Path
 from statistics import median
@@ -32,14 +31,12 @@ def widely_used_names(root):
 
 
 def released_command():
-    """The release in an environment of its own, from this repository's history."""
-    environment = FOLDER / f"release-{RELEASE}"
-    if not (environment / "bin/ctxe").exists():
-        venv.create(environment, with_pip=True)
-        with scratch() as source:
-            export(Path(__file__).parents[2], RELEASE, [], source)
-            subprocess.run([environment / "bin/pip", "install", "--quiet", source], check=True)
-    return [environment / "bin/ctxe"]
+    """The release's code from this repository's history, with the libraries that are installed now."""
+    source = FOLDER / f"release-{RELEASE}"
+    if not (source / "server").is_dir():
+        source.mkdir(exist_ok=True)
+        export(Path(__file__).parents[2], RELEASE, ["index", "server"], source)
+    return ["env", f"PYTHONPATH={source}/index:{source}/server", *CTXE]
 
 
 def measure(command, root, names):
