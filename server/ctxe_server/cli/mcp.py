@@ -29,7 +29,7 @@ def main(argv: Sequence[str]) -> int:
         nargs="+",
         default=[],
         metavar="LIST",
-        help="all, or names such as find,read,savings or default,files (default: seven tools, in short)",
+        help="all, or names such as find,read,savings or default,files (default: the everyday tools, in short)",
     )
     parser.add_argument("--stdio", action="store_true", help="the only transport; accepted since clients pass it")
     parser.add_settings()

@@ -99,6 +99,13 @@ RENAMES = {
             global old
             A().«old» = old
     """,
+    "python function in a config": """
+        #- app/main.py
+        def «old»(): ...
+        #- deploy.yml
+        handler: app.main.«old»
+        old: 1
+    """,
     "python global": """
         #- a.py
         «old» = 1

@@ -27,7 +27,7 @@ def files_to_read(view: View, subject: Subject, name: str) -> set[str]:
     is_labelled = subject.rules.named_arguments and any(each.binding.kind == "parameter" for each in subject.targets)
     if subject.is_local and not is_labelled:
         return {home, *(target.file.path for target in subject.targets)}
-    paths = {path for path in view.mentioning(name) if related(subject.rules, view.rules_for(path))}
+    paths = {path for path in view.mentioning(name, configs=True) if related(subject.rules, view.rules_for(path))}
     if subject.is_local:
         # As a label, or as the parameter of an override.
         owners = [
