@@ -18,7 +18,7 @@ from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import DEFAULT_BUDGET, Result, Tool, argument, budget_argument, root_argument
 from ctxe_server.calls.filters import MAX_PATHS, path_filter
 from ctxe_server.calls.journal import journal_of, unfinished_note
-from ctxe_server.calls.subject import Asked, Unsettled, asked_by, subject_of
+from ctxe_server.calls.subject import Asked, Subject, Unsettled, asked_by, subject_of
 from ctxe_server.inputs.paths import PLACE
 from ctxe_server.render.coverage import unsearched_for_name
 from ctxe_server.render.places import Place
@@ -130,6 +130,12 @@ def _prepare(view: View, asked: Asked, arguments: Arguments, call: Call) -> _Pre
 
     navigator = Navigator(view)
     found = subject_of(view, navigator, call, asked)
+    if isinstance(found, Unsettled) and found.undeclared and asked.file and asked.line:
+        # An alias of something outside the project has no declaration, but can be renamed.
+        on_line = navigator.names_on(call.listed_file(view, asked.file, "file"), asked.line)
+        if use := next((each for each in on_line if each.name == found.undeclared), None):
+            place = Place(name=use.name, kind="variable", file=use.path, line=use.line, endLine=use.line)
+            found = Subject(place, use.name, [use[:3]])
     if isinstance(found, Unsettled):
         return _Prepared(_unsettled(found, asked, arguments, call))
     subjects = [subject for position in found.positions if (subject := subject_at(view, navigator, position))]

@@ -214,6 +214,71 @@ RENAMES = {
         import { «old» } from './a'
         </script>
     """,
+    "typescript component and default export": """
+        #- a.tsx
+        export default function «Old»() { return <«Old»>text</«Old»>; }
+        «Old».displayName = "x";
+        #- b.js
+        import Other from './a';
+        import { default as «Old» } from './a';
+        const c = «Old» || Other;
+    """,
+    "typescript accessors": """
+        #- a.ts
+        class A { get «old»() { return 1; } set «old»(v) {} }
+        new A()?.«old»;
+    """,
+    "typescript alias": """
+        #- a.ts
+        import { real as «old» } from './lib';
+        «old»({ «old|old: fresh» });
+        #- lib.ts
+        export function real(x) {}
+    """,
+    "python alias of a package": """
+        #- a.py
+        import numpy as «old»
+        «old».array()
+        #- b.py
+        import numpy as old
+    """,
+    "python in the middle of a merge": """
+        #- a.py
+        def «old»(): ...
+        <<<<<<< HEAD
+        «old»(1)
+        =======
+        «old»(2)
+        >>>>>>> other
+    """,
+    "go fields": """
+        #- go.mod
+        module m
+        #- a.go
+        package m
+        type A struct{ «old» int }
+        func f(old int) int { return A{«old»: old}.«old» }
+    """,
+    "c macro": """
+        #- a.c
+        #define «old»(x) x
+        #ifdef «old»
+        int f() { return «old»(1); }
+        #endif
+    """,
+    "java record": """
+        #- A.java
+        record A(int «old») { int f(A a) { return «old» + a.«old»(); } }
+    """,
+    "rust reexport": """
+        #- Cargo.toml
+        [package]
+        name = "m"
+        #- src/lib.rs
+        mod a { pub fn «old»() {} }
+        pub use a::{«old», «old» as other};
+        fn f() { let old = 1; a::«old»(); println!("{old}"); }
+    """,
     "go interfaces": """
         #- go.mod
         module m
@@ -343,16 +408,17 @@ RENAMES = {
 @pytest.mark.parametrize("fixture", RENAMES.values(), ids=RENAMES)
 def test_a_rename_changes_the_marked_places_and_its_reverse_restores_them(tools, root, fixture):
     files = files_in(fixture)
-    before = {path: MARK.sub(lambda mark: mark[1], text) for path, text in files.items()}
-    after = {path: MARK.sub(lambda mark: mark[2] or "fresh", text) for path, text in files.items()}
-    write_tree(root, {path: text.encode() for path, text in before.items()})
     asked = place_asked(files)
-    preview = tools("project_rename", **asked, to="fresh")
+    new = "Fresh" if asked["symbol"].istitle() else "fresh"
+    before = {path: MARK.sub(lambda mark: mark[1], text) for path, text in files.items()}
+    after = {path: MARK.sub(lambda mark: mark[2] or new, text) for path, text in files.items()}
+    write_tree(root, {path: text.encode() for path, text in before.items()})
+    preview = tools("project_rename", **asked, to=new)
     assert not preview["written"] and texts(root, files) == before
-    result = tools("project_rename", **asked, to="fresh", write=True)
+    result = tools("project_rename", **asked, to=new, write=True)
     assert texts(root, files) == after
     assert result["written"] and result["edits"] == preview["edits"]
-    tools("project_rename", **asked | {"symbol": "fresh"}, to="old", write=True)
+    tools("project_rename", **asked | {"symbol": new}, to=asked["symbol"], write=True)
     assert texts(root, files) == before
 
 
@@ -433,7 +499,7 @@ REFUSALS = {
     ),
     "special": ("#- a.py\nclass A:\n  def «__len__»(s): ...\n", "size", "used by the language"),
     "a module": ("#- a.py\nimport «b»\n#- b.py\n", "c", "module b.py"),
-    "a package's": ("#- a.py\nfrom requests import «get»\nget()\n", "fetch", "a.py:1"),
+    "a package's": ("#- a.py\nfrom requests import «get»\nget()\n", "fetch", "a.py:1 is declared by a package outside"),
     "an installed package's": (
         "#- a.ts\nimport { «old» } from 'p';\n#- node_modules/p/index.d.ts\nexport declare const old: 1;\n",
         "fresh",
