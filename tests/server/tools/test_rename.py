@@ -581,6 +581,13 @@ def test_an_included_shorthand_keeps_its_value(tools, root):
     assert (root / "a.ts").read_text() == "interface P { fresh: 1 }\nconst old = 1;\nsend({ fresh: old });\n"
 
 
+def test_a_key_of_a_mapped_type_is_left_and_named(tools, root):
+    mapped = "interface S { old: 1 }\ndeclare const s: S;\nconst r: Record<keyof S, 1> = s;\nr.old;\n"
+    write_tree(root, {"a.ts": mapped})
+    result = tools("project_rename", symbol="S.old", to="fresh")
+    assert [(each["line"], each["kind"]) for each in result["left"]] == [(4, "possible")]
+
+
 def test_a_use_under_a_derived_name_is_left_and_named(tools, root):
     write_tree(root, {"A.kt": "class A { val old = 1 }\n", "B.java": "class B { int f(A a) { return a.getOld(); } }\n"})
     assert [each["kind"] for each in tools("project_rename", symbol="A.old", to="fresh")["left"]] == ["respelled"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctxe_index.model import terms
 from ctxe_index.model.terms import Term
-from ctxe_index.queries.rename.sites import Position, described, position_of
+from ctxe_index.queries.rename.sites import Position, described, only_allows, position_of
 from ctxe_index.resolve.resolver import Resolver
 from ctxe_index.resolve.values import Entity, File, Instance, Values
 
@@ -29,7 +29,7 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
         use = terms.implied(name)
         own = (value for value in values if isinstance(value, Instance))
         found = [entity for value in own for entity in resolver.members.resolve(value, use, context)]
-        return [entity for entity in found if entity.binding.kind != "import"]  # Not an index signature.
+        return [entity for entity in found if entity.binding.kind != "import" and not only_allows(entity, {name})]
 
     def tied(expected: Values, given: Term) -> list[Entity]:
         if wanted := members(expected):

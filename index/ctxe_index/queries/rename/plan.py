@@ -115,16 +115,18 @@ def _left(
             found[position] = Left(use.path, use.line, "possible", use), position
         elif use.name in derived or use.name.casefold() == full.casefold():  # Any other is an alias.
             found[position] = Left(use.path, use.line, "respelled", use), None
-    # A literal's key that means only itself may be of a type that could not be inferred.
-    for site in sites if subject.is_member else ():
-        if site.is_literal_key and not site.foreign and site.meanings == {site.position}:
-            use = Occurrence(*site.position, site.position[2] + len(subject.name.encode()), subject.name, "write", None)
-            found[site.position] = Left(use.path, use.line, "possible", use), site.position
     for mention in account.mentions.listed:
         path, hit, kind = mention
         text, start = line_of(path, hit.line), hit.cut + hit.column
         position = path, hit.line, (len(text[:start].encode()) if text else start) + skip
         found[position] = Left(path, hit.line, kind, mention), position if text else None
+    # A key that no type declares, as in a literal of unknown type, may be the member too.
+    for site in sites if subject.is_member else ():
+        is_undeclared = site.meanings <= {site.position} if site.is_literal_key else site.is_key and not site.meanings
+        if is_undeclared and not site.foreign:
+            end = site.position[2] + len(subject.name.encode())
+            use = Occurrence(*site.position, end, subject.name, "write", None)
+            found[site.position] = Left(use.path, use.line, "possible", use), site.position
     return [each for position, each in found.items() if position not in renamed]
 
 

@@ -146,7 +146,7 @@ def described(foreign: Entity) -> str:
 
 def _site(resolver: Resolver, file: File, part: Part) -> Site:
     spelled = {use.name for use in part.uses} | {binding.name for binding in part.bindings}
-    meant = [entity for entity in meanings_of(resolver, file, part) if not _only_allows(entity, spelled)]
+    meant = [entity for entity in meanings_of(resolver, file, part) if not only_allows(entity, spelled)]
     declared = [Entity(binding, file.context) for binding in part.bindings]
     kin = [each for entity in declared if entity.in_project for each in _kin(resolver, entity)]
     is_import = (
@@ -170,9 +170,11 @@ def _site(resolver: Resolver, file: File, part: Part) -> Site:
     )
 
 
-def _only_allows(meant: Entity, spelled: set[str]) -> bool:
-    """An index signature or an accessor allows a member's name without declaring it."""
+def only_allows(meant: Entity, spelled: set[str]) -> bool:
+    """An index signature, a mapped type or an accessor allows a member's name without declaring it."""
     binding = meant.binding
+    if binding.kind == "field" and binding.at == NOWHERE:
+        return True
     if not is_member(meant) or binding.kind == "constructor":
         return False
     return binding.name not in spelled or (binding.kind == "import" and Flag.HIDDEN in binding.flags)
