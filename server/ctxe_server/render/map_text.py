@@ -10,7 +10,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.roles import Role
 from ctxe_index.queries.map.overview import Folder, Overview
-from ctxe_index.queries.map.places import Place
+from ctxe_index.queries.map.places import RankedFile
 from ctxe_server.render.text import UNSAVED, clipped, shown
 
 MAX_SIGNATURE = 80
@@ -36,7 +36,7 @@ def cost_of(lines: Sequence[str]) -> int:
     return estimate_tokens("\n".join(lines))
 
 
-def overview_pieces(places: Sequence[Place]) -> list[Piece]:
+def overview_pieces(places: Sequence[RankedFile]) -> list[Piece]:
     """A file enters with its best symbol. Each further one has to be worth more to get in."""
     worths: dict[Piece, float] = {}
     for at, place in enumerate(places):
@@ -53,7 +53,7 @@ def symbols_by_place(pieces: Sequence[Piece]) -> dict[int, list[Symbol]]:
     return chosen
 
 
-def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece]) -> list[str]:
+def place_lines(view: View, places: Sequence[RankedFile], pieces: Sequence[Piece]) -> list[str]:
     lines = []
     for at, symbols in symbols_by_place(pieces).items():
         place = places[at]
@@ -64,7 +64,7 @@ def place_lines(view: View, places: Sequence[Place], pieces: Sequence[Piece]) ->
     return lines
 
 
-def marks_of(view: View, place: Place) -> str:
+def marks_of(view: View, place: RankedFile) -> str:
     return f" ({place.role})" * (place.role not in ("source", "docs")) + UNSAVED * view.is_unsaved(place.file)
 
 

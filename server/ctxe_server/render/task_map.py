@@ -9,7 +9,7 @@ from ctxe_index.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.map.locate import Located
 from ctxe_index.queries.map.neighbours import namings
-from ctxe_index.queries.map.places import Passage, Place
+from ctxe_index.queries.map.places import Passage, RankedFile
 from ctxe_index.queries.names import qualified
 from ctxe_server.render.map_text import cost_of, marks_of
 from ctxe_server.render.text import clipped, shown
@@ -39,7 +39,7 @@ class TaskMap:
         self._places = [place for place in located.places if place.score]
         self._lines: dict[str, list[str]] = {}
         self.shown: list[Passage] = []
-        self.named: list[Place] = []
+        self.named: list[RankedFile] = []
 
     def lines(self, budget: int) -> list[str]:
         if not self._places:
@@ -128,7 +128,7 @@ class TaskMap:
         parts += [f"{len(found) - len(own)} in tests"] * (len(found) > len(own))
         return shown(f"{symbol.name} is named at: {'; '.join(parts)}")
 
-    def _row(self, place: Place) -> str:
+    def _row(self, place: RankedFile) -> str:
         best = next((each for each in self._located.passages if each.file == place.file), None)
         likeliest = [best.symbol] if best and best.symbol and _is_function(best.symbol) else []
         symbols = list(dict.fromkeys([*likeliest, *_functions(place)])) or [each for each, _ in place.symbols[:1]]
@@ -150,7 +150,7 @@ def _is_function(symbol: Symbol | None) -> bool:
     return symbol.kind in CALLABLE_KINDS or symbol.end_line - symbol.line > BRIDGED_LINES
 
 
-def _functions(place: Place) -> list[Symbol]:
+def _functions(place: RankedFile) -> list[Symbol]:
     return [symbol for symbol, worth in place.symbols if _is_function(symbol) and worth >= place.score / 3]
 
 

@@ -12,7 +12,7 @@ from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.cursors import Cursors
 from ctxe_index.readers.json.dialects import Dialect, dialect_of
-from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation
+from ctxe_index.readers.json.page import Bookmark, Entry, Limits, NoSuchValue, Page, Phase, Validation
 from ctxe_index.readers.json.pointer import parse_pointer, spell_pointer
 from ctxe_index.readers.json.scanner import Fault, Kind
 from ctxe_server.calls.call import Call
@@ -86,18 +86,18 @@ def run(arguments: Arguments, call: Call) -> JsonPage:
         name = name_of_file(call, file)
         dialect = dialect_of(arguments.path, file.path)
         cursors = Cursors(cursor_key(call), file, dialect, arguments.pointer)
-        place = cursors.open(arguments.cursor) if arguments.cursor else Place()
+        bookmark = cursors.open(arguments.cursor) if arguments.cursor else Bookmark()
         again = call.continuation(TOOL.name, **attrs.asdict(arguments))
         room = MAX_OUTPUT_BYTES - FIXED_OUTPUT_BYTES - 3 * len(json.dumps([name, again]))
         limits = Limits(arguments.limit or min(settings.max_hits, MAX_ENTRIES), _filling(room))
         try:
             with file.unchanged(may_grow=dialect is Dialect.LINES):
-                page = read_page(file, dialect, keys, place, limits, call.cancellation)
+                page = read_page(file, dialect, keys, bookmark, limits, call.cancellation)
         except NoSuchValue as miss:
             raise InputError(_missing(arguments, call, keys, miss)) from None
-        result = _result(page, page.place.scan.position - place.scan.position, file.bytes_read)
+        result = _result(page, page.bookmark.scan.position - bookmark.scan.position, file.bytes_read)
         if page.has_more:
-            result["nextCursor"] = cursors.seal(page.place)
+            result["nextCursor"] = cursors.seal(page.bookmark)
         lines = [_heading(name, dialect, arguments.pointer, page), *_listing(page)]
         result["text"] = "\n".join([*lines, *_ending(arguments, call, page, result, dialect, file.size)])
         if page.entries or page.scalar:
@@ -121,10 +121,10 @@ def _wire(entry: Entry) -> WireEntry:
 
 
 def _result(page: Page, scanned: int, read: int) -> JsonPage:
-    is_counted = page.place.phase is Phase.CHECKING and page.first_fault is None
+    is_counted = page.bookmark.phase is Phase.CHECKING and page.first_fault is None
     result = JsonPage(
         text="",
-        topLevel=page.place.kind,
+        topLevel=page.bookmark.kind,
         entries=[_wire(entry) for entry in page.entries],
         hasMore=page.has_more,
         totalKeysKnown=is_counted,
@@ -142,30 +142,30 @@ def _result(page: Page, scanned: int, read: int) -> JsonPage:
             for index, fault in page.bad_records.items()
         ]
     if is_counted:
-        result["totalKeys"] = page.place.count
+        result["totalKeys"] = page.bookmark.count
     if fault := page.first_fault:
         result["error"], result["errorByte"] = fault.cause, fault.position
     if page.has_more or page.validation not in ("complete", "invalid"):
-        result["resumeByteOffset"] = page.fault.position if page.fault else page.place.scan.position
+        result["resumeByteOffset"] = page.fault.position if page.fault else page.bookmark.scan.position
     return result
 
 
 def _heading(name: str, dialect: Dialect, pointer: str, page: Page) -> str:
-    place = page.place
+    bookmark = page.bookmark
     heading = f"{name} {_name(pointer)}" if pointer else name
     if page.validation == "invalid":
         heading += " (invalid JSON)"
     if page.has_comments:
         heading += " (comments left out)"
     if page.scalar:
-        return f"{heading}: {place.kind} {_preview(page.scalar)}"
-    if place.kind not in ("object", "array"):
+        return f"{heading}: {bookmark.kind} {_preview(page.scalar)}"
+    if bookmark.kind not in ("object", "array"):
         start = f" {_unfinished(page.unfinished)}" if page.unfinished else ""
-        return f"{heading}: {place.kind}{start}" if place.kind else heading
-    title, noun = f"{heading}: {place.kind}", "key" if place.kind == "object" else "item"
+        return f"{heading}: {bookmark.kind}{start}" if bookmark.kind else heading
+    title, noun = f"{heading}: {bookmark.kind}", "key" if bookmark.kind == "object" else "item"
     if dialect is Dialect.LINES and not pointer:
         title, noun = f"{heading}: JSON Lines", "record"
-    return f"{title}, {counted(place.count, noun)}" if place.phase is Phase.CHECKING and not page.fault else title
+    return f"{title}, {counted(bookmark.count, noun)}" if bookmark.phase is Phase.CHECKING and not page.fault else title
 
 
 def _listing(page: Page) -> list[str]:
@@ -173,7 +173,7 @@ def _listing(page: Page) -> list[str]:
     if page.bad_records:
         lines += (f"{index}: {_fault(fault, 'not read')}" for index, fault in page.bad_records.items())
         lines.sort(key=lambda line: int(line.partition(":")[0]))
-    if page.unfinished and page.place.kind in ("object", "array"):
+    if page.unfinished and page.bookmark.kind in ("object", "array"):
         lines.append(f"{_name(page.unfinished.key, most=len(page.unfinished.key))}: {_unfinished(page.unfinished)}")
     return lines
 
@@ -233,7 +233,7 @@ def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, dial
         lines.append(_fault(fault, "paging ends"))
         lines.append(f"read on as text: {slice_from(fault.position)}")
     elif page.has_more:
-        left = counted(size - page.place.scan.position, "byte")
+        left = counted(size - page.bookmark.scan.position, "byte")
         onward = attrs.evolve(arguments, cursor=result["nextCursor"])
         progress = _progress(page, arguments.pointer, dialect is Dialect.LINES)
         lines.append(f"{progress}, {left} left: {call.continuation(TOOL.name, **attrs.asdict(onward))}")
@@ -245,19 +245,19 @@ def _ending(arguments: Arguments, call: Call, page: Page, result: JsonPage, dial
 def _progress(page: Page, pointer: str, is_lines: bool) -> str:
     if page.validation == "cancelled":
         return "cancelled"
-    if page.place.kind is None:
-        return f"scan budget spent on the way to the pointer{_reached(page.place, pointer, is_lines)}"
+    if page.bookmark.kind is None:
+        return f"scan budget spent on the way to the pointer{_reached(page.bookmark, pointer, is_lines)}"
     if page.unfinished:
         return "the last value goes on; for its end and whatever follows"
     return "scan budget spent" if page.validation == "budget_exhausted" else "more entries"
 
 
-def _reached(place: Place, pointer: str, is_lines: bool) -> str:
+def _reached(bookmark: Bookmark, pointer: str, is_lines: bool) -> str:
     """A page that ends before the pointer has no entries to show, so it says how far it came."""
-    if place.phase is Phase.BETWEEN_RECORDS:
-        return f", at record {place.count}"
-    parent = spell_pointer(parse_pointer(pointer)[: max(place.level - 1, 0) + is_lines])
-    return f", in entry {place.count - 1} of {_name(parent) if parent else 'the root'}" if place.count else ""
+    if bookmark.phase is Phase.BETWEEN_RECORDS:
+        return f", at record {bookmark.count}"
+    parent = spell_pointer(parse_pointer(pointer)[: max(bookmark.level - 1, 0) + is_lines])
+    return f", in entry {bookmark.count - 1} of {_name(parent) if parent else 'the root'}" if bookmark.count else ""
 
 
 def _missing(arguments: Arguments, call: Call, keys: Sequence[str], miss: NoSuchValue) -> str:

@@ -12,7 +12,7 @@ from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.map.locate import locate
 from ctxe_index.queries.map.overview import Overview
-from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Place
+from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, RankedFile
 from ctxe_index.queries.symbols import file_filter, find_symbols, names_near
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import Result, Tool, argument, root_argument
@@ -180,7 +180,7 @@ def _unknown(view: View, item: str, call: Call) -> str:
     return shown(f"focus {clipped(item, 200)} names no indexed file or symbol; {cure}")
 
 
-def _entry(place: Place, symbols: Sequence[Symbol]) -> MapFile:
+def _entry(place: RankedFile, symbols: Sequence[Symbol]) -> MapFile:
     entries = []
     for symbol in symbols or [symbol for symbol, _ in place.symbols[:1]]:
         entries.append(MapSymbol(name=symbol.name, kind=symbol.kind, line=symbol.line, endLine=symbol.end_line))

@@ -16,7 +16,7 @@ from ctxe_index.queries.map.corpus import corpus_of
 from ctxe_index.queries.map.history import changed_for_similar
 from ctxe_index.queries.map.naming import named_in
 from ctxe_index.queries.map.passages import Passages
-from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Passage, Place, best_first
+from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Passage, RankedFile, best_first
 from ctxe_index.queries.map.quotes import quoted_lines
 from ctxe_index.queries.map.task import read_task
 from ctxe_index.text.terms import count_terms
@@ -69,7 +69,7 @@ WEIGHTS = Weights()
 
 
 class Located(NamedTuple):
-    places: list[Place]
+    places: list[RankedFile]
     passages: list[Passage]
     """The likeliest first. They may overlap."""
     matches: int
@@ -104,7 +104,7 @@ class _Search:
         self._scores = self._first_scores(fields)
         self.matches = len(self._scores)
 
-    def places(self, most: int) -> list[Place]:
+    def places(self, most: int) -> list[RankedFile]:
         if not self._scores:
             return []
         order = self._order()
@@ -117,13 +117,13 @@ class _Search:
         for path in order[:MAX_PLACES]:
             self._scores[path] += WEIGHTS.graph * math.sqrt(near.get(path, 0))
         order = self._order()
-        places: list[Place] = []
+        places: list[RankedFile] = []
         for path in order[:most] + self._related_tests(order[most:], self._scores[order[:most][-1]]):
             score = min(math.exp(self._scores[path] - self._scores[order[0]]), places[-1].score if places else 1.0)
-            places.append(Place(path, self._role(path), score, self._symbols(path, score)))
+            places.append(RankedFile(path, self._role(path), score, self._symbols(path, score)))
         return places + self._fillers(near, MIN_PLACES - len(places))
 
-    def passages(self, places: Sequence[Place]) -> list[Passage]:
+    def passages(self, places: Sequence[RankedFile]) -> list[Passage]:
         found = []
         for at, (path, _, score, _) in enumerate(places):
             if (
@@ -238,7 +238,7 @@ class _Search:
             symbol in self._focus.get(path, ())
         )
 
-    def _fillers(self, near: Mapping[str, float], count: int) -> list[Place]:
+    def _fillers(self, near: Mapping[str, float], count: int) -> list[RankedFile]:
         """Where few files match: their neighbours, then the most central."""
         if count <= 0:
             return []
@@ -252,7 +252,7 @@ class _Search:
                 path,
             ),
         )
-        return [Place(path, self._role(path), 0) for path in rest[:count]]
+        return [RankedFile(path, self._role(path), 0) for path in rest[:count]]
 
 
 def _subject_of(path: str) -> str:

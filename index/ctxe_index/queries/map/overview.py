@@ -12,7 +12,7 @@ from ctxe_index.model.roles import ROLES, Role, role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
 from ctxe_index.queries.map.corpus import shipped_test_support
 from ctxe_index.queries.map.naming import DATA_KINDS
-from ctxe_index.queries.map.places import MIN_PLACES, Focus, Place, best_first
+from ctxe_index.queries.map.places import MIN_PLACES, Focus, RankedFile, best_first
 from ctxe_index.queries.map.users import UserCounter
 from ctxe_index.text.words import split_words
 
@@ -67,7 +67,7 @@ class Overview:
         by_depth = {path: worth / (path.count("/") + 1) ** 2 for path, worth in worths.items()}
         return [Folder(path, files[path], by_depth[path]) for path in best_first(by_depth)]
 
-    def places(self, focus: Focus, most: int) -> list[Place]:
+    def places(self, focus: Focus, most: int) -> list[RankedFile]:
         """The central files, or the focus and then what is nearest to it."""
         if not focus:
             return self._central({path: self._weights.get(path, 1) for path in self.roles}, self._users, most)
@@ -84,22 +84,26 @@ class Overview:
         places = focused + [_scaled(place, NEIGHBOUR_SHARE, focused[-1].score) for place in near]
         if len(places) < MIN_PLACES:
             listed = {place.file for place in places}
-            rest = [Place(place.file, place.role, 0) for place in self.places({}, most) if place.file not in listed]
+            rest = [
+                RankedFile(place.file, place.role, 0) for place in self.places({}, most) if place.file not in listed
+            ]
             places += rest[: MIN_PLACES - len(places)]
         return places[:most]
 
-    def _central(self, ranks: Mapping[str, float], users: Users, most: int, focus: Focus | None = None) -> list[Place]:
+    def _central(
+        self, ranks: Mapping[str, float], users: Users, most: int, focus: Focus | None = None
+    ) -> list[RankedFile]:
         """Source first. Other files fill the list where it is too little, unless they are the focus."""
         found = _varied([self._place(path, role, ranks[path], users) for path, role in self._candidates(ranks, most)])
         has_source = not focus and any(place.role == "source" for place in found)
-        places: list[Place] = []
+        places: list[RankedFile] = []
         for place in found[:most]:
             if not has_source or place.role == "source":
                 scaled = _scaled(place, 1 / found[0].score, places[-1].score if places else 1)
                 named = focus.get(place.file, ()) if focus else ()
                 places.append(scaled._replace(symbols=_with_first(named, scaled.symbols)))
             elif len(places) < MIN_PLACES:
-                places.append(Place(place.file, place.role, 0))
+                places.append(RankedFile(place.file, place.role, 0))
         return places
 
     def _candidates(self, ranks: Mapping[str, float], most: int) -> list[tuple[str, Role]]:
@@ -119,7 +123,7 @@ class Overview:
                 break
         return (own + generated)[: max(CANDIDATES, most)]
 
-    def _place(self, path: str, role: Role, rank: float, users: Users) -> Place:
+    def _place(self, path: str, role: Role, rank: float, users: Users) -> RankedFile:
         self._view.cancellation.check()
         symbols = self._view.symbols_in(path)
         # Overloads are one declaration to a reader, and the largest stands for them.
@@ -134,10 +138,10 @@ class Overview:
             worths.setdefault(name, MEMBER_SHARE * _bulk(member) * popularity.get(member.container, 1))
         scale = rank**RANK_POWER
         ranked = [(distinct[name], scale * worths[name]) for name in best_first(worths)]
-        return Place(path, role, ranked[0][1] if ranked else scale * DATA_SHARE, ranked)
+        return RankedFile(path, role, ranked[0][1] if ranked else scale * DATA_SHARE, ranked)
 
 
-def _varied(places: list[Place]) -> list[Place]:
+def _varied(places: list[RankedFile]) -> list[RankedFile]:
     """By role, then best first. Each file of a folder counts less than the one before, so that others get a turn."""
     seen: Counter[str] = Counter()
     varied = []
@@ -158,7 +162,7 @@ def _bulk(symbol: Symbol) -> float:
     return share * math.pow(symbol.end_line - symbol.start_line + 1, LINES_POWER)
 
 
-def _scaled(place: Place, factor: float, ceiling: float = math.inf) -> Place:
+def _scaled(place: RankedFile, factor: float, ceiling: float = math.inf) -> RankedFile:
     factor = min(factor, ceiling / place.score) if place.score else 0
     symbols = [(symbol, worth * factor) for symbol, worth in place.symbols]
     return place._replace(score=min(place.score * factor, ceiling), symbols=symbols)

@@ -13,7 +13,7 @@ Focus = Mapping[str, Sequence[Symbol]]
 """The files that the caller has in mind, each with the symbols that it named there."""
 
 
-class Place(NamedTuple):
+class RankedFile(NamedTuple):
     file: str
     role: Role
     score: float

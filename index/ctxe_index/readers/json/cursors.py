@@ -1,6 +1,6 @@
-"""A place in a document as a short word, signed so that it fits one state of one file, and one pointer.
+"""A bookmark in a document as a short word, signed so that it fits one state of one file, and one pointer.
 
-One in JSON Lines also fits the file once it has grown, if its start, its old end and the bytes before the place are
+One in JSON Lines also fits the file once it has grown, if its start, its old end and the bytes before the bookmark are
 as they were. Hashing all of it would cost each page what the cursor is there to save.
 """
 
@@ -15,11 +15,11 @@ from ctxe_index.base.errors import InputError
 from ctxe_index.base.stamps import stamp_of
 from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.dialects import Dialect
-from ctxe_index.readers.json.page import Phase, Place
+from ctxe_index.readers.json.page import Bookmark, Phase
 from ctxe_index.readers.json.scanner import Expect, Kind, ScanState, Skipping
 
 VERSION = 3
-"""Raise it whenever a place is packed or understood differently."""
+"""Raise it whenever a bookmark is packed or understood differently."""
 SIGNATURE_BYTES = 10
 MAX_CURSOR_LENGTH = 160
 SAMPLE_BYTES = 4096
@@ -41,26 +41,26 @@ class Cursors:
         subject = (reader.encode(), os.fsencode(file.path), state.encode(), pointer.encode())
         self._subject = b"".join(len(part).to_bytes(4) + part for part in subject)
 
-    def seal(self, place: Place) -> str:
-        position, stack, expect, skipping = place.scan
+    def seal(self, bookmark: Bookmark) -> str:
+        position, stack, expect, skipping = bookmark.scan
         numbers = (
             position,
             int(b"1" + stack.translate(_STACK_TO_BITS), 2),
             expect,
             skipping,
-            place.phase,
-            _KINDS.index(place.kind),
-            place.level,
-            place.count,
-            place.key_start,
-            place.key_end - place.key_start,
-            0 if place.value_start is None else place.value_start + 1,
-            0 if place.first_fault is None else place.first_fault + 1,
+            bookmark.phase,
+            _KINDS.index(bookmark.kind),
+            bookmark.level,
+            bookmark.count,
+            bookmark.key_start,
+            bookmark.key_end - bookmark.key_start,
+            0 if bookmark.value_start is None else bookmark.value_start + 1,
+            0 if bookmark.first_fault is None else bookmark.first_fault + 1,
             *((self._file.size, self._stamp(), self._sample(position, self._file.size)) if self._may_grow else ()),
         )
         return self._signed(bytes(_pack(numbers)))
 
-    def open(self, cursor: str) -> Place:
+    def open(self, cursor: str) -> Bookmark:
         try:
             payload = base64.urlsafe_b64decode(cursor[:MAX_CURSOR_LENGTH] + "==")[SIGNATURE_BYTES:]
         except ValueError:
@@ -78,7 +78,7 @@ class Cursors:
         scan = ScanState(position, stack, Expect(expect), Skipping(skipping))
         value_start, first_fault = (number - 1 if number else None for number in rest)
         key_end = key_start + key_length
-        return Place(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_end, value_start, first_fault)
+        return Bookmark(scan, Phase(phase), _KINDS[kind], level, count, key_start, key_end, value_start, first_fault)
 
     def _stamp(self) -> int:
         return zlib.crc32(stamp_of(self._file.status).encode())

@@ -1,4 +1,4 @@
-"""One bounded page of the entries at a pointer, and the place from which the next page goes on."""
+"""One bounded page of the entries at a pointer, and the bookmark from which the next page goes on."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Phase(IntEnum):
 
 
 @dataclass
-class Place:
+class Bookmark:
     """All that one page hands to the next. Keys and previews are read again from their positions."""
 
     scan: ScanState = field(default_factory=ScanState)
@@ -64,7 +64,7 @@ class Limits(NamedTuple):
 
 @dataclass
 class Page:
-    place: Place
+    bookmark: Bookmark
     validation: Validation = "incomplete"
     entries: list[Entry] = field(default_factory=list)
     scalar: Entry | None = None
@@ -82,7 +82,7 @@ class Page:
 
     @property
     def has_more(self) -> bool:
-        return self.place.phase is not Phase.CHECKING and self.fault is None
+        return self.bookmark.phase is not Phase.CHECKING and self.fault is None
 
     @property
     def first_fault(self) -> Fault | None:

@@ -11,7 +11,7 @@ from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json.comments import as_strict
 from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.leaps import FILLER_KEY, LONGEST_ESCAPE, OBJECT, Leap
-from ctxe_index.readers.json.page import Entry, Limits, NoSuchValue, Page, Phase, Place, Validation
+from ctxe_index.readers.json.page import Bookmark, Entry, Limits, NoSuchValue, Page, Phase, Validation
 from ctxe_index.readers.json.pointer import index_named
 from ctxe_index.readers.json.scanner import Expect, Fault, Kind, Scanner
 from ctxe_index.readers.marks import foreign_encoding
@@ -26,32 +26,34 @@ MOST_KEYS_SEEN = 1000
 
 
 class Pager:
-    def __init__(self, file: FileBytes, dialect: Dialect, keys: Sequence[str], place: Place, limits: Limits) -> None:
+    def __init__(
+        self, file: FileBytes, dialect: Dialect, keys: Sequence[str], bookmark: Bookmark, limits: Limits
+    ) -> None:
         self._file = file
         self._dialect = dialect
         self._keys = keys
         self._indices = [index_named(key) for key in keys]
-        self._place = replace(place)
+        self._bookmark = replace(bookmark)
         self._limits = limits
-        self._scanner = Scanner(file, dialect, place.scan, place.scan.position + limits.scan_bytes)
-        self._page = Page(self._place)
+        self._scanner = Scanner(file, dialect, bookmark.scan, bookmark.scan.position + limits.scan_bytes)
+        self._page = Page(self._bookmark)
         self._keys_seen: list[str] = []
-        self._start = place.scan.position
+        self._start = bookmark.scan.position
         self._first_value_start: int | None = None
         self._checking_from: int | None = None
 
     def read(self, cancellation: Cancellation) -> Page:
-        page, place = self._page, self._place
+        page, bookmark = self._page, self._bookmark
         try:
             page.validation = self._scan(cancellation)
         except Fault as fault:
             page.validation, page.fault = "budget_exhausted" if fault.is_limit else "invalid", fault
-        if place.value_start is not None and page.validation != "incomplete":
-            entry = self._entry(place.value_start, has_ended=False)
+        if bookmark.value_start is not None and page.validation != "incomplete":
+            entry = self._entry(bookmark.value_start, has_ended=False)
             page.unfinished = entry if self._has_room(entry) else None
-        if place.phase is Phase.LISTING:
+        if bookmark.phase is Phase.LISTING:
             page.has_comments = self._scanner.met_comment
-        place.scan = self._scanner.state
+        bookmark.scan = self._scanner.state
         return page
 
     def _scan(self, cancellation: Cancellation) -> Validation:
@@ -63,21 +65,21 @@ class Pager:
                 return "cancelled"
             is_late = time.monotonic() >= deadline and scanner.position > self._start
             if scanner.at_stop or is_late or self._is_held_up():
-                return "incomplete" if self._place.phase is Phase.CHECKING else "budget_exhausted"
+                return "incomplete" if self._bookmark.phase is Phase.CHECKING else "budget_exhausted"
             self._advance()
         return verdict
 
     def _verdict(self) -> Validation | None:
         """List a value that has just ended, and say whether the page is done."""
-        scanner, place = self._scanner, self._place
-        if place.phase is Phase.LISTING and len(scanner.stack) == place.level:
-            ended = place.value_start if scanner.expect is Expect.SEPARATOR else None
+        scanner, bookmark = self._scanner, self._bookmark
+        if bookmark.phase is Phase.LISTING and len(scanner.stack) == bookmark.level:
+            ended = bookmark.value_start if scanner.expect is Expect.SEPARATOR else None
             if ended is not None and not self._list(ended):
                 return "incomplete"
             # A full page goes on as far as the next entry, so that no cursor leads to nothing.
             if self._is_full and scanner.at_next_entry:
                 return "incomplete"
-        if place.phase is Phase.CHECKING:
+        if bookmark.phase is Phase.CHECKING:
             if self._checking_from is None:
                 self._checking_from, self._page.has_comments = scanner.position, scanner.met_comment
             if scanner.finished:
@@ -88,7 +90,7 @@ class Pager:
 
     def _is_held_up(self) -> bool:
         """Whether the page has new keys to show, and should not keep them waiting for a huge file's long values."""
-        start, position, limits = self._place.value_start, self._scanner.position, self._limits
+        start, position, limits = self._bookmark.value_start, self._scanner.position, self._limits
         if start is None or start < self._start or self._file.size - position <= limits.patient_bytes:
             return False
         if self._first_value_start is None:
@@ -104,68 +106,68 @@ class Pager:
         return self._file.size
 
     def _advance(self) -> None:
-        scanner, place = self._scanner, self._place
-        watched = scanner.stack[place.level - 1 : place.level]
+        scanner, bookmark = self._scanner, self._bookmark
+        watched = scanner.stack[bookmark.level - 1 : bookmark.level]
         if scanner.expect is not Expect.SEPARATOR or not self._take_shortcut():
             self._step()
-        if len(scanner.stack) < place.level:
-            if place.phase is Phase.SEEKING:
+        if len(scanner.stack) < bookmark.level:
+            if bookmark.phase is Phase.SEEKING:
                 kind: Kind = "object" if OBJECT in watched else "array"
-                raise NoSuchValue(place.level - 1, kind, place.count, self._keys_seen)
-            place.phase, place.level = Phase.CHECKING, len(scanner.stack)
+                raise NoSuchValue(bookmark.level - 1, kind, bookmark.count, self._keys_seen)
+            bookmark.phase, bookmark.level = Phase.CHECKING, len(scanner.stack)
 
     def _take_shortcut(self) -> bool:
-        scanner, place = self._scanner, self._place
-        if place.phase is not Phase.LISTING:
-            return scanner.leap(place.level - 1, self._pass_over)
-        if len(scanner.stack) > place.level:
-            return scanner.leap(place.level)
+        scanner, bookmark = self._scanner, self._bookmark
+        if bookmark.phase is not Phase.LISTING:
+            return scanner.leap(bookmark.level - 1, self._pass_over)
+        if len(scanner.stack) > bookmark.level:
+            return scanner.leap(bookmark.level)
         if positions := None if self._is_full else scanner.plain_entry():
-            place.key_start, place.key_end, place.value_start = positions
-            place.count += 1
+            bookmark.key_start, bookmark.key_end, bookmark.value_start = positions
+            bookmark.count += 1
         return positions is not None
 
     def _step(self) -> None:
-        scanner, place = self._scanner, self._place
+        scanner, bookmark = self._scanner, self._bookmark
         start, stack, expected = scanner.position, scanner.stack, scanner.expect
         began = scanner.step()
-        if len(stack) != place.level:
+        if len(stack) != bookmark.level:
             return
         if began == "key" or expected is Expect.KEY_TEXT:
-            place.key_start, place.key_end = start if began else place.key_start, scanner.position
-            length = place.key_end - place.key_start - 1 - (scanner.expect is Expect.COLON)
-            if place.phase is Phase.LISTING and length > MAX_KEY_BYTES:
-                raise Fault(f"a key is longer than {MAX_KEY_BYTES} bytes", place.key_start, is_limit=True)
+            bookmark.key_start, bookmark.key_end = start if began else bookmark.key_start, scanner.position
+            length = bookmark.key_end - bookmark.key_start - 1 - (scanner.expect is Expect.COLON)
+            if bookmark.phase is Phase.LISTING and length > MAX_KEY_BYTES:
+                raise Fault(f"a key is longer than {MAX_KEY_BYTES} bytes", bookmark.key_start, is_limit=True)
         elif began is not None:
             self._begin_value(began, start)
 
     def _begin_value(self, kind: Kind, start: int) -> None:
-        place = self._place
-        if place.phase is Phase.CHECKING:
+        bookmark = self._bookmark
+        if bookmark.phase is Phase.CHECKING:
             if self._in_object and self._page.repeated_key_at is None and self._is_on_path():
-                self._page.repeated_key_at = place.key_start
+                self._page.repeated_key_at = bookmark.key_start
             return
-        place.count += 1
-        if place.phase is Phase.LISTING:
-            place.value_start = start
-        elif place.level == 0 or self._is_on_path():
-            if place.level == len(self._keys):
-                place.phase, place.kind, self._scanner.met_comment = Phase.LISTING, kind, False
-            place.count, self._keys_seen = 0, []
+        bookmark.count += 1
+        if bookmark.phase is Phase.LISTING:
+            bookmark.value_start = start
+        elif bookmark.level == 0 or self._is_on_path():
+            if bookmark.level == len(self._keys):
+                bookmark.phase, bookmark.kind, self._scanner.met_comment = Phase.LISTING, kind, False
+            bookmark.count, self._keys_seen = 0, []
             if kind in ("object", "array"):
-                place.level += 1
-            elif place.phase is Phase.LISTING:
-                place.value_start = start
+                bookmark.level += 1
+            elif bookmark.phase is Phase.LISTING:
+                bookmark.value_start = start
             else:
-                raise NoSuchValue(place.level, kind)
+                raise NoSuchValue(bookmark.level, kind)
 
     def _is_on_path(self) -> bool:
         """Whether the value that has just begun is the one that the pointer names at this level."""
-        place = self._place
+        bookmark = self._bookmark
         if not self._in_object:
-            return place.count - 1 == self._indices[place.level - 1]
-        wanted = self._keys[place.level - 1]
-        if place.key_end - place.key_start > max(LONGEST_ESCAPE * len(wanted.encode()) + 2, MAX_KEY_BYTES):
+            return bookmark.count - 1 == self._indices[bookmark.level - 1]
+        wanted = self._keys[bookmark.level - 1]
+        if bookmark.key_end - bookmark.key_start > max(LONGEST_ESCAPE * len(wanted.encode()) + 2, MAX_KEY_BYTES):
             return False
         key = self._key()
         if len(self._keys_seen) < MOST_KEYS_SEEN:
@@ -174,36 +176,36 @@ class Pager:
 
     def _pass_over(self, leap: Leap) -> bool:
         """Account for a leap through the watched container, unless the pointer's next key lies in it."""
-        place = self._place
+        bookmark = self._bookmark
         if self._in_object:
             keys = islice(leap.outermost, max(MOST_KEYS_SEEN - len(self._keys_seen), 0))
             self._keys_seen += (key[:MAX_PREVIEW] for key in keys if key != FILLER_KEY)
-            return self._keys[place.level - 1] not in leap.outermost or self._page.repeated_key_at is not None
-        if place.phase is Phase.SEEKING:
-            wanted = self._indices[place.level - 1]
-            if wanted is not None and place.count + leap.items_begun > wanted:
+            return self._keys[bookmark.level - 1] not in leap.outermost or self._page.repeated_key_at is not None
+        if bookmark.phase is Phase.SEEKING:
+            wanted = self._indices[bookmark.level - 1]
+            if wanted is not None and bookmark.count + leap.items_begun > wanted:
                 return False
-            place.count += leap.items_begun
+            bookmark.count += leap.items_begun
         return True
 
     def _list(self, start: int) -> bool:
         """Put the value that has just ended on the page, if there is room."""
-        place, page, entry = self._place, self._page, self._entry(start)
-        if place.kind in ("object", "array"):
+        bookmark, page, entry = self._bookmark, self._page, self._entry(start)
+        if bookmark.kind in ("object", "array"):
             if not self._has_room(entry):
                 return False
             page.entries.append(entry)
         else:
-            page.scalar, place.phase = entry, Phase.CHECKING
-        place.value_start, place.key_start, place.key_end = None, 0, 0
+            page.scalar, bookmark.phase = entry, Phase.CHECKING
+        bookmark.value_start, bookmark.key_start, bookmark.key_end = None, 0, 0
         return True
 
     def _has_room(self, entry: Entry) -> bool:
         return self._limits.has_room(entry) or not (self._page.entries or self._page.bad_records)
 
     def _entry(self, start: int, has_ended: bool = True) -> Entry:
-        place, end, commented = self._place, self._value_end, self._dialect is Dialect.COMMENTS
-        key = self._key() if place.kind == "object" else str(place.count - 1) if place.kind == "array" else ""
+        bookmark, end, commented = self._bookmark, self._value_end, self._dialect is Dialect.COMMENTS
+        key = self._key() if bookmark.kind == "object" else str(bookmark.count - 1) if bookmark.kind == "array" else ""
         most = COMMENTED_PREVIEW_BYTES if commented else PREVIEW_BYTES
         data = self._file.read(start, min(end, start + most))
         # No string holds a line break, so the white space around one is never a value's own.
@@ -219,8 +221,8 @@ class Pager:
 
     @property
     def _in_object(self) -> bool:
-        return self._place.level > 0 and self._scanner.stack[self._place.level - 1] == OBJECT
+        return self._bookmark.level > 0 and self._scanner.stack[self._bookmark.level - 1] == OBJECT
 
     def _key(self) -> str:
-        key: str = json.loads(self._file.read(self._place.key_start, self._place.key_end).decode())
+        key: str = json.loads(self._file.read(self._bookmark.key_start, self._bookmark.key_end).decode())
         return key
