@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
+from ctxe_index.model.facts import CALLABLE_KINDS
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.graph.ranks import page_ranks
 from ctxe_index.queries.graph.reach import Centrality
@@ -14,9 +15,11 @@ MAX_NAMES_TRIED = 200
 # A tool or a runtime finds these by their name or place.
 _ENTRY_POINT = re.compile(
     r"""/(__init__|__main__|setup|manage|[aw]sgi|conf|noxfile|index|[mM]ain|mod|lib|build|doc|Package|Program
+          |apps|admin|[gG]ulpfile|Gruntfile|page|layout|route|loading|error|not-found|middleware|sw|service-worker
           |(package|module)-info|[^/]*[.-]config|\.[^/]*|\+[^/]*)\.\w+$
-      | \.(d\.[cm]?ts|pyi|ipynb|rake|gemspec|kts)$ | /[^/.]*$
-      | /(bin|scripts|migrations?|commands|initializers|pages|routes|layouts|middleware|plugins|public)/""",
+      | \.(d\.[cm]?ts|pyi|ipynb|rake|gemspec|kts|sh|bash|zsh)$ | /[^/.]*$
+      | /(bin|scripts|migrations?|commands|initializers|pages|routes|layouts|middleware|plugins|public
+          |templatetags|examples?|benches)/""",
     re.VERBOSE,
 )
 
@@ -55,13 +58,22 @@ def loners(view: View) -> Loners:
 def _is_entry_point(view: View, path: str) -> bool:
     if _ENTRY_POINT.search("/" + path) or role_of(path) == "test":
         return True
+    starters = ("main", "Main", "init") if path.endswith(".go") else ("main", "Main")
+    if any(symbol.name in starters and symbol.kind in CALLABLE_KINDS for symbol in view.symbols_in(path)):
+        return True
     source = view.source(path)
-    return bool(source and (source.text.startswith("#!") or "__main__" in source.text))
+    return bool(source and (source.text.startswith("#!") or "__main__" in source.text or "@main" in source.text))
 
 
 def _is_named_elsewhere(view: View, path: str) -> bool:
     """By its stem, as in a config's `app.tasks` or a page's `<script src="js/cart.js">`."""
     stem = path.rpartition("/")[2].partition(".")[0]
+    tag = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", stem).lower()  # A template may spell `MyCard` as `<my-card>`.
+    is_component = path.endswith(".vue") and tag != stem
+    return _is_held_elsewhere(view, path, stem) or (is_component and _is_held_elsewhere(view, path, tag))
+
+
+def _is_held_elsewhere(view: View, path: str, stem: str) -> bool:
     others = view.words.holding(stem) - {path}
     # The index has only the words of a stem such as `date-picker`, and none of a very large file.
     if stem.isidentifier() and stem.isascii() and any(view.words.rows[other].state == "indexed" for other in others):

@@ -79,6 +79,14 @@ def test_an_entry_point_or_a_file_that_a_text_names_is_no_confirmed_orphan(tools
     assert [item["file"] for item in orphans] == ["forgotten.py", "js/picker-date.js"]
 
 
+def test_a_file_that_a_runtime_or_a_framework_finds_is_no_confirmed_orphan(tools, root):
+    files = {"App.java": "class App { public static void main(String[] a) {} }", "deploy.sh": "ls\n"}
+    files |= {"drivers/pg.go": "package drivers\nfunc init() {}\n", "app/cart/page.tsx": "", "shop/apps.py": ""}
+    files |= {"MyCard.vue": "<template><p/></template>", "home.html": "<my-card/>", "OldCard.vue": "<template/>"}
+    write_tree(root, files)
+    assert [item["file"] for item in tools("project_imports", direction="orphans")["items"]] == ["OldCard.vue"]
+
+
 def test_a_broken_config_is_named_with_its_cause(tools, root):
     write_tree(root, {"tsconfig.json": '{"compilerOptions": {', "web/near.ts": 'import "@/far";\n'})
     assert "warning: tsconfig.json: " in tools("project_imports", file="web/near.ts", direction="out")["text"]
