@@ -10,6 +10,7 @@ MAX_PLAIN_LENGTH = 4000
 Branches = list[tuple[str, ...]]
 """A match holds all the literals of at least one branch. So an empty branch rules nothing out."""
 
+_SET = r"\[\^?\]?(?>\[:\^?\w+:\]|\\.|[^\]\\])*+\]"
 _TOKEN = re.compile(
     r"""(?P<repeat>(?:[*+?]|\{\d*(?:,\d*)?\})[?+]?)
       | (?P<open>\((?:\?(?:[aimsu]*(?:-[ims]+)?:|P?<\w+>|>))?(?![?*]))
@@ -17,15 +18,25 @@ _TOKEN = re.compile(
       | (?P<flags>\(\?[aimsu]*(?:-[ims]+)?\))
       | (?P<close>\)) | (?P<bar>\|)
       | (?P<simple>[.^$]|\\[bwdsWDS])
-      | (?P<other>\[\^?\]?(?>\[:\^?\w+:\]|\\.|[^\]\\])*+\]|\\[pP](?:\{[^}]*\}|\w)|\\[ABZzmMtnrfv])
+      | (?P<other>"""
+    + _SET
+    + r"""|\\[pP](?:\{[^}]*\}|\w)|\\[ABZzmMtnrfv])
       | (?P<literal>\\[^\w]|[^\\(\[{]|\{(?![\w,<\s]))""",
     re.VERBOSE | re.DOTALL,
 )
 _IN_LINE = re.compile(r"[.^$]|\\[bwd]|\((?:\?i?:)?|\[(?:[\w .,:/+=-]|\\[wd.-])+\]")
 """Tokens that neither match a line break nor look at one."""
 # Where ripgrep's dialect differs from that of the regex module. An escape is one token, so that `\\<` stays.
-_RIPGREP = re.compile(r"\\x\{([0-9a-fA-F]{1,6})\}|\\.", re.DOTALL)
-_RIPGREP_ESCAPES = {r"\z": r"\Z"}
+_ESCAPE = re.compile(r"\\x\{(?P<code>[0-9a-fA-F]{1,6})\}|\\[pPN]\{[^}]*\}|\\.", re.DOTALL)
+_RIPGREP = re.compile(rf"{_ESCAPE.pattern}|(?P<set>{_SET})|\{{(?!\d*(?:,\d*)?\}})", re.DOTALL)
+_RIPGREP_TOKENS = {
+    r"\z": r"\Z",
+    # A word's edge to grep and to ripgrep 14, but many escape a bracket that needs no escape.
+    r"\<": r"(?:<|\m)",
+    r"\>": r"(?:>|\M)",
+    # To the regex module, `a{e}` asks for a fuzzy match.
+    "{": r"\{",
+}
 
 
 class Pattern(NamedTuple):
@@ -66,8 +77,18 @@ def _sieve(expression: str) -> str | None:
     return expression[2:] if is_bounded else expression
 
 
-def _translated(escape: re.Match[str]) -> str:
-    return rf"\U{escape[1]:0>8}" if escape[1] else _RIPGREP_ESCAPES.get(escape[0], escape[0])
+def spans_lines(expression: str) -> bool:
+    return any(token[0] == r"\n" for token in _RIPGREP.finditer(expression))
+
+
+def _translated(token: re.Match[str]) -> str:
+    if token.lastgroup == "set":
+        return _ESCAPE.sub(_code_point, token[0])
+    return _RIPGREP_TOKENS.get(token[0]) or _code_point(token)
+
+
+def _code_point(escape: re.Match[str]) -> str:
+    return rf"\U{escape['code']:0>8}" if escape["code"] else escape[0]
 
 
 def _tokens(expression: str) -> Iterator[tuple[str | None, str]]:

@@ -1,6 +1,7 @@
 """`ctxe search`, which takes ripgrep's usual flags."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
@@ -20,7 +21,7 @@ TYPES = {
     "html": "html htm",
     "css": "css scss",
 }
-ALWAYS_TRUE = ("-n", "--line-number", "-H", "--with-filename", "-r", "-R", "-E", "-I", "--hidden", "--no-heading")
+ALWAYS_TRUE = ("-n", "--line-number", "-H", "--with-filename", "-r", "-R", "-E", "-P", "-I", "--hidden", "--no-heading")
 
 
 def main(argv: Sequence[str]) -> int:
@@ -53,19 +54,24 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     add("-A", "--after-context", dest="after", metavar="N", help="lines after a hit")
     add("-B", "--before-context", dest="before", metavar="N", help="lines before a hit")
     add("-C", "--context", metavar="N", help="lines around a hit")
+    add("--color", help=argparse.SUPPRESS)
     add(*ALWAYS_TRUE, action="store_true", help=argparse.SUPPRESS)
 
 
 def _arguments(given: dict[str, Any], options: argparse.Namespace, words: list[str]) -> dict[str, Any]:
     patterns, paths = (options.regexp, words) if options.regexp else (words[:1], words[1:])
-    globs = [*options.glob, *(glob for name in options.type for glob in _globs_of(name))]
+    # As in ripgrep, a glob that names files overrides the types.
+    types = options.type if all(glob.startswith("!") for glob in options.glob) else []
+    globs = [*options.glob, *(glob for name in types for glob in _globs_of(name))]
+    literals = patterns if options.fixed else [re.sub(r"\\.", "", each) for each in patterns]
+    has_capital = any(each != each.lower() for each in literals)
     return {
         "before": options.context,
         "after": options.context,
         **given,
         "pattern": patterns or None,
         "fixed": options.fixed,
-        "ignoreCase": options.ignore_case or (options.smart_case and all(each == each.lower() for each in patterns)),
+        "ignoreCase": options.ignore_case or (options.smart_case and not has_capital),
         "word": options.word,
         "within": [*given.get("within", []), *paths],
         "glob": globs + [f"!{glob}" for name in options.type_not for glob in _globs_of(name)],

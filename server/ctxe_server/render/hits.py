@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.text.enclosing import Enclosure
 from ctxe_index.text.scanning import FileHits, Hit
-from ctxe_server.render.budget import fits, most_that_fit
+from ctxe_server.render.budget import budget_for, fits, most_that_fit
 from ctxe_server.render.text import UNSAVED, around, by_folder, counted, folder_lines, shown
 
 LINE_WIDTH = 160
@@ -33,6 +34,8 @@ class Row(NamedTuple):
 
 Span = Callable[[Row], tuple[int, int]]
 """The lines to show for a hit."""
+More = Callable[[int], str]
+"""The call that shows what is left, given the budget that all of it needs, or 0 where that is unknown."""
 
 
 def enclosing_span(row: Row) -> tuple[int, int]:
@@ -50,15 +53,29 @@ class HitList:
         self._total = sum(file.total for file in files)
         self._lines: dict[str, list[str]] = {}
 
-    def within(self, frame: Callable[[list[str]], str], budget: int, more: str, span: Span | None = None) -> str:
-        """`frame` adds the heading and the notes. `more` is the call that shows what is left."""
+    def within(self, frame: Callable[[list[str]], str], budget: int, more: More, span: Span | None = None) -> str:
+        """`frame` adds the heading and the notes."""
 
-        def text(count: int) -> str:
+        def text(count: int, span: Span | None = span) -> str:
             rows = self._rows[:count]
-            return frame([*(self._with_code(rows, span) if span else self._bare(rows)), *self._rest(rows, more)])
+            return frame([*(self._with_code(rows, span) if span else self._bare(rows)), *self._rest(rows, cure)])
 
-        count = len(self._rows)
-        return whole if fits(whole := text(count), budget) else text(max(most_that_fit(count, text, budget), 1))
+        count, cure = len(self._rows), more(0)
+        if fits(whole := text(count), budget):
+            return whole
+        cure = more(budget_for(whole)) if count == self._total else cure
+        if taken := most_that_fit(count, text, budget):
+            return text(taken)
+
+        def narrowed(reach: int) -> str:
+            assert span
+            line, (first, last) = self._rows[0].hit.line, span(self._rows[0])
+            lines = self._with_code(self._rows[:1], lambda _: (max(first, line - reach), min(last, line + reach)))
+            rest = self._rest(self._rows[:1], cure) or [cure]
+            return frame([*lines, f"Context cut to {counted(reach, 'line')} a side", *rest])
+
+        least = narrowed(most_that_fit(budget, narrowed, budget)) if span else text(1)
+        return least if fits(least, budget) else min(least, whole, frame([cure]), key=estimate_tokens)
 
     def _bare(self, rows: Sequence[Row]) -> Iterator[str]:
         self._view.cancellation.check()

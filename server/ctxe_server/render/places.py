@@ -20,6 +20,20 @@ class Place(TypedDict):
     endLine: int
 
 
+class LineEntry(TypedDict):
+    file: str
+    line: int
+    container: NotRequired[str]
+    context: str
+
+
+def line_entry(file: str, line: int, context: str, container: str) -> LineEntry:
+    entry = LineEntry(file=file, line=line, context=context)
+    if container:
+        entry["container"] = container
+    return entry
+
+
 def place_of(file: str, symbol: Symbol | Declaration) -> Place:
     place = Place(name=symbol.name, kind=symbol.kind, file=file, line=symbol.line, endLine=symbol.end_line)
     if symbol.container:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal
 
 import attrs
 
@@ -11,7 +11,7 @@ from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.text.enclosing import Enclosures
 from ctxe_index.queries.text.search import Matches, search
-from ctxe_index.text.patterns import Pattern, pattern_of
+from ctxe_index.text.patterns import Pattern, pattern_of, spans_lines
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import (
@@ -24,9 +24,10 @@ from ctxe_server.calls.definition import (
     root_argument,
 )
 from ctxe_server.calls.filters import path_filter, tests_argument, within_argument
-from ctxe_server.render.budget import fits, most_that_fit
+from ctxe_server.render.budget import budget_for, fits, most_that_fit
 from ctxe_server.render.coverage import unsearched_text
-from ctxe_server.render.hits import HitList, Row, Span, enclosing_span
+from ctxe_server.render.hits import HitList, More, Row, Span, enclosing_span
+from ctxe_server.render.places import LineEntry, line_entry
 from ctxe_server.render.text import by_folder, counted, folder_lines
 
 MAX_PATTERN_LENGTH = 10_000
@@ -58,15 +59,8 @@ class Arguments:
     root: str | None = root_argument()
 
 
-class HitEntry(TypedDict):
-    file: str
-    line: int
-    container: NotRequired[str]
-    context: str
-
-
 class Hits(Result):
-    hits: list[HitEntry]
+    hits: list[LineEntry]
     total: int
     returned: int
 
@@ -76,7 +70,7 @@ def run(arguments: Arguments, call: Call) -> Hits:
     given = arguments.pattern
     if not given or not all(given) or sum(map(len, given)) > MAX_PATTERN_LENGTH:
         raise InputError(f"pattern must have 1 to {MAX_PATTERN_LENGTH} characters; to match every line, give ^")
-    if any("\n" in each for each in given):
+    if any("\n" in each or (not arguments.fixed and spans_lines(each)) for each in given):
         raise InputError("pattern holds a line break, but a match never spans lines; search for one of its lines")
     pattern = pattern_of(given, fixed=arguments.fixed, ignore_case=arguments.ignore_case, word=arguments.word)
     return call.query(lambda view: _answer(view, pattern, arguments, call))
@@ -92,7 +86,8 @@ def _answer(view: View, pattern: Pattern, arguments: Arguments, call: Call) -> H
     notes = unsearched_text(view, found, pattern) + ([] if found.files else call.other_roots())
     text = _text(view, found, rows, notes, arguments, call)
     call.instead_of(_baseline(rows, text, arguments))
-    hits = [_entry(row, call.settings.max_context_len) for row in rows]
+    width = call.settings.max_context_len
+    hits = [line_entry(row.path, row.hit.line, row.quote(width), row.enclosure.container) for row in rows]
     return Hits(text=text, hits=hits, total=found.total, returned=len(hits))
 
 
@@ -118,11 +113,11 @@ def _rows(view: View, found: Matches, limit: int) -> list[Row]:
 
 def _text(view: View, found: Matches, rows: list[Row], notes: list[str], arguments: Arguments, call: Call) -> str:
     if not found.files:
-        return "\n".join([f"No hit in {counted(found.searched, 'text file')}.", *notes])
-    heading, room = (
-        f"{counted(found.total, 'hit')} in {counted(len(found.files), 'file')}",
-        call.room_in(arguments.budget),
-    )
+        is_filtered_out = not found.searched and not found.stopped and (arguments.glob or arguments.within)
+        opening = f"No hit in {counted(found.searched, 'text file')}."
+        return "\n".join(["No text file passes the filters." if is_filtered_out else opening, *notes])
+    heading = f"{counted(found.total, 'hit')} in {counted(len(found.files), 'file')}"
+    room = room_at_first = call.room_in(arguments.budget)
 
     def frame(lines: list[str]) -> str:
         return "\n".join([heading, *lines, *notes])
@@ -131,11 +126,21 @@ def _text(view: View, found: Matches, rows: list[Row], notes: list[str], argumen
         given = attrs.asdict(arguments, recurse=False) | {"root": call.root_to_name}
         return call.continuation(TOOL.name, **given | changed)
 
-    wider = again(budget=3 * arguments.budget, limit=min(3 * max(len(rows), call.settings.max_hits), MAX_HITS))
-    more = f"Narrow with within, or: {wider}"
+    def more(needed: int = 0) -> str:
+        """`needed` is the budget for all, where that is known."""
+        if needed:
+            return f"All: {again(budget=needed + arguments.budget - room_at_first)}"
+        limit = min(3 * max(len(rows), call.settings.max_hits), MAX_HITS)
+        return f"Narrow with within, or: {again(budget=3 * arguments.budget, limit=limit)}"
+
     if arguments.show in ("files", "counts"):
         return _files(found, arguments.show == "counts", frame, room, more)
-    listing = HitList(view, found.files, rows[: room // TOKENS_A_HIT * 3 + 1], call.settings.max_context_len)
+    listing = HitList(
+        view,
+        found.files,
+        rows[: max(room // TOKENS_A_HIT * 3 + 1, call.settings.max_hits)],
+        call.settings.max_context_len,
+    )
     span = _span(arguments)
     if found.total > len(rows) and arguments.budget == DEFAULT_BUDGET and not arguments.limit:
         room //= 2  # A flood is narrowed more often than read.
@@ -152,21 +157,17 @@ def _span(arguments: Arguments) -> Span | None:
     return enclosing_span if arguments.show == "code" else None
 
 
-def _files(found: Matches, with_counts: bool, frame: Callable[[list[str]], str], budget: int, more: str) -> str:
-    def text(count: int) -> str:
+def _files(found: Matches, with_counts: bool, frame: Callable[[list[str]], str], budget: int, more: More) -> str:
+    def text(count: int, cure: str = "") -> str:
         named = folder_lines((file.path, f":{file.total}" * with_counts) for file in found.files[:count])
         left = Counter({file.path: file.total if with_counts else 1 for file in found.files[count:]})
-        return frame([*named, f"{counted(len(left), 'more file')}: {by_folder(left)}", more] if left else named)
+        return frame([*named, f"{counted(len(left), 'more file')}: {by_folder(left)}", cure] if left else named)
 
     count = len(found.files)
-    return text(count if fits(text(count), budget) else most_that_fit(min(count, budget), text, budget))
-
-
-def _entry(row: Row, width: int) -> HitEntry:
-    entry = HitEntry(file=row.path, line=row.hit.line, context=row.quote(width))
-    if container := row.enclosure.container:
-        entry["container"] = container
-    return entry
+    if fits(whole := text(count), budget):
+        return whole
+    cure = more(budget_for(whole))
+    return text(most_that_fit(min(count, budget), lambda taken: text(taken, cure), budget), cure)
 
 
 TOOL = Tool("project_search", "Grep every text file; hits come with their enclosing code.", Arguments, run)

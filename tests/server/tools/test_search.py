@@ -11,6 +11,7 @@ from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.queries.text import search
 from ctxe_server.calls.runner import run_tool
 from ctxe_server.tools import CATALOG
+from tests.server.tools.pasting import paste
 from tests.support import Tools, ctxe, write_tree
 
 SHOP = {
@@ -168,6 +169,8 @@ def test_the_shell_takes_ripgreps_flags(root):
     assert lines("-c", "-t", "py", "-g", "!tests", "-e", "refund", "-e", "amount") == ["shop/ till.py:2 cart.py:2"]
     assert lines("-F", "x = 1", "-A1", "-B", "0")[1:] == ["5:        x = 1", "6-        refund(x)"]
     assert lines("-C1", "--", "-x") == ["notes.txt", "1:a -x flag"]
+    assert lines("-lS", r"shop\S", "-t", "md", "-g", "cart.*", "--color=never") == ["shop/cart.py"]
+    assert lines("-lS", r"call\Wrefund") == ["README.md"]
     lines("refun", "-w", status=1)
     lines("(", status=2)
 
@@ -198,3 +201,46 @@ def test_context_is_labelled_where_its_symbol_starts_and_a_snapshot_is_a_test(to
     write_tree(root, {"two.py": "def one():\n    pass\ndef two():\n    zebra()\n", "tests/a.snap": "zebra\n"})
     text = tools("project_search", pattern="zebra", before=2, tests=False)["text"]
     assert text.split("\n")[1:] == ["two.py", "2-    pass", "in two 3-4", "3-def two():", "4:    zebra()"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "lines"),
+    [
+        ("/users/{id}", [1]),
+        ("sum{e}", [2]),
+        (r"\<sum\>", [2, 4]),
+        (r"Vec\<sum\>", [4]),
+        (r"[\<{]s", [4]),
+        (r"m{2}[^\n]", [3]),
+        (r"\p{Lu}\x{65}", [4]),
+        (r"\\n", [3]),
+    ],
+)
+def test_patterns_mean_what_they_do_in_grep(grep, root, pattern, lines):
+    write_tree(root, {"a.txt": "/users/{id}\nsum{e}\nsummer\\n\nVec<sum>\n"})
+    assert [hit["line"] for hit in grep(pattern)["hits"]] == lines
+
+
+def test_an_escaped_line_break_is_refused_too(grep):
+    with pytest.raises(InputError, match="never spans lines"):
+        grep(r"a\nb")
+
+
+def test_filters_that_no_file_passes_are_told_from_no_hit(grep, root):
+    write_tree(root, SHOP)
+    assert grep("refund", glob="*.rs")["text"].startswith("No text file passes the filters.")
+
+
+@pytest.mark.parametrize("arguments", [{"pattern": "line 7$", "after": 500}, {"pattern": r"line \d+7$"}])
+def test_the_text_stays_within_the_budget_and_one_more_call_gives_all(grep, tools, root, arguments):
+    write_tree(root, {"a.txt": "".join(f"this is the line {n}\n" for n in range(500))})
+    text = grep(**arguments, budget=120)["text"]
+    assert estimate_tokens(text) <= 120 and "8:this is the line" in text
+    assert "the line 497" in paste(tools, text)["text"]
+
+
+def test_a_huge_file_buys_an_explosive_pattern_no_time_on_the_others(grep, root, monkeypatch):
+    monkeypatch.setattr(search, "BATCH_SECONDS", 1)
+    monkeypatch.setattr(search, "WHOLE_BYTES", 1000)
+    write_tree(root, {"a.txt": "a" * 80 + "b\n", "huge.txt": "a b\n" * 2000})
+    assert "took over 1 s" in grep(EXPLOSIVE)["text"]

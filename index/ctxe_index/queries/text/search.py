@@ -101,6 +101,9 @@ def _batches(view: View, paths: Sequence[str]) -> Iterator[_Batch]:
     batch: _Batch = []
     size = 0
     for path in paths:
+        if batch and view.words.rows[path].size > WHOLE_BYTES:
+            yield batch
+            batch, size = [], 0
         batch.append((path, view.loose[path].text if path in view.loose else None))
         size += view.words.rows[path].size
         if size >= BATCH_BYTES:
@@ -112,15 +115,19 @@ def _batches(view: View, paths: Sequence[str]) -> Iterator[_Batch]:
 def _scans(
     view: View, batches: Sequence[_Batch], pattern: Pattern, keep: int
 ) -> Generator[tuple[int, list[FileHits] | BadPattern | Failure], None, None]:
-    sizes = [view.words.rows[path].size for batch in batches for path, _ in batch]
+    sizes = [sum(view.words.rows[path].size for path, _ in batch) for batch in batches]
     jobs = [(view.root, batch, pattern, keep) for batch in batches]
     if pattern.is_plain and sum(sizes) <= WORKERLESS_BYTES:
         for position, job in enumerate(jobs):
             view.cancellation.check()
             yield position, scan_files(*job)
-    else:
-        seconds = min(BATCH_SECONDS * (1 + max(sizes, default=0) // WHOLE_BYTES), TOTAL_SECONDS)
-        yield from view.workers.map(scan_files, jobs, view.cancellation, seconds)
+        return
+    # Huge files get more time, and go last, so that an explosive pattern is found out on the others.
+    allowed = [min(BATCH_SECONDS * (1 + size // WHOLE_BYTES), TOTAL_SECONDS) for size in sizes]
+    for seconds in sorted(set(allowed)):
+        positions = [position for position, own in enumerate(allowed) if own == seconds]
+        for at, result in view.workers.map(scan_files, [jobs[each] for each in positions], view.cancellation, seconds):
+            yield positions[at], result
 
 
 def _trim(found: dict[int, list[FileHits]], keep: int) -> None:
