@@ -228,6 +228,10 @@ class Rules:
         """The types that are subtypes of this one without saying so."""
         return ()
 
+    def is_structural(self, value: Instance) -> bool:
+        """Whether any type that has its members passes for it. For those that `implicit_subtypes` does not cover."""
+        return False
+
     def may_mean(self, use: Use, found: Sequence[Entity], declared: Entity) -> bool:
         """Whether a use that resolves to `found`, which may be nothing, is still a possible use of a declaration."""
         return False

@@ -67,7 +67,7 @@ def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Su
         return subject
     others = other_meanings(navigator, subject.positions, path, line, name)
     notes = [shown(f"The line also uses {qualified(found)} ({found.path}:{found.line}).") for found in others]
-    return subject._replace(notes=[*subject.notes, *notes])
+    return subject._replace(notes=[*subject.notes, *dict.fromkeys(notes)])
 
 
 def _by_name(view: View, call: Call, name: str, file: str | None) -> Subject | Unsettled:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.model.answers import Declaration
+from ctxe_index.model.roles import is_test
 from ctxe_index.queries.names import qualified
 from ctxe_server.render.budget import budget_for, fits, most_that_fit
 from ctxe_server.render.text import by_folder, counted, folder_lines, shown
@@ -26,6 +28,14 @@ RESERVED_SHARE = 0.15
 SMALL_ROOM = 200
 MENTION_TOKENS = 700
 """Mentions of a common word are mostly noise, so they fill only a budget that was raised."""
+_IMPLICIT = re.compile(
+    r"""__\w+__ | __(?:construct|destruct|get|set|call|invoke|toString) | [mM]ain | init
+      | [tT]oString | [eE]quals | hashCode | GetHashCode | toJSON | valueOf | to_s | method_missing
+      | String | Error | Unwrap | ServeHTTP | (?:Unm|M)arshal(?:JSON|Text)""",
+    re.VERBOSE,
+)
+"""What a runtime or its standard library calls, though no base in sight declares it."""
+_TEST = re.compile(r"[tT]est|Benchmark|Example|Fuzz|set[uU]p|tear[dD]own")
 
 
 class Listed(NamedTuple):
@@ -45,8 +55,9 @@ def counts_of(account: Account) -> str:
     ]
     if not account.declarations:
         return doubtful[-1] or "no mention"
-    is_all = not any(doubtful) and not account.unresolved
+    is_all = not any(doubtful) and not account.unresolved and not account.mentions.matches.stopped
     first = counted(certain, "use") if is_all else counted(certain, "certain use") if certain else "no certain use"
+    first += " within the filters" * bool(account.filtered and not certain)
     implementations = counted(len(account.implementations), "override") * bool(account.implementations)
     return ", ".join(filter(None, [first, *doubtful, implementations]))
 
@@ -63,7 +74,7 @@ class AccountText:
     def within(
         self, heading: str, footer: Sequence[str], budget: int, again: Callable[[int], str], *, is_raised: bool
     ) -> str:
-        """`again` is the same call with another budget."""
+        """`again` is the same call with a raised budget."""
         account = self._account
         footer = [*_remarks(account), *footer]
         prose = self._prose_lines(budget if is_raised or self._is_only_prose else PROSE_TOKENS)
@@ -89,7 +100,9 @@ class AccountText:
             left = room - _tokens(lines) - sum(reserved[position:])
             part = render(left if position < len(renders) or is_raised else min(left, PROSE_TOKENS))
             lines += part if _tokens(part) <= left else []
-        return "\n".join([heading, *lines, *tail])
+        if fits(text := "\n".join([heading, *lines, *tail]), budget):
+            return text
+        return min(text, whole, f"{heading}\n{cure}", key=estimate_tokens)
 
     def _code_lines(self, budget: int) -> list[str]:
         lines = self._code.within(budget) if self._code.count else []
@@ -158,8 +171,10 @@ def _hidden_callers(account: Account) -> list[str]:
         return [f"{account.decorators[0].lstrip('#[')} may hand it to code that calls it without its name."]
     if account.external_bases:
         return [f"{account.external_bases[0]}, a base outside the project, may use it."]
-    if name.startswith("__") and name.endswith("__"):
+    if _IMPLICIT.fullmatch(name) and (account.declarations[0].container or not name[0].isupper()):
         return ["The language may use it without its name."]
+    if _TEST.match(name) and is_test(account.declarations[0].path):
+        return ["A test runner may call it without its name."]
     return []
 
 

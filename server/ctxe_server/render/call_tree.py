@@ -65,7 +65,7 @@ class CallTreeText:
             yield f"{' ' * indent}+{left} more"
 
     def _caller(self, node: Node, place: str) -> str:
-        label = self._quotes[id(node)].label
+        label = self._quotes[id(node)].label or (node.function and qualified(node.function))
         via = f" (through {node.via.container})" if node.via else "" if node.is_certain else " (possible)"
         return f"{place}{_numbers(node)}{f' in {label}' if label else ''}{via}"
 
@@ -79,6 +79,7 @@ class CallTreeText:
             counted(node.mentions, "mention") * bool(node.mentions),
             f"unresolved: {unresolved}" * bool(names),
             counted(node.overrides_left, "override") * bool(node.overrides_left),
+            f"{node.filtered} filtered out" * bool(node.filtered),
         ]
         return f" [{'; '.join(filter(None, remarks))}]" if any(remarks) else ""
 

@@ -34,7 +34,7 @@ from ctxe_server.render.account_text import AccountText, Listed, counts_of
 from ctxe_server.render.budget import shares
 from ctxe_server.render.call_tree import CallTreeText
 from ctxe_server.render.coverage import unsearched_for_name
-from ctxe_server.render.places import Place, place_of
+from ctxe_server.render.places import LineEntry, Place, line_entry, place_of
 from ctxe_server.render.shortfalls import shortfall_lines
 from ctxe_server.render.text import UNSAVED, shown
 from ctxe_server.render.use_list import Quoter, Row, Section
@@ -61,14 +61,7 @@ class Arguments:
     root: str | None = root_argument()
 
 
-class MentionEntry(TypedDict):
-    file: str
-    line: int
-    container: NotRequired[str]
-    context: str
-
-
-class UseEntry(MentionEntry):
+class UseEntry(LineEntry):
     column: int
     certain: bool
     via: NotRequired[str]
@@ -79,7 +72,7 @@ class UseEntry(MentionEntry):
 class Uses(Result, Counts):
     definition: Place | None
     uses: list[UseEntry]
-    mentions: list[MentionEntry]
+    mentions: list[LineEntry]
     implementations: list[Place]
     candidates: NotRequired[list[Place]]
     symbols: NotRequired[list[SymbolEntry]]
@@ -211,7 +204,7 @@ class _Question:
         call.lossy_files.update(file.path for file in account.mentions.matches.files if file.lossy)
         fields = _empty(place)
         fields["uses"] = [_use_entry(use, row) for use, row in rows]
-        fields["mentions"] = [_mention_entry(row) for _, row in mentions]
+        fields["mentions"] = [line_entry(row.path, row.line, row.text, row.container) for _, row in mentions]
         fields["implementations"] = [place_of(each.path, each) for each in account.implementations[: self._limit]]
         fields.update(first.counts)  # type: ignore[typeddict-item]
         text = AccountText(view, account, listed, place["file"] if place else None)
@@ -223,7 +216,7 @@ class _Question:
 
         inward, depth = self._arguments.direction == "in", self._arguments.depth
         root = call_tree(self._view, self._navigator, subject.positions, depth, self._wanted, inward=inward)
-        if root is None:
+        if root is None or (inward and not root.children):  # The account says what else may lead to it.
             return None
         sites = [(node, site) for node in root.walk() for site in node.sites]
         fields = _empty(subject.place)
@@ -250,7 +243,8 @@ class _Question:
 
     def _again(self, room: int) -> str:
         name, file, line = self._asked
-        budget = room + self._arguments.budget - self._call.room_in(self._arguments.budget)
+        notes = self._arguments.budget - self._call.room_in(self._arguments.budget)
+        budget = max(room + notes, DEFAULT_BUDGET + 100)  # Only a raised budget shows every mention.
         changed = {"symbol": (name,) if name else (), "file": file, "line": line, "root": self._call.root_to_name}
         given = attrs.asdict(self._arguments, recurse=False) | changed | {"budget": budget}
         return self._call.continuation(TOOL.name, **given)
@@ -262,13 +256,6 @@ class _Question:
 
 def _empty(definition: Place | None) -> Uses:
     return Uses(text="", definition=definition, uses=[], mentions=[], implementations=[], total=0, returned=0)
-
-
-def _mention_entry(row: Row) -> MentionEntry:
-    entry = MentionEntry(file=row.path, line=row.line, context=row.text)
-    if row.container:
-        entry["container"] = row.container
-    return entry
 
 
 def _use_entry(use: _Use, row: Row) -> UseEntry:

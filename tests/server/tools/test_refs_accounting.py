@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.queries.navigation import accounting
 from ctxe_index.queries.navigation.navigator import Navigator
+from tests.server.tools.pasting import paste
 from tests.support import indexed, write_tree
 
 JOBS = """
@@ -237,3 +238,98 @@ def test_the_classes_add_up_to_the_occurrences(tmp_path_factory, chosen):
     lists = (found.declarations, found.implementations, found.certain, found.via, found.possible)
     total = sum(map(len, lists)) + found.mentions.total + found.others.total()
     assert total == sum(len(re.findall(r"\brun\b", text)) for text in files.values())
+
+
+PROTOCOL = """
+    from typing import Protocol
+    class Saver(Protocol):
+        def save(self): ...
+        def load(self): ...
+    class Disk:
+        def save(self): ...
+        def load(self): ...
+    class Game:
+        def save(self): ...
+    def run(it: Saver): it.save()
+    """
+INTERFACE = """
+    interface Saver { save(): void; load(): void; label?: string }
+    class Disk { save() {} load() {} }
+    class Game { save() {} }
+    function run(it: Saver) { it.save() }
+    """
+
+
+@pytest.mark.parametrize(("file", "source"), [("a.py", PROTOCOL), ("a.ts", INTERFACE)])
+def test_a_type_implements_a_structural_one_by_having_its_members(refs, file, source):
+    assert [use["via"] for use in refs({file: source}, symbol="Disk.save")["uses"]] == ["Saver.save"]
+    assert refs({}, symbol="Game.save")["uses"] == []
+    assert [each["container"] for each in refs({}, symbol="Saver.save")["implementations"]] == ["Disk"]
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [
+        ("a.ts", "class Disk { save() {} }\nfunction run(it: { save(): void }) { it.save() }"),
+        ("a.ts", "class Disk extends B { save() {} }\nfunction run({ save }: B) {}\nclass B { save() {} }"),
+        ("a.go", "package a; type Disk int; func (Disk) save() {}\nfunc run(it interface{ save() }) { it.save() }"),
+        (
+            "a.py",
+            "class Base:\n def run(self): self.save()\n def save(self): ...\n"
+            "class Disk:\n def save(self): ...\nclass Mid(Disk): ...\nclass Leaf(Mid, Base): ...",
+        ),
+    ],
+    ids=["type literal", "destructuring", "anonymous interface", "mixin of a mixin"],
+)
+def test_a_use_of_another_member_that_leads_here_is_listed(refs, file, source):
+    uses = refs({file: source}, symbol="Disk.save")["uses"]
+    assert [(use["line"], "via" in use) for use in uses] == [(2, True)]
+
+
+def test_an_override_of_a_generic_method_is_told_from_its_overloads(refs):
+    source = """
+        interface Sink<T> { void put(T a); void put(int a); }
+        class Log implements Sink<String> {
+          public void put(String a) {}
+          public void put(int a) {}
+          void text(Sink<String> it) { it.put("a"); }
+          void number(Sink<String> it) { it.put(1); }
+        }
+        """
+    assert places(refs({"Log.java": source}, file="Log.java", line=3)["uses"]) == ["Log.java:5"]
+    assert places(refs({}, file="Log.java", line=4)["uses"]) == ["Log.java:6"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "imported", "expected"),
+    [("a.js", "a.d.ts", 2), ("a.ios.js", "a.js", 2), ("a.service.js", "a.js", 0)],
+)
+def test_a_stub_or_a_variant_for_a_platform_shares_its_uses(refs, asked, imported, expected):
+    files = dict.fromkeys([asked, imported], "export function pay() {}\n")
+    files["b.ts"] = "import { pay } from './a'\npay()\n"
+    assert refs(files, symbol="pay", file=asked)["total"] == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "symbol", "remark"),
+    [
+        ({"a.go": "package a\nfunc init() {}\n"}, "init", "The language may"),
+        ({"A.java": 'class A { public String toString() { return ""; } }'}, "toString", "The language may"),
+        ({"tests/test_a.py": "def test_it(): ...\n"}, "test_it", "A test runner may"),
+    ],
+)
+def test_what_a_runtime_calls_is_not_just_unused(refs, files, symbol, remark):
+    assert remark in refs(files, symbol=symbol)["text"]
+
+
+def test_no_use_says_when_that_is_owed_to_a_filter(refs):
+    files = {"a.py": "def pay(): ...\n", "tests/test_a.py": "import a; a.pay()"}
+    assert refs(files, symbol="pay", tests=False)["text"].startswith("a.py:1 pay: 0 uses within the filters\n")
+
+
+def test_a_small_budget_holds_for_several_symbols_and_one_more_call_gives_all(refs, tools):
+    files = {"jobs.py": JOBS, **{f"p{n}/a.yml": f"task{n}: perform {'very ' * 15}soon\n" for n in range(40)}}
+    text = refs(files, symbol=["Job.perform", "Backup.perform", "Play.perform"], budget=200)["text"]
+    assert estimate_tokens(text) <= 200
+    rest = paste(tools, text.split("\n\n")[0])["text"]
+    assert "task39" in rest and "All:" not in rest

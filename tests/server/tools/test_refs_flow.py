@@ -72,3 +72,21 @@ def test_a_wide_tree_ends_within_the_budget_and_says_what_is_left(refs, root, to
     text = refs(symbol="step0", direction="out", depth=10, budget=500)["text"]
     assert estimate_tokens(text) <= 500 and "callees left out" in text
     assert "[not followed]" in paste(tools, text)["text"]
+
+
+def test_a_call_of_a_class_is_followed_into_its_constructor(refs, root):
+    write_tree(root, {"a.py": "def make(): Box()\nclass Box:\n    def __init__(self): fill()\ndef fill(): ...\n"})
+    uses = refs(symbol="make", direction="out", depth=2)["uses"]
+    assert [use["callee"]["name"] for use in uses] == ["__init__", "fill"]
+
+
+def test_callers_are_followed_through_a_variable_that_wraps_a_function(refs, root):
+    write_tree(root, {"a.ts": "function draw() {}\nconst row = memo(() => draw())\nfunction page() { row() }\n"})
+    assert [(use["line"], use["depth"]) for use in refs(symbol="draw", depth=2)["uses"]] == [(2, 1), (3, 2)]
+
+
+def test_an_empty_tree_says_what_it_may_miss(refs, root):
+    write_tree(root, {"a.py": "@app.route('/')\ndef home(): ...\n"})
+    assert "@app.route may hand it" in refs(symbol="home", depth=2)["text"]
+    assert "1 callee [1 filtered out]" in refs(symbol="main", direction="out", within="store.py")["text"]
+    assert "filtered out]" in refs(symbol="Store.save", depth=2, within="app.py")["text"].split("\n")[0]

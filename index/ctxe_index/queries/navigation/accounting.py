@@ -33,6 +33,7 @@ MOST_FILES = 500
 MOST_FILES_OF_LOCAL = 30
 MOST_MENTIONS = 2000
 _DECORATOR = re.compile(r"^\s*(@[\w.]+|#\[[\w:]+|\[[A-Z][\w.]*)", re.MULTILINE)
+_MODULE_ENDING = re.compile(r"(\.(d|ios|android|native|web))?\.[cm]?[jt]sx?$|(?<=\.py)i$")
 
 
 class Via(NamedTuple):
@@ -212,7 +213,7 @@ class _Sorter:
             meant = [entity for entity in resolver.ask_meanings(use, file) if entity.binding.kind != "import"]
             if any(entity.identity in self._identities for entity in meant):
                 continue
-            bases = (entity for entity in meant if self.overrides.is_base(resolver, entity))
+            bases = (entity for entity in meant if self._may_lead_here(resolver, entity))
             if record.roles.get(use.at) != "key" and (base := next(bases, None)):
                 describer = describer or Describer(file)
                 self.via[at] = Via(describer.use(use), declaration(base.file, base.binding))
@@ -229,6 +230,13 @@ class _Sorter:
                 if entity.identity not in self._identities:
                     self._sort_binding(resolver, entity, declares=entity in declaring)
 
+    def _may_lead_here(self, resolver: Resolver, other: Entity) -> bool:
+        return (
+            self.overrides.is_base(resolver, other)
+            or self.overrides.fits(resolver, other)
+            or any(_are_twins(target, other) for target in self._targets)
+        )
+
     def _sort_binding(self, resolver: Resolver, entity: Entity, *, declares: bool) -> None:
         binding = entity.binding
         at = (entity.file.path, *entity.file.record.position(binding.at))
@@ -236,14 +244,24 @@ class _Sorter:
             meant = [each for each in resolver.ask(resolver.names.follow, [entity]) if each.binding.kind != "import"]
             if meant:
                 self.others[at] = _named(meant[0])
-        elif declares and self.overrides.is_override(resolver, entity):
+        elif declares and (
+            self.overrides.is_override(resolver, entity) or self.overrides.is_fitted_by(resolver, entity)
+        ):
             self.implementations[at] = declaration(entity.file, binding)
         elif binding.kind == "parameter" and self.decorators and not any(map(is_member, self._targets)):
             self.doubted.add(at)
         else:
-            if declares:  # As in `self.size = 0` in a base.
+            if declares and is_member(entity):  # As in `self.size = 0` in a base.
                 self.via.pop(at, None)
             self.others.setdefault(at, _named(entity))
+
+
+def _are_twins(one: Entity, other: Entity) -> bool:
+    """The same declaration in a module and in its stub, or in its variant for a platform."""
+    paths = {one.file.path, other.file.path}
+    if len(paths) == 1 or len({_MODULE_ENDING.sub("", path) for path in paths}) > 1 or is_local(one):
+        return False
+    return declaration(one.file, one.binding).container == declaration(other.file, other.binding).container
 
 
 def _named(entity: Entity) -> Declaration | None:

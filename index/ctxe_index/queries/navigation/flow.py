@@ -44,6 +44,8 @@ class Node:
     unresolved: list[Occurrence] = field(default_factory=list)
     """Its calls that lead to nothing known, by a name that the project declares."""
     overrides_left: int = 0
+    filtered: int = 0
+    """How many of its callees, or of the lines with its name, the filters left out."""
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -88,23 +90,47 @@ def _add_callers(view: View, navigator: Navigator, node: Node, own: Sequence[Pos
     callers: dict[tuple[str, Declaration | None, bool], Node] = {}
     for use, base, is_certain in sorted(uses, key=lambda each: (not each[2], rank(view, each[0].path))):
         if use.role != "import":
-            caller = Node(use.enclosing, [], node.depth + 1, base, is_certain)
-            callers.setdefault((use.path, use.enclosing, is_certain), caller).sites.append(use)
+            function = use.enclosing or _variable_around(view, use)
+            caller = Node(function, [], node.depth + 1, base, is_certain)
+            callers.setdefault((use.path, function, is_certain), caller).sites.append(use)
     node.children = list(callers.values())
     node.possible = len(account.possible) if node.depth else 0
     node.mentions = sum(mention.kind == "code" for mention in account.mentions.listed)
     node.is_cut = bool(account.unresolved)
+    node.filtered = 0 if node.depth and node.children else account.filtered
+
+
+def _variable_around(view: View, use: Occurrence) -> Declaration | None:
+    """As in `const Row = memo(() => ...)`, or a table of handlers: whoever uses the variable may make the call."""
+    for each in view.symbols_in(use.path):
+        if each.kind in ("variable", "constant") and (each.line, each.column) < use[1:3] and use.line <= each.end_line:
+            end = each.column + len(each.name.encode())
+            lines = each.start_line, each.end_line
+            return Declaration(use.path, each.line, each.column, end, each.name, each.kind, each.container, *lines)
+    return None
+
+
+def _constructor(view: View, navigator: Navigator, callee: Declaration) -> Declaration:
+    """What a call of a class runs, where the project has just one such function; else the class."""
+    rules = view.rules_for(callee.path) if callee.kind in TYPE_KINDS else None
+    found = navigator.member(*callee[:3], rules.constructor) if rules and rules.constructor else []
+    return found[0] if len(found) == 1 and found[0].path in view.words.rows else callee
 
 
 def _add_callees(view: View, navigator: Navigator, node: Node, own: Sequence[Position], wanted: Wanted) -> None:
     callees: dict[Declaration, Node] = {}
+    unwanted: set[Declaration] = set()
     for position in own:
         for site, callee in navigator.calls_in(*position):
             if callee is None:
                 node.unresolved += [site] if view.symbols_named(site.name) else []
-            elif callee.kind != "parameter" and (not wanted or wanted(callee.path)):
-                sites = callees.setdefault(callee, Node(callee, [], node.depth + 1)).sites
+            elif wanted and not wanted(callee.path):
+                unwanted.add(callee)
+            elif callee.kind != "parameter":
+                function = _constructor(view, navigator, callee)
+                sites = callees.setdefault(function, Node(function, [], node.depth + 1)).sites
                 sites += [site] * (site not in sites)
+    node.filtered = len(unwanted)
     for callee, child in callees.items():
         node.children.append(child)
         overrides = _overrides(view, navigator, callee, wanted)

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ctxe_index.model import terms
+from ctxe_index.model.origins import Origin
 from ctxe_index.model.record import Flag
 from ctxe_index.model.terms import NOWHERE
 from ctxe_index.queries.navigation import hierarchy
 from ctxe_index.resolve.resolver import Resolver
+from ctxe_index.resolve.rules import related
 from ctxe_index.resolve.values import Entity, External, Instance, Value
 
 Identity = tuple[str, int]
@@ -26,6 +28,7 @@ class Overrides:
         self._above = _identities(ancestors) | self._literal_types()
         self._is_below: dict[Identity, bool] = {}
         self._is_above: dict[Identity, bool] = {}
+        self._fitting: dict[tuple[Identity, Identity], bool] = {}
         self.external_bases = list(dict.fromkeys(base.name for base in ancestors if isinstance(base, External)))
         """Ancestors whose members are unknown."""
         self.bases = [
@@ -63,6 +66,33 @@ class Overrides:
             )
         return self._is_below[other.identity]
 
+    def fits(self, resolver: Resolver, other: Entity) -> bool:
+        """Whether this method implements the other member by the shape of its type alone."""
+        return self.matches(other) and any(self._fits(resolver, member, other) for member in self._members[:1])
+
+    def is_fitted_by(self, resolver: Resolver, other: Entity) -> bool:
+        return self.matches(other) and any(self._fits(resolver, other, member) for member in self._members[:1])
+
+    def _fits(self, resolver: Resolver, method: Entity, required: Entity) -> bool:
+        """Only names are compared. Fields are left out, since too many types have a `name` or an `id`."""
+        if (key := (method.identity, required.identity)) not in self._fitting:
+            given, wanted = (
+                [value for value in _holders(resolver, each) if isinstance(value, Instance)]
+                for each in (method, required)
+            )
+            self._fitting[key] = (
+                method.binding.kind == "method"
+                and related(method.file.rules, required.file.rules)
+                and any(
+                    required.file.rules.is_structural(shape)
+                    and not method.file.rules.is_structural(value)
+                    and _has_members_of(resolver, value, shape)
+                    for shape in wanted
+                    for value in given
+                )
+            )
+        return self._fitting[key]
+
     @cached_property
     def _implementers(self) -> set[Identity]:
         return _identities(_implicit_subtypes(self._resolver, self._owners))
@@ -72,7 +102,7 @@ class Overrides:
         """The other ancestors of its heirs, whose members a mixin overrides or an inherited method implements."""
         found: set[Identity] = set()
         name = self._members[0].binding.name
-        for finder, heir in hierarchy.direct_subtypes(self._resolver, hierarchy.owners(self._owners)):
+        for finder, heir in hierarchy.all_subtypes(self._resolver, hierarchy.owners(self._owners)):
             meant = hierarchy.members(finder, hierarchy.owners([heir]), name)
             if {entity.identity for entity in meant} & {member.identity for member in self._members}:
                 found |= _identities(_ancestors(finder, [heir]))
@@ -105,6 +135,19 @@ def _can_be_overridden(member: Entity) -> bool:
     return binding.kind in ("method", "function", "property", "field", "variable", "constant") and not is_fixed
 
 
+def _has_members_of(resolver: Resolver, value: Instance, shape: Instance) -> bool:
+    required = {
+        name
+        for part in (shape, *_ancestors(resolver, [shape]))
+        if isinstance(part, Instance) and part.context.file.origin is Origin.PROJECT
+        for name, (binding, *_) in part.scope.names.items()
+        if name.isidentifier()
+        and binding.kind != "type parameter"
+        and not binding.flags & (Flag.OPTIONAL | Flag.HIDDEN)
+    }
+    return all(resolver.ask(resolver.members.resolve, value, terms.implied(name), value.context) for name in required)
+
+
 def _has_same_signature(member: Entity, other: Entity) -> bool:
     """Where overloads exist. Types are compared only if they must be, since a generic base spells them differently."""
     if not member.binding.space & other.binding.space:
@@ -112,13 +155,21 @@ def _has_same_signature(member: Entity, other: Entity) -> bool:
     if not member.file.rules.overloads:
         return True
     own, theirs = _parameter_types(member), _parameter_types(other)
-    rivals = [
-        binding
+    if own == theirs or len(own) != len(theirs):
+        return own == theirs
+    beside_own, beside_theirs = (
+        [
+            types
+            for binding in entity.scope.names.get(entity.binding.name, ())
+            if len(types := _parameter_types(Entity(binding, entity.context))) == len(own)
+        ]
         for entity in (member, other)
-        for binding in entity.scope.names.get(entity.binding.name, ())
-        if len(_parameter_types(Entity(binding, entity.context))) == len(own)
-    ]
-    return own == theirs or (len(own) == len(theirs) and len(rivals) <= 2)
+    )
+    if len(beside_own) + len(beside_theirs) <= 2:
+        return True
+    variables = {*member.scope.type_parameters, *other.scope.type_parameters}
+    is_taken = own in beside_theirs or theirs in beside_own
+    return not is_taken and all(one == two or {one, two} & variables for one, two in zip(own, theirs, strict=True))
 
 
 def _parameter_types(member: Entity) -> list[str]:

@@ -102,6 +102,9 @@ class GoRules(Rules):
     def implicit_subtypes(self, resolver: Resolver, value: Instance) -> Iterable[Instance]:
         return implementers(resolver, value)
 
+    def is_structural(self, value: Instance) -> bool:
+        return not value.scope.owner and any(own[0].kind == "method" for own in value.scope.names.values())
+
     def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
         return not member.binding.name[:1].isupper() and folder_of(path) != folder_of(member.file.path)
 

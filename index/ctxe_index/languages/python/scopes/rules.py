@@ -14,7 +14,14 @@ from ctxe_index.languages.python.scopes.descriptors import decorated, read_descr
 from ctxe_index.languages.python.scopes.discriminants import having
 from ctxe_index.languages.python.scopes.generics import annotated_self, class_variables, subscripted_type
 from ctxe_index.languages.python.scopes.overloads import PythonOverloading
-from ctxe_index.languages.python.scopes.protocols import ENUMS, argument_by_members, base_name, inherits, part_of
+from ctxe_index.languages.python.scopes.protocols import (
+    ENUMS,
+    argument_by_members,
+    base_name,
+    inherits,
+    is_protocol,
+    part_of,
+)
 from ctxe_index.languages.python.scopes.renaming import NAMING
 from ctxe_index.languages.python.scopes.vocabulary import (
     NONE,
@@ -224,6 +231,9 @@ class PythonRules(Rules):
                     if other.name == binding.name and other.type and isinstance(inherited, Function):
                         return resolver.types(other.type, inherited.context)
         return super().parameter(resolver, parameter)
+
+    def is_structural(self, value: Instance) -> bool:
+        return is_protocol(value)
 
     def is_hidden_from(self, member: Entity, header: str, path: str) -> bool:
         return member.binding.name.startswith("__") and not member.binding.name.endswith("__")

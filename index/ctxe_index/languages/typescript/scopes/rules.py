@@ -115,6 +115,11 @@ class TypeScriptRules(Rules):
     def passes_wildcard(self, source: Module, name: str) -> bool:
         return name not in self.nameless_exports
 
+    def is_structural(self, value: Instance) -> bool:
+        """An interface or a type literal. An object literal extends the type that is expected of it."""
+        scope = value.scope
+        return scope.owner.kind == "interface" if scope.owner else not scope.extends
+
     def needs_import(self, resolver: Resolver, declared: Entity) -> bool:
         """A member can be reached through a type that only a comment imports."""
         is_member = declared.binding.scope != NOWHERE and declared.scope.kind == "type"
