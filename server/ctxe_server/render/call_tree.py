@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ctxe_index.queries.names import qualified
 from ctxe_server.render.budget import budget_for, fits, most_that_fit
-from ctxe_server.render.text import clipped, counted, shown
+from ctxe_server.render.text import UNSAVED, clipped, counted, shown
 from ctxe_server.render.use_list import Quoter
 
 if TYPE_CHECKING:
@@ -55,7 +55,8 @@ class CallTreeText:
         children = [child for child in parent.children if id(child) in kept]
         for child in children:
             path = child.sites[0].path if self._inward or not child.function else child.function.path
-            place = "" if path == above else f"{_short_path(path, named)}:"
+            unsaved = UNSAVED * self._quoter.view.is_unsaved(path)
+            place = "" if path == above else f"{_short_path(path, named)}{unsaved}:"
             row = (self._caller if self._inward else _callee)(child, place) + self._remarks(child)
             quote = self._quotes[id(child)].text if kept[id(child)] and child.sites else ""
             is_telling = quote and not _BARE_CALL.fullmatch(quote)

@@ -333,3 +333,8 @@ def test_a_small_budget_holds_for_several_symbols_and_one_more_call_gives_all(re
     assert estimate_tokens(text) <= 200
     rest = paste(tools, text.split("\n\n")[0])["text"]
     assert "task39" in rest and "All:" not in rest
+
+
+def test_no_method_passes_for_one_of_the_standard_library(refs):
+    source = "class Stack { push() {} }\nfunction f(items: number[]) { items.push(1) }\n"
+    assert refs({"a.ts": source}, symbol="Stack.push")["uses"] == []

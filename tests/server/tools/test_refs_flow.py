@@ -90,3 +90,8 @@ def test_an_empty_tree_says_what_it_may_miss(refs, root):
     assert "@app.route may hand it" in refs(symbol="home", depth=2)["text"]
     assert "1 callee [1 filtered out]" in refs(symbol="main", direction="out", within="store.py")["text"]
     assert "filtered out]" in refs(symbol="Store.save", depth=2, within="app.py")["text"].split("\n")[0]
+
+
+def test_a_tree_marks_unsaved_files(refs, root, tools):
+    tools.workspace.buffers.change(str(root / "new.py"), "from app import main\ndef start(): main()\n")
+    assert "new.py (unsaved):2 in start" in refs(symbol="main", depth=2)["text"]

@@ -82,6 +82,7 @@ class Overrides:
             )
             self._fitting[key] = (
                 method.binding.kind == "method"
+                and required.in_project
                 and related(method.file.rules, required.file.rules)
                 and any(
                     required.file.rules.is_structural(shape)
