@@ -19,7 +19,6 @@ from ctxe_index.queries.map.passages import Passages
 from ctxe_index.queries.map.places import MAX_PLACES, MIN_PLACES, Focus, Passage, RankedFile, best_first
 from ctxe_index.queries.map.quotes import quoted_lines
 from ctxe_index.queries.map.task import read_task
-from ctxe_index.text.terms import count_terms
 
 SHORTLIST = 20
 """So many files are read, to score their passages."""
@@ -41,28 +40,27 @@ SIDELINED: tuple[Role, ...] = ("test", "generated", "vendored")
 class Weights(NamedTuple):
     """A file's score is a sum of signals, most of them from 0 to 1. A point more makes it e times as likely."""
 
-    body: float = 3.3
-    names: float = 1.1
-    path: float = 2.1
-    file_name: float = 0.5
-    passage: float = 1.8
+    body: float = 4.5
+    names: float = 1.6
+    path: float = 2.5
+    passage: float = 1.9
     pairs: float = 1.1
-    named_path: float = 3.2
+    named_path: float = 4.3
     named_frame: float = 2.1
-    named_module: float = 4.0
-    named_symbol: float = 1.9
-    size: float = 0.35
+    named_module: float = 3.8
+    named_symbol: float = 1.3
+    size: float = 0.3
     """For each e-fold of its words."""
-    history: float = 2.0
+    history: float = 1.8
     tested: float = 0.5
     """A floor, as a share of the test's score."""
-    graph: float = 0.5
+    graph: float = 2.1
     not_source: float = -3.2
-    data: float = -2.0
+    data: float = -1.5
     # Past fixes cannot tune these: they are for a caller who points at a file, or quotes its text.
-    chosen: float = 8.0
-    quoted_in_request: float = 7.0
-    quoted_in_report: float = 1.5
+    chosen: float = 10.0
+    quoted_in_request: float = 8.5
+    quoted_in_report: float = 1.2
 
 
 WEIGHTS = Weights()
@@ -109,10 +107,9 @@ class _Search:
             return []
         order = self._order()
         for path in order[:SHORTLIST]:
-            passages, name = self._passages_of(path), count_terms(path.rpartition("/")[2].partition(".")[0])
+            passages = self._passages_of(path)
             closeness = WEIGHTS.passage * passages.best_window() + WEIGHTS.pairs * passages.pair_score()
-            in_name = sum(self._terms.get(term, 0) for term in name)
-            self._scores[path] += self._unit * (closeness + WEIGHTS.file_name * in_name)
+            self._scores[path] += self._unit * closeness
         near = self._neighbourhood(order[:SEEDS])
         for path in order[:MAX_PLACES]:
             self._scores[path] += WEIGHTS.graph * math.sqrt(near.get(path, 0))
