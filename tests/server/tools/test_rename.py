@@ -180,6 +180,12 @@ RENAMES = {
         interface A { «old»: 1; b: 1 }
         function f<T extends A>(a: T["«old»"], b: A, c: Pick<A, "b" | '«old»'>) { return [b["«old»"], c.«old», "old"]; }
     """,
+    "typescript spread into another type": """
+        #- a.ts
+        interface Request { «old»: 1 }
+        interface Config { «old»: 1 }
+        function f(config: Config) { const request: Request = { ...config }; }
+    """,
     "python protocol": """
         #- a.py
         from typing import Protocol

@@ -46,7 +46,7 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
     found: list[tuple[int, list[Entity]]] = []
     for at, call in record.calls.items():
         for position, given in enumerate(call.arguments):
-            if given and _may_be_object(given):
+            if given and _may_be_object(given, file):
                 found.append((at, resolver.ask(passed, call, position, given)))
         if place := record.expected.get(call.end):
             found.append((at, resolver.ask(assigned, place, call, False)))
@@ -57,7 +57,7 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
             start = record.position(file.scopes[binding.scope].start)
             yield Flow((file.path, *start), frozenset(map(position_of, meant)), "it is given without its name")
         place = binding.type or (keys.get(binding.at) if binding.kind == "field" else None)
-        if place and binding.value and binding.kind != "import" and _may_be_object(binding.value):
+        if place and binding.value and binding.kind != "import" and _may_be_object(binding.value, file):
             found.append((binding.at, resolver.ask(assigned, place, binding.value, bool(binding.type))))
     for at, entities in found:
         if len({entity.identity for entity in entities}) > 1:
@@ -66,6 +66,7 @@ def flows_in(resolver: Resolver, file: File, name: str) -> Iterator[Flow]:
             yield Flow((file.path, *record.position(max(at, 0))), own, foreign and f"its type meets one of {foreign}")
 
 
-def _may_be_object(given: Term) -> bool:
-    """A literal's own keys are resolved as uses already."""
-    return not isinstance(given, terms.Function | terms.Object | terms.Standard | terms.External)
+def _may_be_object(given: Term, file: File) -> bool:
+    if isinstance(given, terms.Object):  # A literal's own keys are resolved as uses, but not those that it spreads.
+        return bool(file.scopes[given.scope].bases)
+    return not isinstance(given, terms.Function | terms.Standard | terms.External)
