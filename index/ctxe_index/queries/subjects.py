@@ -1,4 +1,4 @@
-"""Which declaration a line stands for."""
+"""Which declaration a line, or a name that several have, stands for."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.model.answers import Declaration, Occurrence
 from ctxe_index.model.facts import Symbol
-from ctxe_index.queries.names import matches_in_file, namesakes, own_name
+from ctxe_index.queries.names import Match, matches_in_file, namesakes, own_name
 
 if TYPE_CHECKING:
     from ctxe_index.indexing.view import View
     from ctxe_index.queries.navigation.navigator import Navigator, Position
+
+MAX_ALIASES = 50
+_VARIABLES = ("variable", "constant")
 
 
 class OnLine(NamedTuple):
@@ -45,6 +48,16 @@ def other_meanings(
     spelled = [each for each in navigator.names_on(path, line) if each.name == own_name(name)]
     meant = {found for position in chosen for found in navigator.definition(*position)}
     return [found for found in _meanings(navigator, spelled) if found not in meant]
+
+
+def without_aliases(navigator: Navigator, matches: list[Match]) -> list[Match]:
+    """`const { pay } = require("./till")` is no rival to the function that it imports."""
+    places = [(match.file, match.symbols[0].line, match.symbols[0].column) for match in matches]
+    variables = [at for at, match in zip(places, matches, strict=True) if match.symbols[0].kind in _VARIABLES]
+    if len(matches) < 2 or len(variables) > MAX_ALIASES:
+        return matches
+    aliases = {at for at in variables if {found[:3] for found in navigator.namesakes(*at)} & (set(places) - {at})}
+    return [match for at, match in zip(places, matches, strict=True) if at not in aliases] or matches
 
 
 def _meanings(navigator: Navigator, names: Sequence[Occurrence]) -> dict[Declaration, Position]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ctxe_index.base.errors import InputError
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.names import Match, matches_in_file, matches_in_project, own_name, qualified
-from ctxe_index.queries.subjects import on_line, other_meanings
+from ctxe_index.queries.subjects import on_line, other_meanings, without_aliases
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.source_file import split_place
@@ -60,7 +60,7 @@ def asked_by(call: Call, symbol: str | None, file: str | None, line: int | None)
 def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Subject | Unsettled:
     name, file, line = asked
     if not (file and line):
-        return _by_name(view, call, name, file)
+        return _by_name(view, navigator, call, name, file)
     path = naming.installed_file(view, call, file, "file") or call.listed_file(view, file, "file")
     subject = _on_line(view, navigator, path, line, name)
     if not name or isinstance(subject, Unsettled):
@@ -70,11 +70,11 @@ def subject_of(view: View, navigator: Navigator, call: Call, asked: Asked) -> Su
     return subject._replace(notes=[*subject.notes, *dict.fromkeys(notes)])
 
 
-def _by_name(view: View, call: Call, name: str, file: str | None) -> Subject | Unsettled:
+def _by_name(view: View, navigator: Navigator, call: Call, name: str, file: str | None) -> Subject | Unsettled:
     installed = naming.installed_file(view, call, file, "file") if file else None
     wanted = installed.__eq__ if installed else naming.narrowing(view, call, file, "file")
     matches = matches_in_file(installed, view.symbols_in(installed), name) if installed else []
-    matches = matches or matches_in_project(view, name, wanted)
+    matches = matches or without_aliases(navigator, matches_in_project(view, name, wanted))
     if len(matches) == 1:
         return _declared(matches[0])
     if len(own := [match for match in matches if role_of(match.file) == "source"]) == 1:

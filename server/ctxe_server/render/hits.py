@@ -20,6 +20,7 @@ NAMED_REST = 12
 WHOLE_LINES = 40
 """A symbol of this length is shown whole. Of a longer one, the lines around the hit are."""
 NEAR_LINES = 6
+_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
 class Row(NamedTuple):
@@ -84,12 +85,10 @@ class HitList:
             by_text.setdefault(row.quote(self._width), []).append(row)
         repeats = {text: own for text, own in by_text.items() if _is_worth_folding(own)}
         for path, own in groupby(rows, key=lambda row: row.path):
-            quoted, lines = {row: row.quote(self._width) for row in own}, []
-            for label, group in groupby((row for row, text in quoted.items() if text not in repeats), key=_label):
-                numbered = [f"{row.hit.line}:{shown(quoted[row])}" for row in group]
-                lines += [label, *(f" {line}" for line in numbered)] if label else numbered
+            quoted = {row: row.quote(self._width) for row in own}
+            lines = list(_by_symbol({row: text for row, text in quoted.items() if text not in repeats}))
             if lines:
-                yield from [f"{self._title(path)}:{lines[0]}"] if len(lines) == 1 else _titled(self._title(path), lines)
+                yield from [f"{self._title(path)}:{lines[0]}"] if len(lines) == 1 else [self._title(path), *lines]
             for row, text in quoted.items():
                 if text in repeats and repeats[text][0] is row:
                     yield f"{len(repeats[text])} times: {shown(text)}"
@@ -137,14 +136,33 @@ class HitList:
         return self._lines[path]
 
 
+def _by_symbol(quoted: dict[Row, str]) -> Iterator[str]:
+    """The first hit in a symbol names it, with its lines where they are new. The others are indented."""
+    named = set()
+    for label, group in groupby(quoted, key=_label):
+        for position, row in enumerate(group):
+            symbol, text = row.enclosure.symbol, shown(quoted[row])
+            if not label or position:
+                yield f"{' ' * bool(label)}{row.hit.line}:{text}"
+            elif symbol and row.is_declaration and symbol.name in text and symbol.end_line > symbol.line:
+                owner = f" in {shown(symbol.container)}" * bool(symbol.container)
+                yield f"{symbol.line}-{symbol.end_line}{owner}: {text}"
+            else:
+                where = f"in {shown(row.enclosure.label())}" if label in named and symbol else label
+                yield f"{row.hit.line} {where}: {text}"
+        named.add(label)
+
+
 def _titled(title: str, lines: list[str]) -> list[str]:
     """The first symbol's name shares the file's line."""
     return [title, *lines] if lines[0][0].isdigit() else [f"{title} {lines[0]}", *lines[1:]]
 
 
 def _label(row: Row) -> str:
-    """Nothing for a symbol of one line, which the hit shows."""
+    """Nothing for a symbol of one line, which the hit shows, or for a component, which the path names."""
     symbol, name = row.enclosure.symbol, shown(row.enclosure.label())
+    if symbol and symbol.line == 1 and row.path.endswith(_COMPONENTS) and not symbol.depth:
+        symbol, name = None, shown(row.enclosure.callback)
     if symbol is None:
         return name and f"in {name}"
     if symbol.line == symbol.end_line == row.hit.line:

@@ -338,3 +338,28 @@ def test_a_small_budget_holds_for_several_symbols_and_one_more_call_gives_all(re
 def test_no_method_passes_for_one_of_the_standard_library(refs):
     source = "class Stack { push() {} }\nfunction f(items: number[]) { items.push(1) }\n"
     assert refs({"a.ts": source}, symbol="Stack.push")["uses"] == []
+
+
+def test_a_call_on_a_parameter_may_reach_any_class_whatever_its_default(refs):
+    source = """
+        class Null:
+            def emit(self): ...
+        class Real:
+            def emit(self): ...
+        class Job:
+            def __init__(self, out=Null()):
+                self.out = out
+                out.emit()
+            def run(self):
+                self.out.emit()
+                Null().emit()
+        """
+    assert places(refs({"a.py": source}, symbol="Real.emit")["uses"]) == ["a.py:8", "a.py:10"]
+
+
+def test_a_required_name_is_no_rival_to_its_declaration(refs):
+    files = {
+        "a.js": "function pay() {}\nmodule.exports = { pay };\n",
+        "b.js": 'const { pay } = require("./a");\npay();',
+    }
+    assert "b.js:2" in places(refs(files, symbol="pay")["uses"])

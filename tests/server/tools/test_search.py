@@ -41,19 +41,14 @@ def test_hits_stand_under_their_symbols_with_the_declaration_first(grep, root):
     write_tree(root, SHOP)
     assert grep("refund")["text"].splitlines() == [
         "7 hits in 6 files",
-        "shop/till.py in refund 1-2",
-        " 1:def refund(amount):",
+        "shop/till.py:1-2: def refund(amount):",
         "shop/cart.py",
         "1:from shop.till import refund",
-        "in Cart.undo 4-6",
-        " 6:refund(x)",
-        "web/app.js in on('close')",
-        " 3:refund(2);",
+        "6 in Cart.undo 4-6: refund(x)",
+        "web/app.js:3 in on('close'): refund(2);",
         "api/routes.yml:1:refund: /orders/refund",
-        "tests/test_till.py in test_it 1-2",
-        " 2:assert refund(1)",
-        "README.md in Shop 1-3",
-        " 3:Call refund first.",
+        "tests/test_till.py:2 in test_it 1-2: assert refund(1)",
+        "README.md:3 in Shop 1-3: Call refund first.",
     ]
     assert grep("refund")["hits"][2] == {
         "file": "shop/cart.py",

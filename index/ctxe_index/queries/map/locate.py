@@ -146,7 +146,7 @@ class _Search:
         """From all that needs no file to be read."""
         named, (body, names, paths) = self._named, fields
         chosen = self._focus.keys() | (
-            named.outright & (named.paths | named.frames).keys() if self._task.is_request else ()
+            named.outright & (named.paths | named.frames | named.modules).keys() if self._task.is_request else ()
         )
         quoted = WEIGHTS.quoted_in_request if self._task.is_request else WEIGHTS.quoted_in_report
         signals: list[tuple[float, Mapping[str, float]]] = [

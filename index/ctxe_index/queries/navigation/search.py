@@ -107,6 +107,8 @@ class Search:
             return True
         if self._lists_ties and (file.path, *file.record.position(use.at)) in resolver.shortfall.uses:
             return True
+        if self._possible and found and isinstance(use, terms.Member):
+            return _is_only_a_default(resolver, use.receiver, file.context)
         if (
             not self._possible
             or found
@@ -223,6 +225,16 @@ def is_possible(resolver: Resolver, use: Use, context: Context) -> bool:
         return False
     receivers = resolver.ask(resolver.values, use.receiver, context)
     return not receivers or any(map(_may_have_more, receivers))
+
+
+def _is_only_a_default(resolver: Resolver, term: Term | None, context: Context, steps: int = 3) -> bool:
+    """Whether a value is known only as an untyped parameter's default, for which callers may pass anything."""
+    meant = resolver.ask(resolver.meanings, term, context) if steps and isinstance(term, Use) else []
+    return any(
+        binding.kind == "parameter" or _is_only_a_default(resolver, binding.value, home, steps - 1)
+        for binding, home in meant
+        if binding.value and not binding.type and binding.kind != "import" and home.file is context.file
+    )
 
 
 def _may_have_more(receiver: Value) -> bool:
