@@ -1,5 +1,6 @@
 """Finds the keys of config files by their paths. No key is stored, so the files that hold its words are read."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,8 +9,12 @@ from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.languages import CONFIG_FORMATS
+from ctxe_index.model.roles import role_of
 from ctxe_index.queries.names import Match, Narrowing, qualified
+from ctxe_index.text.words import split_words
 
+MAX_SCANNED_FILES = 200
+MAX_SCANNED_BYTES = 512 << 10
 MAX_FILES = 24
 MAX_FILE_BYTES = 256 << 10
 _ENGLISH = re.compile(r"(?:^|[/.])en\b")
@@ -35,13 +40,29 @@ def keys_in(view: View, path: str) -> list[Symbol]:
 
 def keys_in_project(view: View, name: str, wanted: Narrowing = None) -> KeyMatches:
     """Those nearest to the root come first, and of translations the English one."""
-    holding = view.words.holding(re.sub(r"(?<=[.\[/])\d+\b", "", name))
-    files = [path for path in holding if is_config(view, path) and (wanted is None or wanted(path))]
+    words = re.sub(r"(?<=[.\[/])\d+\b", "", name)
+    files = [path for path in _holding(view, words) if wanted is None or wanted(path)]
     files.sort(key=lambda path: (path.count("/"), not _ENGLISH.search(path), path))
-    rows = view.words.rows
-    read = [path for path in files if rows[path].size <= MAX_FILE_BYTES and rows[path].role != "generated"][:MAX_FILES]
+    read = [path for path in files if _size(view, path) <= MAX_FILE_BYTES and role_of(path) != "generated"][:MAX_FILES]
     matches = [match for path in read for match in keys_called(path, keys_in(view, path), name)]
     return KeyMatches(matches, [path for path in files if path not in read])
+
+
+def _holding(view: View, name: str) -> list[str]:
+    """The configs that may hold a name's words. Few are read at once, so that a miss need not wait for all words."""
+    configs = [path for path in view.files() if path.endswith(tuple(CONFIG_FORMATS)) and is_config(view, path)]
+    if len(configs) > MAX_SCANNED_FILES or sum(_size(view, path) for path in configs) > MAX_SCANNED_BYTES:
+        return [path for path in view.words.holding(name) if is_config(view, path)]
+    words = set(split_words(name.encode(errors="replace")))
+    sources = {path: view.source(path) for path in configs}
+    return [path for path, source in sources.items() if source and words.issubset(split_words(source.text.encode()))]
+
+
+def _size(view: View, path: str) -> int:
+    try:
+        return os.path.getsize(os.path.join(view.root, path))
+    except OSError:
+        return 0
 
 
 def keys_called(file: str, keys: Sequence[Symbol], name: str, *, any_case: bool = False) -> list[Match]:
