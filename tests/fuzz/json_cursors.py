@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["ctxe_index"]):
     from ctxe_index.readers.file import FileBytes
     from ctxe_index.readers.json.cursors import Cursors
     from ctxe_index.readers.json.dialects import Dialect
-    from ctxe_index.readers.json.page import Phase, Place
+    from ctxe_index.readers.json.page import Bookmark, Phase
     from ctxe_index.readers.json.scanner import MAX_DEPTH, Expect, Kind, ScanState, Skipping
 
 
@@ -21,7 +21,7 @@ def check(cursors, data):
     draw = atheris.FuzzedDataProvider(data)
     position, count, key_start, key_length, value_start = (draw.ConsumeIntInRange(0, 2**53) for _ in range(5))
     stack = bytes(draw.PickValueInList(list(b"[{")) for _ in range(draw.ConsumeIntInRange(0, MAX_DEPTH)))
-    place = Place(
+    place = Bookmark(
         ScanState(position, stack, draw.PickValueInList(list(Expect)), draw.PickValueInList(list(Skipping))),
         draw.PickValueInList(list(Phase)),
         draw.PickValueInList([None, *get_args(Kind)]),

@@ -8,7 +8,7 @@ from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.cursors import Cursors
 from ctxe_index.readers.json.dialects import Dialect, dialect_of
-from ctxe_index.readers.json.page import Limits, NoSuchValue, Place
+from ctxe_index.readers.json.page import Bookmark, Limits, NoSuchValue
 from ctxe_index.readers.json.scanner import LOOKAHEAD
 
 ABSENT = object()
@@ -57,7 +57,7 @@ def all_pages(path, keys=(), limits=Limits(1000)):  # noqa: B008
     while True:
         with FileBytes(str(path)) as file:
             cursors = Cursors(b"key", file, dialect, "")
-            place = cursors.open(cursor) if cursor else Place()
+            place = cursors.open(cursor) if cursor else Bookmark()
             page = read_page(file, dialect, keys, place, limits, Cancellation())
             cursor = cursors.seal(page.place) if page.has_more else None
         assert 0 <= page.place.scan.position - place.scan.position <= limits.scan_bytes

@@ -9,7 +9,7 @@ from ctxe_index.readers.file import FileBytes
 from ctxe_index.readers.json import read_page
 from ctxe_index.readers.json.dialects import Dialect
 from ctxe_index.readers.json.leaps import leap_items, leap_string
-from ctxe_index.readers.json.page import Limits, NoSuchValue, Place
+from ctxe_index.readers.json.page import Bookmark, Limits, NoSuchValue
 from ctxe_index.readers.json.scanner import Scanner
 from tests.index.readers.json_documents import DOCUMENTS, KEYS, LIMITS, SPLICES
 from tests.index.readers.json_oracle import all_pages, check_against_parser
@@ -188,7 +188,7 @@ def test_a_cancelled_page_says_so(path):
     cancellation = Cancellation()
     cancellation.set()
     with FileBytes(str(path)) as file:
-        assert read_page(file, Dialect.STRICT, [], Place(), Limits(1), cancellation).validation == "cancelled"
+        assert read_page(file, Dialect.STRICT, [], Bookmark(), Limits(1), cancellation).validation == "cancelled"
 
 
 @pytest.mark.parametrize("data", [b",[,1", b",],1", b',"a" "b",1', b",Infinity,1", b',"\xff",1', b",{1],1"])
