@@ -57,10 +57,10 @@ def all_pages(path, keys=(), limits=Limits(1000)):  # noqa: B008
     while True:
         with FileBytes(str(path)) as file:
             cursors = Cursors(b"key", file, dialect, "")
-            place = cursors.open(cursor) if cursor else Bookmark()
-            page = read_page(file, dialect, keys, place, limits, Cancellation())
-            cursor = cursors.seal(page.place) if page.has_more else None
-        assert 0 <= page.place.scan.position - place.scan.position <= limits.scan_bytes
+            bookmark = cursors.open(cursor) if cursor else Bookmark()
+            page = read_page(file, dialect, keys, bookmark, limits, Cancellation())
+            cursor = cursors.seal(page.bookmark) if page.has_more else None
+        assert 0 <= page.bookmark.scan.position - bookmark.scan.position <= limits.scan_bytes
         assert len(page.entries) + len(page.bad_records) <= limits.entries
         pages.append(page)
         if not page.has_more:
@@ -98,7 +98,7 @@ def check_against_parser(path, data, keys, limits):
         assert is_hurried
         unhurried = all_pages(path, keys)[-1]
         assert unhurried.validation == ("complete" if valid else "invalid")
-        assert valid or unhurried.first_fault.position >= last.place.scan.position
+        assert valid or unhurried.first_fault.position >= last.bookmark.scan.position
     else:
         assert last.validation == ("complete" if valid else "invalid")
         assert valid or last.first_fault.position <= len(data)
@@ -115,7 +115,7 @@ def check_against_parser(path, data, keys, limits):
     assert all(parse(entry.preview.encode()) == value_of(entry) for entry in entries if entry.whole)
     passed_over = [str(index) for page in pages for index in page.bad_records]
     assert passed_over == [name for name, value in entries_of(wanted) if value is ABSENT]
-    assert last.place.count == len(entries_of(wanted))
+    assert last.bookmark.count == len(entries_of(wanted))
     scalars = [value_of(page.scalar) for page in pages if page.scalar]
     assert scalars == ([] if isinstance(wanted, list | tuple) else [wanted])
     if not is_hurried and len(pages) > 1:

@@ -120,7 +120,7 @@ NARROW = {"spare_bytes": 1000, "patient_bytes": 10_000}
 def test_in_a_huge_file_a_long_value_is_named_before_it_is_skipped(path, document, expected):
     pages = pages_of(path, json.dumps(document).encode(), **NARROW)
     assert [([e.key for e in page.entries], page.unfinished and page.unfinished.key) for page in pages] == expected
-    assert pages[0].place.scan.position < 5000
+    assert pages[0].bookmark.scan.position < 5000
     assert pages[0].unfinished.preview.startswith('[{"id": 0, ')
     assert pages[-1].validation == "complete"
 
@@ -128,7 +128,7 @@ def test_in_a_huge_file_a_long_value_is_named_before_it_is_skipped(path, documen
 def test_in_a_huge_file_a_small_value_takes_one_page(path):
     data = json.dumps({"head": {"a": 1}, "data": LARGE, "tail": {"z": 2}}).encode()
     [head], [tail] = pages_of(path, data, "head", **NARROW), pages_of(path, data, "tail", **NARROW)
-    assert (head.entries[0].key, head.validation, head.place.scan.position) == ("a", "incomplete", 17)
+    assert (head.entries[0].key, head.validation, head.bookmark.scan.position) == ("a", "incomplete", 17)
     assert (tail.entries[0].key, tail.validation) == ("z", "complete")
 
 

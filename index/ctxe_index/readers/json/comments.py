@@ -15,7 +15,7 @@ _STRICT_THEN_EXTRA = re.compile(
 def as_strict(data: bytes, filler: bytes) -> tuple[bytes, int]:
     """Put the filler for each byte of a comment or a trailing comma. Also gives where the first comment starts.
 
-    The data starts between tokens. What follows a malformed bookmark, or a comment that is cut, is left out.
+    The data starts between tokens. What follows a malformed place, or a comment that is cut, is left out.
     """
     parts, position, first_comment = [], 0, len(data)
     for match in _STRICT_THEN_EXTRA.finditer(data):
