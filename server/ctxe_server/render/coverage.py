@@ -41,12 +41,16 @@ def unread_configs(paths: Sequence[str]) -> list[str]:
 
 def unsearched_text(view: View, found: Matches, pattern: Pattern) -> list[str]:
     """What a search of the text did not cover. Binary files and skipped folders are worth naming where nothing is."""
-    return _not_searched(view, found, pattern, [] if found.files else found.binary, with_folders=not found.files)
+    from ctxe_index.queries.text.search import binary_files  # A find starts without it.
+
+    binary = [] if found.files else binary_files(view, found)
+    return _not_searched(view, found, pattern, binary, with_folders=not found.files)
 
 
 def unsearched_for_name(view: View, found: Matches, pattern: Pattern, *, is_empty: bool) -> list[str]:
     """An image uses no name, but a source that looks binary may."""
-    sources = [path for path in found.binary if view.parses(path)]
+    rows, unparsed = view.words.rows, filter(found.wanted, unparsed_sources(view))
+    sources = sorted(path for path in unparsed if path in rows and rows[path].state == "binary")
     return _not_searched(view, found, pattern, sources, with_folders=is_empty)
 
 

@@ -10,7 +10,7 @@ from ctxe_index.base.errors import InputError
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
 from ctxe_index.queries.text.enclosing import Enclosures
-from ctxe_index.queries.text.search import Matches, search
+from ctxe_index.queries.text.search import Matches, count_searched, search
 from ctxe_index.text.patterns import Pattern, pattern_of, spans_lines
 from ctxe_server.calls.baselines import grep_tokens
 from ctxe_server.calls.call import Call
@@ -113,8 +113,9 @@ def _rows(view: View, found: Matches, limit: int) -> list[Row]:
 
 def _text(view: View, found: Matches, rows: list[Row], notes: list[str], arguments: Arguments, call: Call) -> str:
     if not found.files:
-        is_filtered_out = not found.searched and not found.stopped and (arguments.glob or arguments.within)
-        opening = f"No hit in {counted(found.searched, 'text file')}."
+        searched = count_searched(view, found)
+        is_filtered_out = not searched and not found.stopped and (arguments.glob or arguments.within)
+        opening = f"No hit in {counted(searched, 'text file')}."
         return "\n".join(["No text file passes the filters." if is_filtered_out else opening, *notes])
     heading = f"{counted(found.total, 'hit')} in {counted(len(found.files), 'file')}"
     room = room_at_first = call.room_in(arguments.budget)

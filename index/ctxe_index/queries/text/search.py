@@ -30,9 +30,7 @@ _TRANSLATION = re.compile(r"\.(pot?|xlf|xliff)$|(^|/)(locales?|i18n|lang|transla
 class Matches(NamedTuple):
     files: list[FileHits]
     """Those with hits: declarations first, then source, tests, documents and generated files."""
-    searched: int
-    """How many text files the answer covers."""
-    binary: list[str]
+    wanted: Wanted
     problems: dict[str, str]
     """Why a file, or a part of it, was not searched."""
     stopped: str | None = None
@@ -46,11 +44,10 @@ class Matches(NamedTuple):
 
 def search(view: View, pattern: Pattern, wanted: Wanted, keep: int) -> Matches:
     """Counts every matching line, and keeps the text of the first `keep`."""
-    rows = view.words.rows
-    scope = set(filter(wanted, rows) if wanted else rows)
-    binary = sorted(path for path in scope if rows[path].state == "binary")
     declaring = _declaring(view, pattern)
-    paths = sorted(scope & view.words.matching(pattern), key=lambda path: (path not in declaring, *rank(view, path)))
+    paths = sorted(
+        filter(wanted, view.words.matching(pattern)), key=lambda path: (path not in declaring, *rank(view, path))
+    )
     batches = list(_batches(view, paths)) or [[]]
     found: dict[int, list[FileHits]] = {}
     stopped, deadline = None, time.monotonic() + TOTAL_SECONDS
@@ -72,8 +69,17 @@ def search(view: View, pattern: Pattern, wanted: Wanted, keep: int) -> Matches:
             view.source(file.path)  # It changed after its symbols were stored, so this starts the query again.
     unfinished = [path for position, batch in enumerate(batches) if position not in found for path, _ in batch]
     problems = {file.path: file.problem for file in files if file.problem}
-    searched = len(scope) - len(binary) - len(unfinished)
-    return Matches([file for file in files if file.total], searched, binary, problems, stopped, unfinished)
+    return Matches([file for file in files if file.total], wanted, problems, stopped, unfinished)
+
+
+def count_searched(view: View, found: Matches) -> int:
+    """How many text files an answer covers."""
+    return len(list(filter(found.wanted, view.words.text_files()))) - len(found.unfinished)
+
+
+def binary_files(view: View, found: Matches) -> list[str]:
+    """Those that were wanted."""
+    return sorted(filter(found.wanted, view.words.rows.keys() - view.words.text_files()))
 
 
 def rank(view: View, path: str) -> tuple[int, int, str]:
