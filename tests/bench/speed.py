@@ -81,7 +81,7 @@ def measure(root, names):
     with scratch() as home:
         (cold, cold_peak), (warm, _) = (first_answer(root, home, names[0]) for _ in range(2))
         shell = partial(ctxe, cwd=root, env={**os.environ, "CTXE_HOME": str(home)}, check=True)
-        shell("search", names[0])  # The servers left before they had read the words.
+        shell("search", "import")  # The servers left before they had read the words.
         shell_find = median(seconds(shell, "find", name) for name in names[:9])
         disk = disk_mib(home)
         with Wire(root, home) as server:
