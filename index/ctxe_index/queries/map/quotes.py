@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
-from ctxe_index.queries.text.search import is_document, rank, search
+from ctxe_index.queries.text.search import Wanted, is_document, rank, search
 from ctxe_index.text.patterns import Pattern, pattern_of
 
 MAX_QUOTES = 4
@@ -60,7 +60,8 @@ class _Finder:
         if len(words) < run - 1:
             return []
         runs = [" ".join(words[at : at + run]).lower() for at in range(max(len(words) - run, 0) + 1)]
-        hits = self._hits(pattern_of(runs, fixed=True, ignore_case=True, word=True))
+        among = {path for each in runs for path in self._view.words.holding(each, any_case=True)}
+        hits = self._hits(pattern_of(runs, fixed=True, ignore_case=True, word=True), among=among)
         shares = {place: sum(each in text.lower() for each in runs) / len(runs) for place, text in hits.items()}
         best = max(shares.values(), default=0)
         places = [place for place, share in shares.items() if share == best >= MIN_COVERAGE]
@@ -124,13 +125,15 @@ class _Finder:
             return (original[1] or original[2]).partition(".")[0]
         return ".".join(reversed(list(_keys_above(above))))
 
-    def _hits(self, pattern: Pattern, wanted: Callable[[str], bool] | None = None) -> dict[tuple[str, int], str]:
+    def _hits(
+        self, pattern: Pattern, wanted: Wanted = None, among: set[str] | None = None
+    ) -> dict[tuple[str, int], str]:
         rows = self._view.words.rows
 
         def is_wanted(path: str) -> bool:
             return rows[path].state == "indexed" and (not wanted or wanted(path))
 
-        files = search(self._view, pattern, is_wanted, KEPT_HITS).files
+        files = search(self._view, pattern, is_wanted, KEPT_HITS, among).files
         return {(file.path, hit.line): hit.text for file in files for hit in file.hits}
 
     def _in_source(self, places: Sequence[tuple[str, int]], sureness: float) -> list[Line]:

@@ -57,7 +57,7 @@ def find_mentions(view: View, name: str, explained: Mapping[str, Spans], wanted:
     """`explained` has every file that the resolver read, so their text is at hand."""
     pattern = word_pattern(name)
     word = word_regex(name)
-    found = search(view, pattern, lambda path: path not in explained and (not wanted or wanted(path)), keep)
+    found = search(view, pattern, wanted, keep, view.words.holding(name) - explained.keys())
     searched = {file.path: file for file in found.files}
     paths = [*searched, *(path for path in explained if path in view.words.rows and (not wanted or wanted(path)))]
     listed: list[Mention] = []

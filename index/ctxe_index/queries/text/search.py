@@ -42,12 +42,14 @@ class Matches(NamedTuple):
         return sum(file.total for file in self.files)
 
 
-def search(view: View, pattern: Pattern, wanted: Wanted, keep: int) -> Matches:
-    """Counts every matching line, and keeps the text of the first `keep`."""
+def search(view: View, pattern: Pattern, wanted: Wanted, keep: int, among: set[str] | None = None) -> Matches:
+    """Counts every matching line, and keeps the text of the first `keep`.
+
+    `among` has all files that may match, where the caller knows whole words: those are far quicker to look up.
+    """
+    among = view.words.matching(pattern) if among is None else among
     declaring = _declaring(view, pattern)
-    paths = sorted(
-        filter(wanted, view.words.matching(pattern)), key=lambda path: (path not in declaring, *rank(view, path))
-    )
+    paths = sorted(filter(wanted, among), key=lambda path: (path not in declaring, *rank(view, path)))
     batches = list(_batches(view, paths)) or [[]]
     found: dict[int, list[FileHits]] = {}
     stopped, deadline = None, time.monotonic() + TOTAL_SECONDS
