@@ -17,7 +17,7 @@ from pathlib import Path
 from ctxe_server.cli.setups import guidance
 from tests.bench.o200k import o200k
 from tests.bench.projects import FOLDER, git, origin_of
-from tests.bench.score.history import LEFT_OUT
+from tests.bench.score.history import borrow_objects
 
 TASKS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["task"]
 MOST_CHARACTERS = 30_000
@@ -34,10 +34,7 @@ def start(folder, number):
     tree, (clone, _) = folder / task["project"], origin_of(task["project"])
     if not tree.is_dir():
         tree.mkdir(parents=True)
-        git(tree, "init", "-q")
-        objects = git(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
-        (tree / ".git/objects/info/alternates").write_text(objects)
-        git(tree, "sparse-checkout", "set", "--no-cone", "/*", *(f"!*.{suffix}" for suffix in LEFT_OUT))
+        borrow_objects(tree, clone)
     git(tree, "checkout", "-qf", "--detach", f"{task['fix']}^")
     (folder / "current").write_text(str(tree))
     return task["report"]

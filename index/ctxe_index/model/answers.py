@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ctxe_index.model.facts import Kind
+from ctxe_index.model.facts import Kind, Symbol
 
 DeclarationKind = Kind | Literal["module", "parameter", "type parameter"]
 Role = Literal["declaration", "import", "read", "write", "call"]
@@ -61,3 +61,7 @@ class Calls(NamedTuple):
     other: Declaration
     """The caller of incoming calls (a module, for calls outside any function); the callee of outgoing ones."""
     sites: list[Occurrence]
+
+
+def qualified(symbol: Symbol | Declaration) -> str:
+    return f"{symbol.container}.{symbol.name}" if symbol.container else symbol.name

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ctxe_index.indexing.overlay import LooseScans
 from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.languages import CONFIG_FORMATS
 from ctxe_index.model.roles import role_of
-from ctxe_index.queries.names import Match, Narrowing, qualified
+from ctxe_index.queries.names import Match, Narrowing
 from ctxe_index.text.words import split_words
 
 MAX_SCANNED_FILES = 200

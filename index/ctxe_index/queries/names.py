@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import TYPE_KINDS, Kind, Symbol
 from ctxe_index.model.shortfall import Shortfall
 from ctxe_index.queries import packages
@@ -38,10 +39,6 @@ class Match(NamedTuple):
     @property
     def name(self) -> str:
         return qualified(self.symbols[0])
-
-
-def qualified(symbol: Symbol | Declaration) -> str:
-    return f"{symbol.container}.{symbol.name}" if symbol.container else symbol.name
 
 
 def own_name(name: str) -> str:

@@ -78,7 +78,7 @@ def _is_held_elsewhere(view: View, path: str, stem: str) -> bool:
     # The index has only the words of a stem such as `date-picker`, and none of a very large file.
     if stem.isidentifier() and stem.isascii() and any(view.words.rows[other].state == "indexed" for other in others):
         return True
-    return bool(others and search(view, word_pattern(stem), others.__contains__, 0).files)
+    return bool(others and search(view, word_pattern(stem), None, 0, others).files)
 
 
 def _is_used_without_import(view: View, path: str) -> bool:

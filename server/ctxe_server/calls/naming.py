@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.shortfall import Shortfall
-from ctxe_index.queries.names import Narrowing, find_in_package, inheritance_shortfall, own_name, qualified
+from ctxe_index.queries.names import Narrowing, find_in_package, inheritance_shortfall, own_name
 from ctxe_index.queries.symbols import Hit, file_filter, find_symbols, names_near, ranked
 from ctxe_server.calls.call import Call
 from ctxe_server.render.budget import most_that_fit

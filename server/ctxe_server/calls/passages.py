@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.indexing.barrier import EARLY, FACTS
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import CALLABLE_KINDS
 from ctxe_index.model.languages import CONFIG_FORMATS
 from ctxe_index.queries.keys import keys_called, keys_in_project
@@ -19,7 +20,6 @@ from ctxe_index.queries.names import (
     matches_in_project,
     namesakes,
     own_name,
-    qualified,
     with_copies_joined,
 )
 from ctxe_server.calls import naming

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.errors import InputError
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.roles import role_of
-from ctxe_index.queries.names import Match, matches_in_file, matches_in_project, own_name, qualified
+from ctxe_index.queries.names import Match, matches_in_file, matches_in_project, own_name
 from ctxe_index.queries.subjects import on_line, other_meanings, without_aliases
 from ctxe_server.calls import naming
 from ctxe_server.calls.call import Call

@@ -8,10 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.model.answers import Declaration
+from ctxe_index.model.answers import Declaration, qualified
 from ctxe_index.model.roles import is_test
-from ctxe_index.queries.names import qualified
-from ctxe_server.render.budget import budget_for, fits, most_that_fit
+from ctxe_server.render.budget import budget_for, fits, most_that_fit, room_taken
 from ctxe_server.render.text import by_folder, counted, folder_lines, shown
 from ctxe_server.render.use_list import Row, Section, UseList
 
@@ -86,10 +85,10 @@ class AccountText:
         fullest = "\n".join([whole, *self._prose.lines(self._prose.count, 0)])
         cure = f"All: {again(max(budget_for(fullest), budget + 100))}"
         tail = [*self._unlisted(), cure, *footer]
-        room = budget - _tokens([heading, *tail])
+        room = budget - room_taken([heading, *tail])
         later = [parts[1], parts[2], self._prose_lines(0)]
         # In a small budget, the heading's counts stand for what comes after the uses.
-        reserved = [min(_tokens(part), int(room * RESERVED_SHARE)) if room > SMALL_ROOM else 0 for part in later]
+        reserved = [min(room_taken(part), int(room * RESERVED_SHARE)) if room > SMALL_ROOM else 0 for part in later]
         lines = self._uses.within(room - sum(reserved)) if self._uses.count else []
         renders: list[Callable[[int], list[str]]] = [
             lambda left: _overrides(account.implementations, left),
@@ -97,9 +96,9 @@ class AccountText:
             self._prose_lines,
         ]
         for position, render in enumerate(renders, 1):
-            left = room - _tokens(lines) - sum(reserved[position:])
+            left = room - room_taken(lines) - sum(reserved[position:])
             part = render(left if position < len(renders) or is_raised else min(left, PROSE_TOKENS))
-            lines += part if _tokens(part) <= left else []
+            lines += part if room_taken(part) <= left else []
         if fits(text := "\n".join([heading, *lines, *tail]), budget):
             return text
         return min(text, whole, f"{heading}\n{cure}", key=estimate_tokens)
@@ -125,10 +124,6 @@ class AccountText:
 
 def _all(listing: UseList) -> list[str]:
     return listing.lines(listing.count, listing.count)
-
-
-def _tokens(lines: Sequence[str]) -> int:
-    return estimate_tokens("\n".join(lines)) + 1 if lines else 0
 
 
 def _overrides(found: Sequence[Declaration], budget: int) -> list[str]:

@@ -16,6 +16,11 @@ def most_that_fit(count: int, render: Callable[[int], str], budget: int) -> int:
     return bisect_left(range(1, count + 1), True, key=lambda taken: not fits(render(taken), budget))
 
 
+def room_taken(lines: Sequence[str]) -> int:
+    """By lines that join a text, with the line break before them."""
+    return estimate_tokens("\n".join(lines)) + 1 if lines else 0
+
+
 def budget_for(text: str) -> int:
     """A round budget that holds the text."""
     return (estimate_tokens(text) // 100 + 1) * 100

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import qualified
 from ctxe_server.render.budget import budget_for, fits, most_that_fit
 from ctxe_server.render.text import UNSAVED, clipped, counted, shown
 from ctxe_server.render.use_list import Quoter

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.queries.names import qualified
-from ctxe_server.render.budget import budget_for, fits, most_that_fit, shares
+from ctxe_index.model.answers import qualified
+from ctxe_server.render.budget import budget_for, fits, most_that_fit, room_taken, shares
 from ctxe_server.render.shortfalls import shortfall_lines
 from ctxe_server.render.text import UNSAVED, by_folder, clipped, counted, folder_lines, shown
 from ctxe_server.render.use_list import Row, Section, UseList
@@ -96,14 +95,16 @@ class ReviewText:
         heading, footer = self._heading(), self._footer()
         whole = [part(10**9) for part in parts]
         text = "\n".join([*heading, *(line for lines in whole for line in lines), *footer])
-        needs = list(map(_tokens, whole))
-        usual = [*needs[:3], min(needs[3], BODY_CALLER_TOKENS), _tokens(whole[4][: USUAL_TESTS + 1]) + 10]
+        needs = list(map(room_taken, whole))
+        usual = [*needs[:3], min(needs[3], BODY_CALLER_TOKENS), room_taken(whole[4][: USUAL_TESTS + 1]) + 10]
         wanted = needs if is_raised else list(map(min, needs, usual))
         if fits(text, budget) and wanted == needs and not listed.cut:
             return text
         footer.append(f"All: {again(max(budget_for(text) * (2 if listed.cut else 1), budget + 100))}")
-        rooms = shares(wanted, max(budget - _tokens([*heading, *footer]), 0))
-        cut = [lines if _tokens(lines := part(room)) <= room else [] for part, room in zip(parts, rooms, strict=True)]
+        rooms = shares(wanted, max(budget - room_taken([*heading, *footer]), 0))
+        cut = [
+            lines if room_taken(lines := part(room)) <= room else [] for part, room in zip(parts, rooms, strict=True)
+        ]
         return "\n".join([*heading, *(line for lines in cut for line in lines), *footer])
 
     def _heading(self) -> list[str]:
@@ -235,10 +236,6 @@ class ReviewText:
         if fits("\n".join(lines(len(tests))), budget - 1):
             return lines(len(tests))
         return lines(most_that_fit(len(tests) - 1, lambda count: "\n".join(lines(count)), budget - 1))
-
-
-def _tokens(lines: Sequence[str]) -> int:
-    return estimate_tokens("\n".join(lines)) + 1 if lines else 0
 
 
 def _some(items: Sequence[str], most: int = NAMED) -> str:

@@ -5,12 +5,12 @@ from itertools import islice, starmap
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import CALLABLE_KINDS, TYPE_KINDS, Symbol
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.map.locate import Located
 from ctxe_index.queries.map.neighbours import namings
 from ctxe_index.queries.map.places import Passage, RankedFile
-from ctxe_index.queries.names import qualified
 from ctxe_server.render.map_text import cost_of, marks_of
 from ctxe_server.render.text import clipped, shown
 

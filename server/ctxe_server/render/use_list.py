@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxe_index.model.answers import Occurrence
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import Occurrence, qualified
 from ctxe_index.queries.text.enclosing import Enclosures
 from ctxe_index.queries.text.mentions import Mention
 from ctxe_server.render.budget import fits, most_that_fit

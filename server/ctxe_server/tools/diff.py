@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 
 import attrs
 
-from ctxe_index.model.answers import Occurrence
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import Occurrence, qualified
 from ctxe_server.calls.call import Call
 from ctxe_server.calls.definition import (
     DEFAULT_BUDGET,

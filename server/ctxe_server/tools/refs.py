@@ -9,8 +9,7 @@ import attrs
 
 from ctxe_index.base.errors import InputError
 from ctxe_index.base.tokens import estimate_tokens
-from ctxe_index.model.answers import Declaration, Occurrence
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import Declaration, Occurrence, qualified
 from ctxe_index.queries.text.mentions import word_pattern
 from ctxe_index.queries.text.search import Wanted
 from ctxe_index.text.scanning import FileHits

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ctxe_index.base.paths import folder_of
 from ctxe_index.indexing.view import View
 from ctxe_index.model import terms
-from ctxe_index.model.answers import Occurrence
+from ctxe_index.model.answers import Occurrence, qualified
 from ctxe_index.model.facts import Import
 from ctxe_index.model.languages import language_of
 from ctxe_index.model.origins import is_library
@@ -18,7 +18,6 @@ from ctxe_index.queries.changes.deadline import Deadline
 from ctxe_index.queries.changes.files import FileChange, Untouched
 from ctxe_index.queries.changes.symbols import SymbolChange
 from ctxe_index.queries.dead_imports import dead_imports
-from ctxe_index.queries.names import qualified
 from ctxe_index.queries.navigation.accounting import account_for
 from ctxe_index.queries.navigation.describing import Describer
 from ctxe_index.queries.navigation.navigator import Navigator

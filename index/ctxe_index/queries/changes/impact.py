@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
-from ctxe_index.model.answers import Declaration, Occurrence
+from ctxe_index.model.answers import Declaration, Occurrence, qualified
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.roles import role_of
 from ctxe_index.queries.changes.deadline import Deadline
 from ctxe_index.queries.changes.files import Untouched
 from ctxe_index.queries.changes.symbols import SymbolChange
-from ctxe_index.queries.names import namesakes, qualified
+from ctxe_index.queries.names import namesakes
 from ctxe_index.queries.navigation.accounting import account_for
 from ctxe_index.queries.navigation.navigator import Navigator
 from ctxe_index.queries.text.mentions import Mention

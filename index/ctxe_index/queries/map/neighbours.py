@@ -1,12 +1,12 @@
 """Where else a passage's symbol is named. It asks only the text, so it adds little to a map's time."""
 
-import re
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
 from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.map.corpus import corpus_of
 from ctxe_index.queries.map.passages import IMPORT
+from ctxe_index.queries.map.users import COMPOUND
 from ctxe_index.queries.text.enclosing import Enclosures
 from ctxe_index.queries.text.mentions import word_pattern
 from ctxe_index.queries.text.search import is_document, search
@@ -23,12 +23,12 @@ class Naming(NamedTuple):
 
 def namings(view: View, path: str, symbol: Symbol) -> list[Naming] | None:
     """Outside imports, documents and data, source first. None where the name is too common for its text to mean it."""
-    is_compound = re.search(r"[^_]_[^_]|[a-z][A-Z]", symbol.name)
-    if not is_compound or len(view.symbols_named(symbol.name)) > 1 or len(view.words.holding(symbol.name)) > MAX_FILES:
+    if not COMPOUND.search(symbol.name) or len(view.symbols_named(symbol.name)) > 1:
         return None
-    data = corpus_of(view).data
+    if len(holding := view.words.holding(symbol.name)) > MAX_FILES:
+        return None
     matches = search(
-        view, word_pattern(symbol.name), lambda at: at not in data and not is_document(view, at), MAX_LINES
+        view, word_pattern(symbol.name), lambda at: not is_document(view, at), MAX_LINES, holding - corpus_of(view).data
     )
     if matches.total > MAX_LINES or matches.stopped:
         return None

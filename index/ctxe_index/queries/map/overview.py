@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ctxe_index.base.tokens import estimate_tokens
 from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import Symbol
 from ctxe_index.model.roles import ROLES, Role, role_of
 from ctxe_index.queries.graph.ranks import file_weights, import_graph
@@ -127,13 +128,13 @@ class Overview:
         self._view.cancellation.check()
         symbols = self._view.symbols_in(path)
         # Overloads are one declaration to a reader, and the largest stands for them.
-        distinct = {_dotted(symbol): symbol for symbol in sorted(symbols, key=_bulk) if symbol.kind != "namespace"}
+        distinct = {qualified(symbol): symbol for symbol in sorted(symbols, key=_bulk) if symbol.kind != "namespace"}
         outer = [one for one in distinct.values() if one.container not in distinct and one.kind not in MEMBER_KINDS]
         outer.sort(key=lambda symbol: (-_bulk(symbol), symbol.line, symbol.column))
-        worths = {_dotted(symbol): _bulk(symbol) for symbol in outer}
+        worths = {qualified(symbol): _bulk(symbol) for symbol in outer}
         for symbol in outer[:COUNTED_SYMBOLS]:
-            worths[_dotted(symbol)] *= (1 + users(path, symbol)) ** USERS_POWER
-        popularity = {_dotted(symbol): worths[_dotted(symbol)] / _bulk(symbol) for symbol in outer}
+            worths[qualified(symbol)] *= (1 + users(path, symbol)) ** USERS_POWER
+        popularity = {qualified(symbol): worths[qualified(symbol)] / _bulk(symbol) for symbol in outer}
         for name, member in distinct.items():
             worths.setdefault(name, MEMBER_SHARE * _bulk(member) * popularity.get(member.container, 1))
         scale = rank**RANK_POWER
@@ -152,10 +153,6 @@ def _varied(places: list[RankedFile]) -> list[RankedFile]:
     return sorted(varied, key=lambda place: (ROLES.index(place.role), -place.score, place.file))
 
 
-def _dotted(symbol: Symbol) -> str:
-    return f"{symbol.container}.{symbol.name}" if symbol.container else symbol.name
-
-
 def _bulk(symbol: Symbol) -> float:
     """What a symbol is worth before its users are known."""
     share = (DATA_SHARE if symbol.kind in DATA_KINDS else 1) * (PRIVATE_SHARE if symbol.name[:1] in "_#" else 1)
@@ -170,7 +167,7 @@ def _scaled(place: RankedFile, factor: float, ceiling: float = math.inf) -> Rank
 
 def _with_first(named: Sequence[Symbol], symbols: Sequence[tuple[Symbol, float]]) -> list[tuple[Symbol, float]]:
     """The named symbols, then their members, then the rest."""
-    owners = set(map(_dotted, named))
+    owners = set(map(qualified, named))
     members = [(symbol, 1.0) for symbol, _ in symbols if symbol.container in owners and symbol not in named]
     rest = [(symbol, worth) for symbol, worth in symbols if symbol.container not in owners and symbol not in named]
     return [*((symbol, 2.0) for symbol in named), *members, *rest]

@@ -7,7 +7,7 @@ from ctxe_index.model.facts import Symbol
 from ctxe_index.queries.map.corpus import stands_for_folder
 
 SAMPLE = 4
-_COMPOUND = re.compile(r"[^_]_[^_]|[a-z][A-Z]")
+COMPOUND = re.compile(r"[^_]_[^_]|[a-z][A-Z]")
 
 
 class UserCounter:
@@ -35,7 +35,7 @@ class UserCounter:
 
     def _share_in_code(self, name: str, files: list[str]) -> float:
         """Mentions ignore letter case and include comments, so a class `When` seems used everywhere. Check a few."""
-        if _COMPOUND.search(name) or not files:
+        if COMPOUND.search(name) or not files:
             return 1
         literal = re.escape(name)
         outside_prose = re.compile(rf"{literal}(?<!\w{literal})(?!\w| [a-z])")

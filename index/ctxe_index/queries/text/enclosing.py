@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ctxe_index.indexing.view import View
+from ctxe_index.model.answers import qualified
 from ctxe_index.model.facts import CALLABLE_KINDS, Symbol
 
 MAX_LINES_UP = 600
@@ -24,15 +25,12 @@ class Enclosure(NamedTuple):
 
     @property
     def container(self) -> str:
-        return self._name or self.callback
+        return qualified(self.symbol) if self.symbol else self.callback
 
     def label(self, container: str | None = None) -> str:
         """`container` is a better name for the symbol, where the resolver knows a local function."""
-        return " > ".join(filter(None, [container or self._name, self.callback]))
-
-    @property
-    def _name(self) -> str:
-        return ".".join(filter(None, [self.symbol.container, self.symbol.name])) if self.symbol else ""
+        named = container or (qualified(self.symbol) if self.symbol else "")
+        return " > ".join(filter(None, [named, self.callback]))
 
 
 class Enclosures:

@@ -4,7 +4,7 @@ import pytest
 
 from ctxe_index.indexing.scan import scan_text
 from ctxe_index.languages.config.entries import MAX_DEPTH
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import qualified
 
 
 def keys(extension, source):

@@ -1,4 +1,4 @@
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import qualified
 from tests.index.languages.checks import facts_of
 from tests.support import indexed, write_tree
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxe_index.queries.names import qualified
+from ctxe_index.model.answers import qualified
 from tests.index.languages.checks import facts_of
 
 
